@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import tbench
+from tbench.output import write_output
 from tbench.results.folder import ResultsFolder
 from tbench.results.record import Result, now
 from tbench.results.shipped import read_shipped, write_shipped
@@ -48,33 +49,34 @@ def run_what_changed(jobs: int) -> None:
         write_shipped(problem, sorted(results, key=lambda result: result.classifier.name))
 
 
-def write_leaderboard(folder: Path, suites: list[str], metric: str, title: str) -> None:
+def write_leaderboard(folder: Path, suites: list[str], metric: str, title: str, overwrite: bool) -> None:
     """The tables as Markdown, with the one diagram."""
     with tempfile.TemporaryDirectory() as scratch:
         comparison = tbench.report(
             suite=suites, results=scratch, baselines=True, metric=metric, focus=FOCUS, times=True, title=title
         )
         comparison.save(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / _DIAGRAM).write_bytes(Path(scratch, _DIAGRAM).read_bytes())
+        diagram = Path(scratch, _DIAGRAM).read_bytes()
     heading, verdict, tables = comparison.render("markdown").split("\n\n", 2)
     page = "\n\n".join([heading, verdict, f"![Mean ranks]({_DIAGRAM})", tables])
-    (folder / "README.md").write_text(page, "utf-8")
+    write_output(folder, "leaderboard", {_DIAGRAM: diagram, "README.md": page.encode()}, overwrite=overwrite)
 
 
-def write_replication() -> None:
+def write_replication(overwrite: bool) -> None:
     command = ["replicate", "--format", "markdown", "--results", str(RESULTS.with_name("replication"))]
     printed = subprocess.run([sys.executable, "-m", "tbench", *command], check=True, stdout=subprocess.PIPE).stdout
-    (REPORTS / "replication.md").write_bytes(printed)
+    write_output(REPORTS, "replication", {"replication.md": printed}, overwrite=overwrite)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=1, help="as for tbench run")
-    run_what_changed(parser.parse_args().jobs)
-    write_leaderboard(REPORTS, list(METRICS), "balanced-accuracy", "The built-in classifiers on every suite")
+    parser.add_argument("--overwrite", action="store_true", help="replace reports that have been edited")
+    arguments = parser.parse_args()
+    run_what_changed(arguments.jobs)
+    title = "The built-in classifiers on"
+    write_leaderboard(REPORTS, list(METRICS), "balanced-accuracy", f"{title} every suite", arguments.overwrite)
     for name, metric in METRICS.items():
-        write_leaderboard(
-            REPORTS / name, [name], metric, f"The built-in classifiers on {built_in_suites()[name].title}"
-        )
-    write_replication()
+        suite = built_in_suites()[name]
+        write_leaderboard(REPORTS / name, [name], metric, f"{title} {suite.title}", arguments.overwrite)
+    write_replication(arguments.overwrite)

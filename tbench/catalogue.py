@@ -160,6 +160,17 @@ def read(entry: Entry, store: Store, edit: Callable[[str, Pretext], str] = lambd
     return replace(problem, card=card)
 
 
+def own_files(entry: Entry) -> list[Path]:
+    """Return the user's files that the problem may be read from."""
+    from tbench.layouts.documents import files_in
+
+    places = [Path(place) for place in (entry.path, entry.reading.texts) if place]
+    if entry.is_spec:
+        file = entry.spec_file()
+        places += file.inputs if entry.reading.texts else [*file.inputs, *file.local_sources]
+    return [path for place in places for path in files_in(place)]
+
+
 def _with_own_texts(entry: Entry) -> Problem:
     from tbench import layouts
 

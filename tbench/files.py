@@ -3,8 +3,8 @@
 import codecs
 import io
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from importlib import import_module
 from pathlib import Path
@@ -29,13 +29,12 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that appears under its name only when all of it has been written."""
+def _staged(path: Path) -> Iterator[Path]:
+    """Give a hidden path to write to, which replaces `path` unless an exception is raised."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{os.urandom(8).hex()}.partial")
     try:
-        with partial.open("wb") as stream:
-            yield stream
+        yield partial
         partial.replace(path)
     except OSError as error:
         if error.filename in (None, str(partial)):
@@ -45,15 +44,23 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that appears under its name only when all of it has been written."""
+    with _staged(path) as partial, partial.open("wb") as stream:
+        yield stream
+
+
 def write_whole(path: Path, data: bytes) -> None:
     with written_whole(path) as stream:
         stream.write(data)
 
 
-def write_new(path: Path, text: str) -> None:
-    if path.exists():
-        raise TbenchError(f"{path} exists already, and is left as it is.")
-    write_whole(path, text.encode())
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Replace no file until all are on the disk, and then replace them in order. A full disk thus changes none."""
+    with ExitStack() as stack:
+        for path, data in reversed(list(files.items())):
+            stack.enter_context(_staged(path)).write_bytes(data)
 
 
 def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes:

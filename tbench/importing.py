@@ -16,8 +16,11 @@ from tbench.layouts.delimited import HEADER_WITHIN
 from tbench.layouts.grid import delimited_table
 from tbench.layouts.json_tables import json_tables
 from tbench.model import ClassifierId, Setting, Trial, storable
+from tbench.output import check_replaceable
 from tbench.plugins.contract import Answer
 from tbench.plugins.identity import About
+from tbench.results.decoding import UnreadableResultError, decode_result
+from tbench.results.folder import ResultsFolder
 from tbench.results.record import Result
 from tbench.running.fitting import Fitted, versions
 from tbench.running.recording import heading, make_result
@@ -47,6 +50,39 @@ def imported_result(name: str, entry: Entry, setting: Setting, seed: int, path: 
     trial = Trial(entry.id, setting, ClassifierId(name, "imported"), seed)
     record = heading(trial, dataset, About(name, "Predictions that were made elsewhere."), None)
     return make_result(record, dataset, [Fitted(answer, 0, versions(()))], seconds=0)
+
+
+def store_imported(result: Result, folder: ResultsFolder, source: Path, overwrite: bool) -> None:
+    """Store the result. Earlier predictions can't be made again, so only `overwrite` lets others take their place.
+
+    A run's result of the same name has another file and another column, so neither displaces the other.
+    """
+    places = folder._places(result)
+    # A file's name ends in a digest of the trial, which changes when the texts are moved.
+    versions = places[0].name.rsplit(".", 2)[0]
+    stored = {path: _stored(path) for path in sorted(places[0].parent.glob(f"{versions}.*.json"))}
+    twins = {
+        path: each
+        for path, each in stored.items()
+        if each and (each.trial.setting, each.trial.seed) == (result.trial.setting, result.trial.seed)
+    }
+    newest = sorted(twins, key=lambda path: twins[path].created)[-1:]
+    displaced = list(dict.fromkeys([*places, *newest]))
+    check_replaceable(
+        displaced,
+        precious=[path for path in displaced if path not in twins or twins[path].cases != result.cases],
+        reason=f"that holds other predictions by '{result.classifier.name}', which tbench can't make again",
+        inputs=[source],
+        overwrite=overwrite,
+    )
+    folder.save(result)
+
+
+def _stored(path: Path) -> Result | None:
+    try:
+        return decode_result(path.read_bytes())
+    except (OSError, UnreadableResultError):
+        return None
 
 
 def _is_table(text: str) -> bool:

@@ -104,9 +104,11 @@ def _listed(folder: Path, name: str) -> Path:
 def _found(folder: Path) -> list[Path]:
     """Every spec, table and folder, but for those that a spec draws on."""
     from tbench import layouts
+    from tbench.layouts.documents import entries, is_output_folder
     from tbench.layouts.row_files import other_side
 
-    paths = [path for path in sorted(folder.iterdir()) if path.name[0] not in "._" and path.name != SUITE_FILE]
+    paths = [path for path in entries(folder) if path.name[0] != "_" and path.name != SUITE_FILE]
+    paths = [path for path in paths if not is_output_folder(path)]
     used = _used_by([path for path in paths if is_spec(path)])
     paths = [path for path in paths if not any(each.is_relative_to(path.resolve()) for each in used)]
     problems = [path for path in paths if is_spec(path) or layouts.can_read(path)]
@@ -129,8 +131,5 @@ def _used_by(specs: list[Path]) -> set[Path]:
     for path in specs:
         with suppress(TbenchError):  # It is a file that others include, or it will be refused when it is read.
             file = SpecFile(path)
-            local = (
-                each.folder / each.source.path for part in file.files.values() for each in part if each.source.path
-            )
-            used |= {each.resolve() for each in (*file.inputs, *local) if each != path}
+            used |= {each.resolve() for each in (*file.inputs, *file.local_sources) if each != path}
     return used

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ from tbench.comparison.score_table import ScoreTable, Unit
 from tbench.comparison.scoring import score_table
 from tbench.comparison.selection import find_column
 from tbench.errors import TbenchError, suggest
-from tbench.files import write_whole
+from tbench.output import write_output
 from tbench.rendering.blocks import Table
 from tbench.rendering.images import image, notify_of_undrawable
 from tbench.rendering.latex import as_latex
@@ -26,13 +27,11 @@ from tbench.rendering.report.explorer import Request, as_explorer
 from tbench.rendering.report.references import bibliography
 from tbench.results import experiment
 from tbench.results.record import Result
-from tbench.terminal import notify
 
 if TYPE_CHECKING:
     import pandas
 
 _FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
-_SOMETIMES_WRITTEN = ("critical-difference.*", "scatter.*", "score-time.*", "intervals*", "curve-*", "experiment.*")
 
 
 class Comparison:
@@ -43,6 +42,7 @@ class Comparison:
         grid: Grid,
         given_scores: dict[CellKey, float] | None = None,
         request: Request | None = None,
+        inputs: Sequence[Path] = (),
         *,
         metric: str = "accuracy",
         unit: Unit = "case",
@@ -72,6 +72,7 @@ class Comparison:
         self._document = Document(analysis, title, times, details, published, transpose)
         self._request = replace(request or Request(), names={new: old.name for old, new in renamed.items()})
         self._grid = grid
+        self._inputs = [path.absolute() for path in inputs]
         self._rendered: dict[str, str] = {}
 
     def __repr__(self) -> str:
@@ -103,21 +104,20 @@ class Comparison:
             self._rendered[format] = self._render(format)
         return self._rendered[format]
 
-    def save(self, folder: str | os.PathLike[str]) -> list[Path]:
-        """Write the whole set for a paper, and give the files' paths."""
+    def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> list[Path]:
+        """Write the whole set for a paper, and give the files' paths.
+
+        Without `overwrite`, nothing is written if that would replace a file that tbench didn't write, or an edited one.
+        """
         folder = Path(folder)
-        if folder.exists() and not folder.is_dir():
-            raise TbenchError(f"--output must be a folder, and {folder} is a file.")
         files = {name: text.encode() for name, text in self._texts(folder).items()}
         for figure in self._document.figures:
             files |= {f"{figure.name}.{kind}": image(figure, kind) for kind in ("pdf", "svg")}
-        for name, data in files.items():
-            write_whole(folder / name, data)
+        write_output(folder, "report", files, inputs=self._inputs, overwrite=overwrite)
         if self._document.figures:
             notify_of_undrawable(
                 [*(column.name for column in self._grid.columns), *(row.name for row in self._grid.rows)]
             )
-        _notify_of_leftovers(folder, set(files))
         return [folder / name for name in files]
 
     def _render(self, format: str) -> str:
@@ -169,10 +169,3 @@ def _find_focus(given: str, renamed: dict[Column, Column], table: ScoreTable) ->
     if focus not in table.contenders:
         raise TbenchError(f"--focus: '{focus.name}' is a dummy or has no score on a real problem, so enters no test.")
     return focus
-
-
-def _notify_of_leftovers(folder: Path, written: set[str]) -> None:
-    found = (path for pattern in _SOMETIMES_WRITTEN for path in sorted(folder.glob(pattern)))
-    for path in found:
-        if path.name not in written and path.suffix in (".pdf", ".svg", ".yaml"):
-            notify(f"{path} is from an earlier report. This one has no such file.")

@@ -48,7 +48,8 @@ def report(
         _refuse("with --scores", **chosen, **of_results, metric=metric, unit=unit)
         grid, given = _given_scores(Path(scores), encoding)
         request = Request(["--scores", Path(scores).name, *_flags(lower_is_better=lower_is_better)])
-        return Comparison(narrowed(grid, columns, rows), given, request, lower_is_better=lower_is_better, **shown)
+        grid = narrowed(grid, columns, rows)
+        return Comparison(grid, given, request, [Path(scores)], lower_is_better=lower_is_better, **shown)
 
     _refuse("without --scores", lower_is_better=lower_is_better, encoding=encoding)
     if dev:

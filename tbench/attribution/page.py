@@ -1,18 +1,20 @@
 """The page that shows the evidence, and the files beside it."""
 
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from tbench.attribution import Findings, wording
 from tbench.attribution.evidence import Usage
 from tbench.attribution.plot import scores_along
 from tbench.attribution.records import Attribution
 from tbench.errors import counted
-from tbench.files import write_whole
 from tbench.model import names_by_class
+from tbench.output import write_output
 from tbench.rendering.blocks import Block, Figure, Heading, Table, listed, paragraph
 from tbench.rendering.images import image
 from tbench.rendering.page import as_page
@@ -20,7 +22,7 @@ from tbench.rendering.page import as_page
 PAGE = "attribution.html"
 
 
-def write_evidence(findings: Findings, folder: Path) -> Path:
+def write_evidence(findings: Findings, folder: Path, inputs: Collection[Path], overwrite: bool) -> Path:
     """Write the page, the JSON and each plot, which is numbered by its file's place. Gives the page's path."""
     usage, works = Usage(findings.known), names_by_class(findings.known)
     known = listed(f"{label} ({counted(len(names), 'work')})" for label, names in works.items())
@@ -28,14 +30,30 @@ def write_evidence(findings: Findings, folder: Path) -> Path:
         Heading("Who wrote this?", 1),
         paragraph(f"The candidates are {known}.", *wording.assumptions(findings.attributions[0])),
     ]
-    for number, (each, text) in enumerate(zip(findings.attributions, findings.texts, strict=True), 1):
+    names = _short_names([each.file for each in findings.attributions])
+    attributions = [replace(each, file=name) for each, name in zip(findings.attributions, names, strict=True)]
+    files = {}
+    for number, (each, text) in enumerate(zip(attributions, findings.texts, strict=True), 1):
         for block in _about(each, text, usage):
             blocks.append(block)
             if isinstance(block, Figure):
-                write_whole(folder / f"{block.name}-{number}.svg", image(block, "svg"))
-    write_whole(folder / "attribution.json", json.dumps(msgspec.to_builtins(findings.attributions), indent=2).encode())
-    write_whole(folder / PAGE, as_page(blocks).encode())
+                files[f"{block.name}-{number}.svg"] = image(block, "svg")
+    files["attribution.json"] = json.dumps(msgspec.to_builtins(attributions), indent=2).encode()
+    files[PAGE] = as_page(blocks).encode()
+    write_output(folder, "attribution", files, inputs=inputs, overwrite=overwrite)
     return folder / PAGE
+
+
+def _short_names(files: Sequence[str]) -> list[str]:
+    """Cut each path that is absolute, or leaves the working folder, to the end that tells it from the others."""
+    parts = {file: Path(os.path.normpath(Path(file).absolute())).parts[1:] for file in files}
+
+    def shortened(own: tuple[str, ...]) -> str:
+        others = set(parts.values()) - {own}
+        ends = (own[-length:] for length in range(1, len(own)))
+        return "/".join(next((end for end in ends if all(other[-len(end) :] != end for other in others)), own))
+
+    return [shortened(parts[file]) if Path(file).anchor or ".." in Path(file).parts else file for file in files]
 
 
 def _about(each: Attribution, text: str, usage: Usage) -> Iterator[Block]:

@@ -27,13 +27,16 @@ class _FilesLastCommand(options.ListsCommand):
 @click.option("--closed", is_flag=True, help="The author is known to be a candidate, so never abstain on fit.")
 @options.once("--window", type=int, metavar="BYTES", help="Also give a verdict for each stretch of this size.")
 @click.option("--output", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write a page here.")
+@options.overwrite
 @options.output_format()
 @options.seed
 @click.option("--tune", multiple=True, metavar="KEY=V1,V2...", help="Choose a parameter's value within each fold.")
 @options.one_setting
 @options.reading
 @options.execution
-def attribute(files: tuple[Path, ...], known: str, output: Path | None, output_format: str, **given: Any) -> None:
+def attribute(
+    files: tuple[Path, ...], known: str, output: Path | None, overwrite: bool, output_format: str, **given: Any
+) -> None:
     """Rank the candidates for each file and say how often that is right, or abstain and say why."""
     from msgspec import to_builtins
 
@@ -41,6 +44,7 @@ def attribute(files: tuple[Path, ...], known: str, output: Path | None, output_f
     from tbench.attribution import passages, wording
     from tbench.attribution.verdicts import Method
     from tbench.cases.prepare import normalised_problem
+    from tbench.catalogue import own_files
     from tbench.files import one_encoding_notice
     from tbench.layouts.documents import read_document
     from tbench.plugins import registry
@@ -48,6 +52,7 @@ def attribute(files: tuple[Path, ...], known: str, output: Path | None, output_f
     from tbench.running.tuning import parse_tuning
     from tbench.sources.store import Store
 
+    options.refuse_idle_overwrite(overwrite, "--output", output)
     passages.check_window(given["window"])
     reference, setting = registry.resolve(given["classifier"]), options.setting_of(given)
     # The page has a plot of the stretches.
@@ -65,7 +70,8 @@ def attribute(files: tuple[Path, ...], known: str, output: Path | None, output_f
     if output:
         from tbench.attribution.page import write_evidence
 
-        notify(f"Wrote {write_evidence(findings, output)}.")
+        inputs = [*files, *own_files(entry)]
+        notify(f"Wrote {write_evidence(findings, output, inputs, overwrite)}.")
 
 
 def _has_its_own_encoding(known: str, given: dict[str, Any]) -> bool:

@@ -13,7 +13,10 @@ from tbench.terminal import notify, plain_table
 @options.problems
 @click.option("--from", "origin", type=options.PATH, help="Import from a folder or archive, instead of downloading.")
 @click.option("--bundle", type=options.PATH, metavar="FILE", help="Pack the texts in a zip or tar archive.")
-def fetch(problems: tuple[str, ...], suites: tuple[str, ...], origin: Path | None, bundle: Path | None) -> int:
+@options.overwrite
+def fetch(
+    problems: tuple[str, ...], suites: tuple[str, ...], origin: Path | None, bundle: Path | None, overwrite: bool
+) -> int:
     """Download texts ahead of time, import them, or pack them for an offline machine.
 
     With no problem named, this downloads and packs Tbench96, and imports the texts of every built-in problem.
@@ -23,12 +26,16 @@ def fetch(problems: tuple[str, ...], suites: tuple[str, ...], origin: Path | Non
     from tbench.sources.store import Store
     from tbench.suites import suite_with_role
 
+    options.refuse_idle_overwrite(overwrite, "--bundle", bundle)
     named = catalogue.select(suites, problems)
     if own := [entry for entry in named if not entry.is_spec]:
         raise TbenchError(f"{own[0].path} holds its own texts, so there is nothing to fetch.")
     store, default = Store(), catalogue.entries_of(suite_with_role("default"))
     pins = {entry.name: entry.spec_file().pins for entry in named or default}
     wanted = [pin for each in pins.values() for pin in each]
+    if bundle:
+        inputs = [entry.path for entry in named or default if entry.path] + [store.path(pin) for pin in wanted]
+        bundles.check_destination(bundle, wanted, inputs + (bundles.files_at(origin) if origin else []), overwrite)
     if origin:
         known = wanted if named else [pin for entry in catalogue.built_in().values() for pin in entry.spec_file().pins]
         notify(f"Imported {counted(bundles.import_files(origin, known, store), 'file')} from {origin}.")

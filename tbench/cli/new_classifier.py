@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from tbench.errors import TbenchError
-from tbench.files import write_new
+from tbench.output import write_new
 
 _CLASSIFIER = '''from collections import Counter
 

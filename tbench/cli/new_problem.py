@@ -8,7 +8,7 @@ import click
 
 from tbench.cli import options
 from tbench.errors import TbenchError
-from tbench.files import write_new
+from tbench.output import write_new
 
 
 @click.command(cls=options.ListsCommand)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from tbench.errors import TbenchError
+
 if TYPE_CHECKING:
     from tbench.catalogue import Entry
     from tbench.model import Reading, Setting
@@ -75,6 +77,9 @@ problems = together(
 )
 one_problem = once("-p", "--problem", required=True, help="A name, YAML spec, folder or table.")
 results = click.option("--results", type=PATH, default="results", show_default=True, help="Where results are stored.")
+overwrite = click.option(
+    "--overwrite", is_flag=True, help="Replace files that would otherwise be kept, but never this command's input."
+)
 encoding = click.option("--encoding", help="The encoding of your files, if not UTF-8, UTF-16 or Windows-1252.")
 reading = together(
     encoding,
@@ -127,6 +132,11 @@ def setting_of(given: dict[str, Any]) -> "Setting":
     from tbench.model import Setting
 
     return checked(Setting(**{key: value for key, value in given.items() if key in Setting.__struct_fields__}))
+
+
+def refuse_idle_overwrite(overwrite: bool, option: str, value: Path | None) -> None:
+    if overwrite and value is None:
+        raise TbenchError(f"--overwrite has no effect without {option}. Leave it out.")
 
 
 def print_json(data: object) -> None:

@@ -40,15 +40,17 @@ _IDLE_OPTIONS = {"csv": ("times", "details", "published", "title"), "json": ("tr
 @click.option("--details", is_flag=True, help="Add each problem's intervals, tests, confusions and missed works.")
 @options.output_format("markdown", "csv", "latex", "html")
 @click.option("--output", type=options.PATH, metavar="DIR", help="Also write tables, figures, methods and BibTeX.")
-def report(suites: tuple[str, ...], output_format: str, output: Path | None, **choices: Any) -> None:
+@options.overwrite
+def report(suites: tuple[str, ...], output_format: str, output: Path | None, overwrite: bool, **choices: Any) -> None:
     """Compare stored results: a verdict, ranks, tests, and tables and figures for a paper."""
     from tbench.api import reporting
 
+    options.refuse_idle_overwrite(overwrite, "--output", output)
     idle = [name for name in _IDLE_OPTIONS.get(output_format, ()) if choices[name]]
     if idle and not output:
         raise TbenchError(f"--{idle[0]} has no effect with --format {output_format}. Use another format, or --output.")
     comparison = reporting.report(suite=suites, **choices)
     text = comparison.render(output_format)
     if output:
-        notify(f"Wrote {', '.join(path.name for path in comparison.save(output))} in {output}.")
+        notify(f"Wrote {', '.join(path.name for path in comparison.save(output, overwrite))} in {output}.")
     click.echo(text, nl=False)

@@ -9,7 +9,7 @@ from tbench.files import one_encoding_notice
 from tbench.layouts import classes, label_lists
 from tbench.layouts.account import Account
 from tbench.layouts.classes import without_classes
-from tbench.layouts.documents import holds_results, is_paperwork
+from tbench.layouts.documents import is_output_folder, is_paperwork
 from tbench.layouts.folders import read_shelves
 from tbench.layouts.frames import frame_table
 from tbench.layouts.row_files import TableFile, other_side
@@ -30,7 +30,7 @@ def can_read(path: Path) -> bool:
     """Whether it looks like a problem, and not like a README or a folder of scripts."""
     try:
         if path.is_dir():
-            return not holds_results(path) and bool(survey(path, Reading(), Account(path)))
+            return not is_output_folder(path) and bool(survey(path, Reading(), Account(path)))
         return not is_paperwork(path) and not label_lists.is_label_list(path) and is_table(path, Reading())
     except NoLayoutError:
         return False

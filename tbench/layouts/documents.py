@@ -10,6 +10,7 @@ from tbench.errors import TbenchError
 from tbench.files import decode, read_bytes
 from tbench.layouts.account import Account
 from tbench.layouts.markup import body_text, parse_markup, stated_author
+from tbench.output import written_names
 from tbench.terminal import notify
 
 DEPTH_LIMIT = 20
@@ -20,6 +21,17 @@ NOT_PLAIN_TEXT = {
 }
 _SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "__pycache__", "icon\r"}
 _PAPERWORK = re.compile(r"(.+\.)?read_?me([._-].*)?|(licen[cs]e|copying|citation)(\.\w+)?", re.IGNORECASE)
+_RESULT_FILE = re.compile(
+    r"""[\w-]+\.(
+        [0-9a-f]{6}\.[0-9a-f]{6}\.[0-9a-f]{12}(\.[0-9a-f]{6})?\.json
+        | [0-9a-f]{16}\.json  # Format 1.
+        | [0-9a-f]{8}\.failure\.txt
+    )""",
+    re.VERBOSE,
+)
+_LATEX_SUFFIXES = {
+    *(".tex", ".bib", ".sty", ".cls", ".bst", ".aux", ".log", ".bbl", ".blg", ".out", ".toc", ".fls", ".fdb_latexmk"),
+}
 _XML_OPENING = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|TEI)\b")
 
 
@@ -33,9 +45,15 @@ class Document(Struct, frozen=True):
 
 
 def entries(folder: Path) -> list[Path]:
-    """A folder's files and folders in the order of their names, without the hidden ones and the system's."""
+    """A folder's files and folders in the order of their names, without hidden files, the system's and tbench's."""
+    written = written_names(folder)
+    found = (path for path in _visible(folder) if path.name not in written and not _RESULT_FILE.fullmatch(path.name))
+    return sorted(found, key=lambda path: path.name)
+
+
+def _visible(folder: Path) -> Iterator[Path]:
     visible = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
-    return sorted((path for path in visible if path.name.lower() not in _SYSTEM_FILES), key=lambda path: path.name)
+    return (path for path in visible if path.name.lower() not in _SYSTEM_FILES)
 
 
 def is_paperwork(path: Path) -> bool:
@@ -44,13 +62,27 @@ def is_paperwork(path: Path) -> bool:
 
 def contents(folder: Path) -> tuple[list[Path], list[Path]]:
     """The files and the folders that may be data."""
-    found = [path for path in entries(folder) if not is_paperwork(path) and not holds_results(path)]
+    found = [path for path in entries(folder) if not is_paperwork(path) and not is_output_folder(path)]
     return [path for path in found if not path.is_dir()], [path for path in found if path.is_dir()]
 
 
-def holds_results(path: Path) -> bool:
-    """A run from inside the folder leaves its results there."""
-    return path.name == "results" and path.is_dir() and all(file.suffix == ".json" for file in files_in(path))
+def is_output_folder(path: Path, depth: int = 0) -> bool:
+    """Whether it is a folder of results, a report or an attribution, with none of the user's texts beside them.
+
+    The LaTeX manuscript that includes a report's tables is not taken for a text.
+    """
+    if not path.is_dir() or depth > DEPTH_LIMIT:
+        return False
+    if path.name == "results" and all(file.suffix == ".json" for file in files_in(path, depth)):
+        return True  # The default folder may be empty, or hold results that were renamed.
+    written, is_empty = written_names(path), True
+    for entry in _visible(path):
+        is_empty = False
+        is_manuscript = written and (entry.suffix.lower() in _LATEX_SUFFIXES | NOT_PLAIN_TEXT or is_paperwork(entry))
+        is_own = entry.name in written or _RESULT_FILE.fullmatch(entry.name)
+        if not (is_own or is_manuscript or is_output_folder(entry, depth + 1)):
+            return False
+    return not is_empty
 
 
 def files_in(path: Path, depth: int = 0) -> Iterator[Path]:
@@ -61,7 +93,8 @@ def files_in(path: Path, depth: int = 0) -> Iterator[Path]:
         yield path
         return
     for entry in entries(path):
-        yield from files_in(entry, depth + 1)
+        if not is_output_folder(entry, depth + 1):
+            yield from files_in(entry, depth + 1)
 
 
 def read_documents(paths: list[Path], encoding: str | None, account: Account, raw: bool = False) -> Iterator[Document]:

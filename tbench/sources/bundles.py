@@ -12,6 +12,7 @@ from typing import BinaryIO
 from tbench.errors import TbenchError, UnavailableError, counted
 from tbench.files import FILE_LIMIT, MEGABYTE, write_whole, written_whole
 from tbench.hashing import checksum
+from tbench.output import check_replaceable
 from tbench.sources.store import Pin, Store
 
 _COMPRESSION = {".gz": "gz", ".tgz": "gz", ".xz": "xz", ".bz2": "bz2"}
@@ -37,7 +38,7 @@ def import_files(path: Path, pins: Sequence[Pin], store: Store) -> int:
         return pin is not None
 
     damage = []
-    for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+    for file in files_at(path):
         is_pinned = could_be_pinned(file.stat().st_size) and keep(file.read_bytes())
         if not is_pinned and (file == path or file.suffix.lower() in _ARCHIVE_SUFFIXES):
             try:
@@ -51,6 +52,11 @@ def import_files(path: Path, pins: Sequence[Pin], store: Store) -> int:
     if not found:
         raise TbenchError(f"{path} holds none of the pinned files. Give a folder, or a zip or tar archive, that does.")
     return len(found)
+
+
+def files_at(path: Path) -> list[Path]:
+    """Return the files that `import_files` reads."""
+    return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
 
 
 def _members(path: Path, wanted_size: Callable[[int], bool]) -> Iterator[tuple[str, bytes]]:
@@ -80,6 +86,31 @@ def _tar_members(stream: BinaryIO, wanted_size: Callable[[int], bool]) -> Iterat
 
 def _damaged(path: Path, cause: object) -> str:
     return f"{path}: the archive is damaged or cut off ({cause}). Copy it again."
+
+
+def check_destination(path: Path, pins: Sequence[Pin], inputs: Sequence[Path], overwrite: bool) -> None:
+    """Without `overwrite`, a bundle may replace only another bundle, all of whose files it will hold too."""
+    is_expendable = path.is_file() and not path.is_symlink() and _holds_only(path, {pin.sha256 for pin in pins})
+    reason = "that is not a bundle, or holds something that the new one would lack"
+    check_replaceable(
+        [path], precious=[] if is_expendable else [path], reason=reason, inputs=inputs, overwrite=overwrite
+    )
+
+
+def _holds_only(path: Path, checksums: set[str]) -> bool:
+    try:
+        if tarfile.is_tarfile(path):
+            with tarfile.open(path) as tar:
+                names = tar.getnames()
+        else:
+            with zipfile.ZipFile(path) as archive:
+                names = archive.namelist()
+        # Any file that begins with a block of zeros passes for an empty tar archive.
+        if (checksums and not names) or not checksums.issuperset(names):
+            return False
+        return names == [checksum(data) for _, data in _members(path, lambda size: size <= FILE_LIMIT)]
+    except (*_DAMAGE, UnavailableError):
+        return False
 
 
 def write_bundle(path: Path, pins: Sequence[Pin], store: Store) -> None:

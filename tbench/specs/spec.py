@@ -106,6 +106,11 @@ class SpecFile:
         return paths
 
     @property
+    def local_sources(self) -> list[Path]:
+        """The user's own files and folders of texts."""
+        return [each.folder / each.source.path for part in self.files.values() for each in part if each.source.path]
+
+    @property
     def _steps(self) -> list[PlacedStep]:
         return [step for steps in (*self.part_steps, self.final_steps) for step in steps]
 
