@@ -2,11 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
+from tbench.privacy import hide_known
+
 
 class TbenchError(Exception):
     """Bad usage or input. The message names the file, the cause and the cure."""
 
     exit_status = 2
+
+    def __init__(self, message: str) -> None:
+        super().__init__(hide_known(message))
 
 
 class UnavailableError(TbenchError):

@@ -8,6 +8,8 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench.privacy import paths_found_in, paths_relative_to
+
 Split = Literal["train", "dev", "test", "aside"]
 Kind = Literal["authorship", "chronology", "subject", "miscellaneous", "null"]
 Fidelity = Literal["exact", "partial", "stand-in"]
@@ -148,6 +150,7 @@ class ProblemId(Struct, frozen=True, omit_defaults=True):
 class ClassifierId(Struct, frozen=True, omit_defaults=True):
     """Which classifier. `parameters` are those that differ from its defaults, each value in its one spelling.
 
+    Secrets among them are hidden.
     `path` is a plugin's file, `alias` a name given from Python, and `tuning` the values that `--tune` chooses among.
     """
 
@@ -167,6 +170,15 @@ class ClassifierId(Struct, frozen=True, omit_defaults=True):
         """The parameters as they are typed after a name."""
         return ":" + ",".join(map("=".join, self.parameters)) if self.parameters else ""
 
+    def with_values(self, convert: Callable[[str, str], str]) -> Self:
+        """Replace each value that the user gave with `convert(parameter, value)`. An alias counts as one."""
+        return replace(
+            self,
+            alias=self.alias and convert("", self.alias),
+            parameters=tuple((key, convert(key, value)) for key, value in self.parameters),
+            tuning=tuple((key, tuple(convert(key, value) for value in values)) for key, values in self.tuning),
+        )
+
 
 class Trial(Struct, frozen=True):
     """The one identity of a result. Names for display are made from it, and are never parsed."""
@@ -179,14 +191,16 @@ class Trial(Struct, frozen=True):
     def relative_to(self, folder: Path) -> Self:
         """As it is stored. In memory, its paths are absolute."""
         start = storable(folder.resolve())
-        return self._with_paths(lambda path: Path(os.path.relpath(path, start)).as_posix())
+        classifier = self.classifier.with_values(lambda _, value: paths_relative_to(value, Path(start)))
+        return self._with_paths(classifier, lambda path: Path(os.path.relpath(path, start)).as_posix())
 
     def found_in(self, folder: Path) -> Self:
         start = storable(folder.resolve())
-        return self._with_paths(lambda path: os.path.normpath(Path(start, path)))
+        classifier = self.classifier.with_values(lambda _, value: paths_found_in(value, Path(start)))
+        return self._with_paths(classifier, lambda path: os.path.normpath(Path(start, path)))
 
-    def _with_paths(self, convert: Callable[[str], str]) -> Self:
-        problem, reading, classifier = self.problem, self.problem.reading, self.classifier
+    def _with_paths(self, classifier: ClassifierId, convert: Callable[[str], str]) -> Self:
+        problem, reading = self.problem, self.problem.reading
         reading = replace(reading, texts=reading.texts and convert(reading.texts))
         return replace(
             self,

@@ -15,6 +15,7 @@ from tbench.model import ClassifierId, ProblemId, Trial
 from tbench.plugins import registry
 from tbench.plugins.parameters import parse_value
 from tbench.plugins.registry import Reference
+from tbench.privacy import MARK, hide, hide_in_name, hide_parameter, restore_from_environment, short_path
 from tbench.results.experiment import Experiment, ListedTrial, listed
 from tbench.running.entrants import Entrant, enter, with_tuning
 from tbench.running.execution import execute
@@ -47,7 +48,12 @@ def reproduce(experiment: Experiment, options: Options) -> list[Check]:
         plan, faults = _plan(runnable, local, loader)
         outcomes = dict(zip((each.trial for each in plan), execute(plan, local, loader, options), strict=True))
     return [
-        Check(each.problem, each.classifier, each.trial.seed, *_compare(each, outcomes.get(each.trial), faults))
+        Check(
+            each.problem,
+            hide_in_name(each.classifier),
+            each.trial.seed,
+            *_compare(each, outcomes.get(each.trial), faults),
+        )
         for each in experiment.trials
     ]
 
@@ -64,7 +70,18 @@ def _obstacle(trial: Trial) -> str | None:
         return "it was an object in a Python session; put it in a file"
     if not trial.problem.built_in and not trial.problem.path:
         return "its result doesn't say where the texts are, as with a DataFrame"
+    restored = _with_secrets(trial.classifier)
+    for key, value in (*restored.parameters, *restored.tuning):
+        if mark := MARK.search(str(value)):
+            return (
+                f"its parameter {key} held a secret, which was not stored. Put that secret in an environment "
+                f"variable of any name, or write your own in place of {mark[0]} in a private copy of experiment.yaml"
+            )
     return None
+
+
+def _with_secrets(classifier: ClassifierId) -> ClassifierId:
+    return classifier.with_values(lambda _, value: restore_from_environment(value))
 
 
 def _announce(trials: list[Trial]) -> None:
@@ -76,7 +93,7 @@ def _announce(trials: list[Trial]) -> None:
             continue
         fixed = [value for key, value in classifier.parameters if key == "run"]
         for program in [*fixed, *dict(classifier.tuning).get("run", ())]:
-            notify(f"About to run the program {program}")
+            notify(f"About to run the program {hide(program)}")
 
 
 def _plan(trials: list[Trial], local: LocalExecutor, loader: Loader) -> tuple[list[PlannedTrial], dict[Trial, str]]:
@@ -91,7 +108,7 @@ def _plan(trials: list[Trial], local: LocalExecutor, loader: Loader) -> tuple[li
             if (trial.problem, trial.setting) not in groups and not entry.is_built_in:
                 loader.load(entry, trial.setting)
             if trial.classifier not in entrants:
-                entrants[trial.classifier] = _entrant(trial.classifier, local)
+                entrants[trial.classifier] = _entrant(_with_secrets(trial.classifier), local)
         except TbenchError as error:
             faults[trial] = str(error)
         else:
@@ -131,10 +148,12 @@ def _compare(then: ListedTrial, outcome: Outcome | None, faults: dict[Trial, str
 def _changes(then: ListedTrial, now: ListedTrial) -> Iterator[str]:
     if now.fingerprint != then.fingerprint:
         yield "the texts"
+    parameters = {key: short_path(hide_parameter(key, value)) for key, value in then.parameters.items()}
     if then.code and now.code != then.code:
-        yield "the classifier's code, or a file that it depends on"
+        has_secret = MARK.search(str(now.parameters))
+        yield "the classifier's code, or a " + ("secret or " if has_secret else "") + "file that it depends on"
     for what, old, new in (
-        ("the parameter", then.parameters, now.parameters),
+        ("the parameter", parameters, now.parameters),
         ("the library", then.versions, now.versions),
     ):
         for key in sorted(old.keys() & new.keys()):

@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from itertools import starmap, zip_longest
 
+from tbench.privacy import hide_known
+
 _is_wanted: ContextVar[Callable[[str], bool]] = ContextVar("is_wanted", default=bool)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -22,7 +24,7 @@ def one_line(text: str) -> str:
 
 def notify(message: str) -> None:
     if _is_wanted.get()(message):
-        print(printable(message), file=sys.stderr, flush=True)
+        print(printable(hide_known(message)), file=sys.stderr, flush=True)
 
 
 def notices_once() -> AbstractContextManager[None]:

@@ -11,6 +11,7 @@ from tbench.attribution.scoring import mean_scores, winner
 from tbench.attribution.strangers import StrangerTest
 from tbench.model import Setting, Work
 from tbench.plugins.registry import Reference
+from tbench.privacy import short_path
 from tbench.results.formulas import Floats
 from tbench.running.entrants import Tuning
 
@@ -44,7 +45,7 @@ class Judge:
             asked.file,
             *self._verdict(whole),
             ranking=self._ranking(whole),
-            classifier=self._method.reference.name,
+            classifier=short_path(self._method.reference.name),
             cross_validated_accuracy=self._accuracy,
             known_works=self._known_works,
             bytes=whole.size,
@@ -69,7 +70,7 @@ class Judge:
         if self._strangers and (objection := self._strangers.objection(passage.text, best, is_stretch)):
             return None, objection
         if winner(scores) is None:
-            return None, f"{self._method.reference.name} scores its best candidates alike"
+            return None, f"{short_path(self._method.reference.name)} scores its best candidates alike"
         return self._classes[best], None
 
     def _ranking(self, passage: Passage) -> list[Candidate]:

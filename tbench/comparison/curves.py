@@ -11,6 +11,7 @@ from tbench.comparison.score_table import ScoreTable
 from tbench.comparison.scoring import mean_over_seeds
 from tbench.comparison.within import interval_of
 from tbench.model import Setting
+from tbench.privacy import short_paths
 from tbench.results.record import Result
 
 SETTING_AXES = ("case_size", "train_works")
@@ -95,7 +96,8 @@ def _sweeps(columns: Sequence[Column], parameter: str) -> list[tuple[str, dict[f
             rest = replace(column.classifier, alias=None, parameters=fixed)
             _, sweep = alike.setdefault((rest, frozenset(others.items())), (rest.name + rest.suffix, {}))
             sweep[value] = column
-    return [(name, sweep) for name, sweep in alike.values() if len(sweep) > 1]
+    names = short_paths([name for name, _ in alike.values()])
+    return [(name, sweep) for name, (_, sweep) in zip(names, alike.values(), strict=True) if len(sweep) > 1]
 
 
 def _number(text: str) -> float | None:

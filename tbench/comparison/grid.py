@@ -32,7 +32,7 @@ CellKey = tuple[Row, Column]
 
 
 class Grid(Struct, frozen=True):
-    """A cell holds a result for each of its row's `seeds`, in their order, or the reason for a failure, or nothing.
+    """A cell holds a result for each of its row's `seeds`, in their order, or the kind of a failure, or nothing.
 
     A shipped or imported cell holds one result, on the same cases as the row's results for at least one seed.
     `other_settings` are rows of the same problems that were not asked for: they have results, for curves alone.

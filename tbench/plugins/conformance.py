@@ -18,6 +18,7 @@ from tbench.plugins.importing import forget_file
 from tbench.plugins.loading import Plugin
 from tbench.plugins.opened_files import data_read_within
 from tbench.plugins.registry import Reference
+from tbench.privacy import hide
 from tbench.terminal import notify
 
 
@@ -57,7 +58,7 @@ def _verdicts(plugin: Plugin) -> list[Verdict]:
             verdicts.append(Verdict(title, None))
         except Exception as error:
             cause = str(error) if isinstance(error, ContractError) else f"{type(error).__name__}: {error}"
-            verdicts.append(Verdict(title, cause))
+            verdicts.append(Verdict(title, hide(cause)))
         return verdicts[-1].fault is None
 
     if any(hasattr(plugin.example, name) for name in estimators.DECLARATIONS):

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from tbench.errors import counted
 from tbench.plugins import estimators, inner_folds
-from tbench.plugins.parameters import without_addresses
+from tbench.plugins.parameters import printed_whole
+from tbench.privacy import hide_in_data
 
 Scores = NDArray[np.float64]
 
@@ -87,7 +88,7 @@ def chosen(classifier: Any) -> dict[str, Any] | None:
     best = {str(key): _plain(value) for key, value in getattr(classifier, "best_params_", {}).items()}
     for name, step in estimators.steps(classifier):
         best |= {f"{name}__{key}": value for key, value in (chosen(step) or {}).items()}
-    return best or None
+    return hide_in_data(best) or None
 
 
 def _plain(value: Any) -> Any:
@@ -99,7 +100,7 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, str | int | None) or (isinstance(value, float) and np.isfinite(value)):
         return value
-    return without_addresses(" ".join(repr(value).split()))
+    return " ".join(printed_whole(value).split())
 
 
 def scoring_method(classifier: Any) -> str | None:

@@ -1,7 +1,6 @@
 """What a classifier is, for the reader of a table and for the key of a stored result."""
 
 import inspect
-import reprlib
 import sys
 import textwrap
 from pathlib import Path
@@ -15,8 +14,9 @@ from tbench.plugins.data_files import DataFiles
 from tbench.plugins.dependencies import Dependencies
 from tbench.plugins.live_state import LiveState
 from tbench.plugins.loading import Plugin
-from tbench.plugins.parameters import spell, whole_if_possible, without_addresses
+from tbench.plugins.parameters import printed_whole, spell, whole_if_possible
 from tbench.plugins.registry import Reference
+from tbench.privacy import hide_parameter, marks_of_environment, short_path
 
 _LONGEST_VALUE = 300
 
@@ -61,7 +61,7 @@ def identify(reference: Reference) -> Identity:
     about = About(
         name=reference.name,
         description=manual.partition("\n")[0],
-        parameters={key: _printed(value) for key, value in (plugin.parameters | resolved).items()},
+        parameters={key: _printed(key, value) for key, value in (plugin.parameters | resolved).items()},
         dummy=getattr(example, "dummy", False) is True,
         citation=citation if isinstance(citation := getattr(example, "citation", ""), str) else "",
     )
@@ -85,14 +85,11 @@ def identify(reference: Reference) -> Identity:
     )
 
 
-def _printed(value: Any) -> str:
-    """On one line, and cut short if it is something like a vocabulary."""
+def _printed(key: str, value: Any) -> str:
+    """Print it on one line, without secrets or folders, and cut short if it is something like a vocabulary."""
     if isinstance(value, str) and len(value) < 10 * _LONGEST_VALUE:
-        return repr(value)
-    shortener = reprlib.Repr()
-    shortener.maxlevel, shortener.maxlist, shortener.maxtuple, shortener.maxdict = 3, 10, 10, 10
-    shortener.maxstring = shortener.maxother = 10 * _LONGEST_VALUE
-    return textwrap.shorten(without_addresses(shortener.repr(value)), _LONGEST_VALUE, placeholder=" ...")
+        return short_path(hide_parameter(key, repr(value)))
+    return textwrap.shorten(short_path(hide_parameter(key, printed_whole(value))), _LONGEST_VALUE, placeholder=" ...")
 
 
 def _changed(plugin: Plugin) -> tuple[tuple[str, str], ...]:
@@ -116,7 +113,10 @@ def _stored_state(plugin: Plugin, dependencies: Dependencies) -> tuple[object, b
     # The source doesn't show what a fitted model that it loads has learnt.
     frozen = LiveState(dependencies)
     models = [frozen.describe(part) for part in estimators.parts(plugin.example, False) if estimators.is_frozen(part)]
-    return [reference.attribute, models], frozen.is_complete
+    # Nor does it show the parameters that it takes from the environment.
+    own = [value for key, value in plugin.parameters.items() if not (reference.built_in or key in reference.parameters)]
+    marks = marks_of_environment(" ".join(map(printed_whole, own)))
+    return [reference.attribute, models, *marks], frozen.is_complete
 
 
 def _live_state(plugin: Plugin, dependencies: Dependencies) -> tuple[object, bool]:

@@ -10,6 +10,7 @@ from tbench.errors import TbenchError, suggest
 from tbench.plugins import estimators
 from tbench.plugins.importing import find_target, import_module, is_classifier
 from tbench.plugins.registry import Reference
+from tbench.privacy import hide, remember
 
 _VARIABLE = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
@@ -19,8 +20,11 @@ class Plugin:
 
     def __init__(self, reference: Reference) -> None:
         self.reference = reference
+        remember(reference.parameters)
         self.module = None if reference.live is not None else import_module(reference)
         self.target = find_target(self.module, reference) if self.module else reference.live
+        for owner in (self.module, self.target):
+            remember(getattr(owner, "__dict__", {}))
         self.is_factory = inspect.isclass(self.target) or (callable(self.target) and not is_classifier(self.target))
         self._signature = inspect.signature(self.target).parameters if self.is_factory else {}
         try:
@@ -28,7 +32,9 @@ class Plugin:
         except (TypeError, ValueError) as error:
             if not reference.parameters:
                 raise
-            raise TbenchError(f"{reference.name}: {error}") from None
+            raise TbenchError(f"{reference.name}: {hide(str(error))}") from None
+        for part in estimators.parts(self.example):
+            remember(getattr(part, "__dict__", {}))
         if not is_classifier(self.example):
             raise TbenchError(f"{reference.name} is not a classifier: it needs the methods fit and predict.")
 

@@ -2,7 +2,9 @@
 
 import ast
 import re
+import reprlib
 import warnings
+from contextlib import suppress
 from typing import Any
 
 _WORDS = {"true": True, "false": False, "none": None}
@@ -69,9 +71,25 @@ def _literal(value: Any) -> str:
     return repr(value)
 
 
-def without_addresses(printed: str) -> str:
-    """An object's place in memory differs from run to run."""
-    return re.sub(r" at 0x\w+", "", printed)
+def printed_whole(value: Any) -> str:
+    """Print a value without cutting any text in it, since half a secret would not be recognised.
+
+    An object's place in memory is left out, because it differs from run to run.
+    """
+    return re.sub(r" at 0x\w+|'\n +'", "", _Printer().repr(value))
+
+
+class _Printer(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel, self.maxlist, self.maxtuple, self.maxdict = 3, 10, 10, 10
+        self.maxstring = self.maxother = 100_000
+
+    def repr_instance(self, x: Any, level: int) -> str:
+        if type(x).__repr__.__qualname__ == "BaseEstimator.__repr__":
+            with suppress(Exception):  # As in reprlib, an object that can't be printed is no fault.
+                return str(x.__repr__(N_CHAR_MAX=self.maxother))
+        return super().repr_instance(x, level)
 
 
 def whole_if_possible(value: Any) -> Any:

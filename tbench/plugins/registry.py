@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tbench.errors import TbenchError, suggest
 from tbench.plugins.parameters import parse_text, parse_value, split_settings
+from tbench.privacy import hide, hide_in_name, hide_parameter
 
 GROUP = "tbench.classifiers"
 DROP_IN_FOLDER = Path("classifiers")
@@ -19,7 +20,10 @@ _COMMAND_LINES = {f"{GROUP}.command": "run"}  # A parameter that is taken as typ
 
 
 class Reference(Struct, frozen=True):
-    """Where a classifier is: in a `module`, in a file at `path`, or `live` in this process."""
+    """Where a classifier is: in a `module`, in a file at `path`, or `live` in this process.
+
+    Secrets are hidden in `name`, and not in `parameters`.
+    """
 
     name: str
     module: str | None = None
@@ -94,9 +98,9 @@ def resolve(text: str) -> Reference:
     command_line = _COMMAND_LINES.get(str(reference.module))
     for key, value in split_settings(rest[0], takes_rest=command_line):
         if key in written:
-            raise TbenchError(f"{text}: the parameter '{key}' is given twice.")
+            raise TbenchError(f"{hide(text)}: the parameter '{key}' is given twice.")
         written[key] = value
-    suffix = ",".join(f"{key}={written[key]}" for key in sorted(written))
+    suffix = ",".join(f"{key}={hide_parameter(key, written[key])}" for key in sorted(written))
     parameters = {key: (parse_text if key == command_line else parse_value)(value) for key, value in written.items()}
     return replace(reference, name=f"{reference.name}:{suffix}", parameters=parameters)
 
@@ -112,17 +116,19 @@ def _resolve_target(target: str) -> Reference:
         return only_claimant(known[name_key(target)])
     head, _, tail = target.partition(":")
     if name_key(head) in known and not (tail[:1].isupper() and tail.isidentifier()):
-        raise TbenchError(f"{target}: write parameters as {head}:key=value,key=value.")
+        raise TbenchError(f"{hide(target)}: write parameters as {head}:key=value,key=value.")
     if re.fullmatch(r"\w[\w.]*:[\w.]+", target):
         return Reference(target, module=head, attribute=tail)
-    raise TbenchError(f"Unknown classifier '{head}'. {suggest(head, (claims[0].name for claims in known.values()))}")
+    names = (claims[0].name for claims in known.values())
+    shown = hide(head) if "=" in head or " " in head else head  # It may be a command, or parameters without a colon.
+    raise TbenchError(f"Unknown classifier '{shown}'. {suggest(head, names)}")
 
 
 def live_reference(classifier: Any, name: str | None = None) -> Reference:
     steps = getattr(classifier, "steps", None)
     parts = [step for _, step in steps] if hasattr(classifier, "named_steps") and steps else [classifier]
     default = "+".join(getattr(part, "__name__", type(part).__name__) for part in parts)
-    return Reference(name or default, live=classifier)
+    return Reference(hide_in_name(name or default), live=classifier)
 
 
 def distinct(references: Iterable[Reference]) -> list[Reference]:

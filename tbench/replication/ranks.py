@@ -43,7 +43,7 @@ def rank_tables(method: str, figures: dict[str, Any], folder: Path, options: Opt
         rows = [(name, figure, ours.get(name)) for name, figure in published.items()]
         yield beside(protocol, f"Books by the rank of their true author, under {protocol}.", rows)
     if run and not run.result:
-        raise UnavailableError(run.reason)
+        raise UnavailableError(str(run.reason))
     yield paragraph(figures["note"], f"Our draw has the seed {seed}.")
     all_ranks, held_out_ranks = (_ranks_by_class(result) for result in results)
     lines = [

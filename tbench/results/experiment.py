@@ -14,6 +14,7 @@ from tbench.errors import TbenchError
 from tbench.files import read_text
 from tbench.hashing import digest
 from tbench.model import Trial, storable
+from tbench.privacy import short_path
 from tbench.results.record import Result
 from tbench.results.shipped import is_shipped
 
@@ -47,7 +48,7 @@ class Experiment(Struct, frozen=True):
 def listed(result: Result) -> ListedTrial:
     return ListedTrial(
         problem=result.problem.full_name,
-        classifier=result.classifier.name,
+        classifier=short_path(result.classifier.name),
         trial=result.trial,
         fingerprint=result.fingerprint,
         parameters=result.classifier.parameters,

@@ -6,19 +6,33 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from tbench.errors import TbenchError
-from tbench.files import write_whole
+from tbench.files import cache_folder, write_whole
 from tbench.hashing import digest
-from tbench.model import Card
+from tbench.model import Card, storable
+from tbench.privacy import (
+    MARK,
+    failure_kind,
+    hide,
+    hide_in_data,
+    hide_in_name,
+    hide_parameter,
+    paths_found_in,
+    paths_relative_to,
+    short_path,
+    short_paths,
+)
 from tbench.results.decoding import NewerFormatError, UnreadableResultError, decode_result
 from tbench.results.record import FailedTrial, Record, Result, now
 from tbench.terminal import notify
 
 _FAILURE = ".failure.txt"
+Stored = TypeVar("Stored", bound=Record)
 
 
 class ResultsFolder:
@@ -60,11 +74,19 @@ class ResultsFolder:
         write_whole(path, self._encode(result))
         self._failure_file(result).unlink(missing_ok=True)
 
-    def save_failure(self, failed: FailedTrial, traceback: str) -> Path:
-        """The file is for a person to read, but for its last line."""
-        path = self._failure_file(failed)
-        write_whole(path, f"{failed.reason}\n\n{traceback}\n".encode(errors="backslashreplace") + self._encode(failed))
-        return path
+    def save_failure(self, failed: FailedTrial, traceback: str) -> Path | None:
+        """Store the failure's kind here, and the rest in the user's cache. Return that file, if it could be written."""
+        self._save_kind(failed)
+        return self._save_traceback(failed, f"{failed.reason}\n\n{traceback}\n")
+
+    def move_old_tracebacks(self) -> None:
+        """Move to the cache what tbench 0.2.0 wrote in its failure files, beyond the kind."""
+        for path, failed, details in self._failure_files():
+            if details and path.parent.parent == self.path and (kept := self._save_traceback(failed, hide(details))):
+                with suppress(OSError):  # The folder may be read-only.
+                    if self._save_kind(failed) != path:
+                        path.unlink()
+                    notify(f"The traceback in {path} may quote your texts, so it was moved to {kept}.")
 
     def read_all(self) -> list[Result]:
         paths = sorted(self.path.rglob("[!.]*.json"))
@@ -72,10 +94,34 @@ class ResultsFolder:
         return [result for result in read if result]
 
     def read_failures(self) -> Iterator[FailedTrial]:
+        for path, failed, details in self._failure_files():
+            if details:
+                notify(f"{path} holds a traceback, which may quote your texts. The next run moves it to your cache.")
+            yield failed
+
+    def _failure_files(self) -> Iterator[tuple[Path, FailedTrial, str]]:
+        """Each file comes with its last line's record, and with the text above it if that is more than the kind."""
         for path in sorted(self.path.rglob(f"*{_FAILURE}")):
-            with suppress(OSError, msgspec.DecodeError):  # One of format 1 holds only the traceback.
-                failed = msgspec.json.decode(path.read_bytes().rpartition(b"\n")[2], type=FailedTrial)
-                yield replace(failed, trial=failed.trial.found_in(path.parent.parent))
+            try:
+                text, _, last_line = path.read_bytes().rpartition(b"\n")
+                failed = msgspec.json.decode(last_line, type=FailedTrial)
+            except (OSError, msgspec.DecodeError):  # One of format 1 holds only the traceback.
+                continue
+            details = "" if text == failure_kind(failed.reason).encode() else text.decode(errors="replace")
+            yield path, _opened(_without_secrets(failed), path), details
+
+    def _save_kind(self, failed: FailedTrial) -> Path:
+        path, kind = self._failure_file(failed), failure_kind(failed.reason)
+        write_whole(path, f"{kind}\n".encode() + self._encode(replace(failed, reason=kind)))
+        return path
+
+    def _save_traceback(self, failed: FailedTrial, text: str) -> Path | None:
+        path = cache_folder() / "tracebacks" / f"{digest(storable(self.path.resolve()), failed.trial)[:16]}.txt"
+        try:
+            write_whole(path, text.encode(errors="backslashreplace"))
+        except (OSError, TbenchError):
+            return None
+        return path
 
     def _read(self, path: Path, consequence: str) -> Result | None:
         try:
@@ -87,15 +133,21 @@ class ResultsFolder:
         except UnreadableResultError as error:
             notify(f"{path} {error}. {consequence}")
         else:
-            return replace(result, trial=result.trial.found_in(path.parent.parent))
+            hidden = _without_secrets(result)
+            if len(MARK.findall(repr(_given(hidden)))) > len(MARK.findall(repr(_given(result)))):
+                notify(f"{path} holds a secret, which is hidden here. Delete that file before you share its folder.")
+            return _opened(replace(hidden, warnings=short_paths(hidden.warnings)), path)
         return None
 
     def _encode(self, record: Record) -> bytes:
-        return msgspec.json.encode(replace(record, trial=record.trial.relative_to(self.path)))
+        about = replace(
+            record.classifier, name=paths_relative_to(record.classifier.name, Path(storable(self.path.resolve())))
+        )
+        return msgspec.json.encode(replace(record, trial=record.trial.relative_to(self.path), classifier=about))
 
     def _stem(self, record: Record) -> Path:
         classifier = record.trial.classifier
-        name = classifier.alias or classifier.name + classifier.suffix
+        name = short_path(classifier.alias or classifier.name + classifier.suffix)
         if classifier.tuning:
             name += f"-tuned-{digest(classifier.tuning)[:6]}"
         if classifier.is_imported:
@@ -133,6 +185,30 @@ class ResultsFolder:
     @cached_property
     def _listing(self) -> set[tuple[str, tuple[str, ...]]]:
         return {(path.parent.name, tuple(path.name.split(".")[:3])) for path in self.path.glob("*/[!.]*.*.*")}
+
+
+def _opened(record: Stored, path: Path) -> Stored:
+    """Make the paths absolute, as they are in memory."""
+    folder = path.parent.parent
+    about = replace(record.classifier, name=paths_found_in(record.classifier.name, Path(storable(folder.resolve()))))
+    return replace(record, trial=record.trial.found_in(folder), classifier=about)
+
+
+def _without_secrets(record: Stored) -> Stored:
+    """Releases up to 0.2.0 stored parameters as they were given."""
+    about, classifier = record.classifier, record.trial.classifier
+    parameters = {key: short_path(hide_parameter(key, value)) for key, value in about.parameters.items()}
+    hidden = classifier.with_values(lambda key, value: hide_parameter(key, value) if key else hide_in_name(value))
+    name = about.name
+    for (key, value), (_, mark) in zip(classifier.parameters, hidden.parameters, strict=True):
+        name = name.replace(f"{key}={value}", f"{key}={mark}")
+    about = replace(about, name=hide_in_name(name), parameters=parameters)
+    record = replace(record, classifier=about, trial=replace(record.trial, classifier=hidden))
+    return replace(record, chosen=hide_in_data(record.chosen)) if isinstance(record, Result) else record
+
+
+def _given(result: Result) -> object:
+    return result.classifier, result.trial.classifier, result.chosen
 
 
 def _file_name(name: str) -> str:

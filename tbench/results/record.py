@@ -45,6 +45,8 @@ class Record(Struct, frozen=True, kw_only=True):
 
 
 class FailedTrial(Record, frozen=True, kw_only=True):
+    """Only the kind of the reason is stored or reported, since the rest may quote a text."""
+
     reason: str
 
 

@@ -10,11 +10,14 @@ from msgspec import Struct
 from tbench.errors import TbenchError
 from tbench.plugins.contract import ContractError
 from tbench.plugins.registry import Reference
+from tbench.privacy import hide
 
 Value = TypeVar("Value")
 
 
 class Failure(Struct, frozen=True):
+    """Secrets are hidden in both fields, but they may quote texts and paths."""
+
     reason: str
     details: str = ""
 
@@ -49,10 +52,11 @@ def guarded(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
     except TbenchError:
         raise
     except MemoryError as error:
-        return Failure(f"it ran out of memory ({str(error) or 'MemoryError'})", traceback.format_exc())
+        return Failure(f"it ran out of memory ({hide(str(error)) or 'MemoryError'})", hide(traceback.format_exc()))
     except (Exception, SystemExit) as error:
-        reason = str(error) if isinstance(error, ContractError) else f"{type(error).__name__}: {error}"
-        return Failure(reason.strip().removesuffix(":"), traceback.format_exc())
+        message = hide(str(error))
+        reason = message if isinstance(error, ContractError) else f"{type(error).__name__}: {message}"
+        return Failure(reason.strip().removesuffix(":"), hide(traceback.format_exc()))
 
 
 def timed_out(seconds: float | None, details: str = "") -> Failure:

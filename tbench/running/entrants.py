@@ -13,6 +13,7 @@ from tbench.model import ClassifierId, storable
 from tbench.plugins.identity import About, Identity
 from tbench.plugins.parameters import parse_value, spell
 from tbench.plugins.registry import Reference
+from tbench.privacy import hide_in_name, hide_parameter
 from tbench.running.calls import Failure
 from tbench.running.local import LocalExecutor
 from tbench.terminal import notify
@@ -22,12 +23,16 @@ Tuning = Mapping[str, Sequence[Any]]
 
 
 class Entrant(Struct, frozen=True, eq=False):
-    """`name` is as the user typed it. If the classifier can't be loaded, `identity` says why."""
+    """`name` is as the user typed it. If the classifier can't be loaded, `identity` says why.
+
+    `tuning` holds the values to choose among, which `id` lacks if they are secrets.
+    """
 
     name: str
     id: ClassifierId
     reference: Reference
     identity: Identity | Failure
+    tuning: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
     def about(self) -> About:
@@ -41,7 +46,7 @@ class Entrant(Struct, frozen=True, eq=False):
     @property
     def candidates(self) -> list[dict[str, Any]]:
         """Each combination of the tuned values, in the order given."""
-        choices = [[(key, parse_value(value)) for value in values] for key, values in self.id.tuning]
+        choices = [[(key, parse_value(value)) for value in values] for key, values in self.tuning]
         return [dict(combination) for combination in product(*choices)] if choices else []
 
     def with_values(self, values: dict[str, Any]) -> Reference:
@@ -56,6 +61,8 @@ def enter(reference: Reference, local: LocalExecutor, alias: str | None = None) 
         parameters = identity.changed
         for notice in identity.notices:
             notify(notice)
+    alias = alias and hide_in_name(alias)
+    parameters = tuple((key, hide_parameter(key, value)) for key, value in parameters)
     origin = "plugin" if reference.live is None else "live"
     path = reference.path and storable(reference.path)
     classifier = ClassifierId(reference.base_name, origin, path, alias, parameters)  # type: ignore[arg-type]
@@ -78,7 +85,8 @@ def _tuned(entrant: Entrant, tuning: Tuning, local: LocalExecutor) -> Entrant:
     if fixed := [key for key in keys if key in entrant.reference.parameters]:
         raise TbenchError(f"{entrant.name} fixes '{fixed[0]}', so --tune can't choose it. Give it in one place.")
     grid = tuple((key, tuple(dict.fromkeys(map(spell, tuning[key])))) for key in keys)
-    entrant = replace(entrant, id=replace(entrant.id, tuning=grid))
+    hidden = tuple((key, tuple(hide_parameter(key, value) for value in values)) for key, values in grid)
+    entrant = replace(entrant, id=replace(entrant.id, tuning=hidden), tuning=grid)
     if not grid or isinstance(identity, Failure):
         return entrant
     if len(candidates := entrant.candidates) > CANDIDATE_LIMIT:

@@ -12,6 +12,7 @@ from tbench.cases.design import Design
 from tbench.errors import TbenchError, UnavailableError
 from tbench.model import storable
 from tbench.plugins.identity import Identity
+from tbench.privacy import short_paths
 from tbench.results.folder import ResultsFolder
 from tbench.results.record import FailedTrial, Record, now
 from tbench.running.calls import Executor, Failure
@@ -32,6 +33,8 @@ from tbench.terminal import notify
 def execute(plan: Sequence[PlannedTrial], local: Executor, loader: Loader, options: Options) -> list[Outcome]:
     """An outcome for each trial, in the plan's order."""
     folder = ResultsFolder(options.results) if options.results else None
+    if folder:
+        folder.move_old_tracebacks()
     with (
         executor_for(options, local) as executor,
         Scheduler(executor) as scheduler,
@@ -105,7 +108,7 @@ class _Execution:
         result = replace(
             make_result(record, dataset, parts, performance.seconds),
             tuned_on=performance.tuned_on,
-            warnings=warnings if entrant.reference.built_in else [],
+            warnings=short_paths(warnings) if entrant.reference.built_in else [],
         )
         if self._folder:
             self._folder.save(result)
@@ -115,7 +118,7 @@ class _Execution:
         if self._scheduler.is_stopped:  # Then it was the run that killed the worker.
             raise TbenchError("The run was stopped.")
         failed = FailedTrial(**asdict(replace(record, created=now())), reason=storable(failure.reason))
-        if not self._folder:
-            notify(failure.details)
         path = self._folder.save_failure(failed, failure.details) if self._folder else None
+        if not path:
+            notify(failure.details)
         return Outcome.of_failure(failed, path)

@@ -15,6 +15,7 @@ from tbench.plugins.contract import Answer
 from tbench.plugins.dependencies import library_version
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
+from tbench.privacy import hide
 
 
 class Fit(Struct, frozen=True):
@@ -56,7 +57,7 @@ def fit_and_ask(reference: Reference, fit: Fit) -> Fitted:
             again = _ask_shuffled(classifier, [case.text for case in fit.training], fit).predicted
             recalled = [label == case.label for label, case in zip(again, fit.training, strict=True)]
     seconds = time.perf_counter() - started
-    said = list(dict.fromkeys(str(each.message) for each in caught))
+    said = list(dict.fromkeys(hide(str(each.message)) for each in caught))
     return Fitted(answer, seconds, versions(fit.libraries), recalled, contract.chosen(classifier), said)
 
 

@@ -9,6 +9,7 @@ from tbench.cases.dataset import Dataset
 from tbench.hashing import derive_seed
 from tbench.model import Case
 from tbench.plugins.identity import Identity
+from tbench.privacy import hide_in_data, hide_parameter, short_paths
 from tbench.results import metrics
 from tbench.running.calls import Call, Executor, Failure, timed_out
 from tbench.running.entrants import Entrant
@@ -96,8 +97,15 @@ class Performance:
         fitted = self._call(fit_and_ask, fit, values)
         assert fitted
         self._advance(share)
-        as_stored = msgspec.json.decode(msgspec.json.encode(values))
+        as_stored = {key: self._as_stored(key, value) for key, value in values.items()}
         return msgspec.structs.replace(fitted, chosen=(fitted.chosen or {}) | as_stored or None)
+
+    def _as_stored(self, key: str, value: Any) -> Any:
+        """A tuned path keeps as much as tells it from the other candidates."""
+        if isinstance(value, str):
+            texts = [each[key] for each in self._entrant.candidates if isinstance(each[key], str)]
+            return short_paths([hide_parameter(key, text) for text in (value, *texts)])[0]
+        return hide_in_data(msgspec.json.decode(msgspec.json.encode(value)), key)
 
     def _call(self, function: Callable[..., Fitted | None], fit: Fit, values: dict[str, Any]) -> Fitted | None:
         """The timeout is for the whole trial, so each fit has what the others have left."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from tbench.errors import TbenchError
 from tbench.plugins.parameters import parse_value, spell
+from tbench.privacy import hide, remember
 
 _PART = re.compile(r"""'[^']*'|"[^"]*"|.""", re.DOTALL)
 
@@ -45,6 +46,7 @@ def _parse(text: str) -> tuple[str, list[Any]]:
             values.append("")
         else:
             values[-1] += part
+    remember({key: values})
     if not key.isidentifier() or not all(map(str.strip, values)):
-        raise TbenchError(f"--tune takes KEY=V1,V2, such as c=0.1,1,10, and not '{text}'.")
+        raise TbenchError(f"--tune takes KEY=V1,V2, such as c=0.1,1,10, and not '{hide(text)}'.")
     return key, [parse_value(value.strip()) for value in values]

@@ -42,14 +42,14 @@ def test_an_import_on_other_folds_is_left_out_for_that_reason_alone():
     assert grid.notes == ("Left out, because their seed dealt other cases: theirs on p.",)
 
 
-def test_an_old_version_is_named_with_the_command_that_renews_it():
+def test_an_old_version_is_named_with_the_command_that_renews_it(capsys):
     path = str(Path("plugins/mine.py").resolve())
     keep("mine.py", path=path, problem="p", code="old")
     keep("mine.py", path=path, problem="q", code="new")
     assert from_folder(FOLDER).notes == (
         "Left out, because they come from other code than their column's newest: mine.py on p.",
-        "To renew them: tbench run -c plugins/mine.py -p p",
     )
+    assert "tbench run -c plugins/mine.py -p p" in capsys.readouterr().err  # A report names no folder.
 
 
 def test_a_result_that_was_renewed_is_not_missed_though_another_seed_is():

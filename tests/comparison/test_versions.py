@@ -95,7 +95,7 @@ def test_a_failure_replaces_the_old_score_until_it_is_mended(cli, essays, fault)
     report = cli(REPORT).json
     assert scores(report)["essays"]["mine.py"] is None
     assert [each["name"] for each in report["classifiers"]] == ["markov"]
-    assert "no good" in json.dumps(report) and "failed" in cli("report").out
+    assert "ValueError" in json.dumps(report) and "failed" in cli("report").out
     cli("run -p essays -c", plugin())
     assert scores(cli(REPORT).json) == before
 

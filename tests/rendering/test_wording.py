@@ -96,7 +96,7 @@ def test_the_verdict_tells_of_the_null_problems(accuracy, words):
     assert words in tbench.report().to_dict()["verdict"]
 
 
-def test_a_failure_is_shown_with_its_reason_and_never_ranked(cli, essays):
+def test_a_failure_is_shown_with_its_kind_and_never_ranked(cli, essays):
     save(
         "broken.py",
         "class Broken:\n    def fit(self, texts, labels): raise ValueError('out of ink')\n    predict = fit\n",
@@ -105,9 +105,9 @@ def test_a_failure_is_shown_with_its_reason_and_never_ranked(cli, essays):
     comparison = tbench.report()
     [problem] = comparison.to_dict()["problems"]
     [(name, reason)] = problem["failed"].items()
-    assert "out of ink" in reason and problem["ranks"][name] is None
+    assert reason == "ValueError" and problem["ranks"][name] is None
     assert "| failed |" in comparison.render("markdown")
-    assert re.search(f"{name} failed on essays: .*out of ink", said(comparison))
+    assert re.search(f"{name} failed on essays: ValueError", said(comparison))
 
 
 def test_imported_and_unanswered_are_marked():

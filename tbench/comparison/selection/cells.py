@@ -8,6 +8,7 @@ from tbench.comparison.grid import CellKey, Column, Grid, Row
 from tbench.comparison.selection.histories import History, is_same_code
 from tbench.comparison.selection.naming import make_rows
 from tbench.comparison.selection.notes import Omissions, notes_on
+from tbench.privacy import failure_kind
 from tbench.results.record import FailedTrial, Record, Result, on_same_cases
 from tbench.results.shipped import is_shipped
 
@@ -106,7 +107,7 @@ class _Filler:
         if len(results) == len(seeds):
             self.results[row, column] = results
         elif failures:
-            self.failures[row, column] = failures[-1].reason
+            self.failures[row, column] = failure_kind(failures[-1].reason)
             return
         for seed, record in by_seed.items():
             if seed not in seeds:

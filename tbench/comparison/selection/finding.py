@@ -16,8 +16,9 @@ from tbench.comparison.selection.naming import make_columns, make_rows
 from tbench.errors import TbenchError, suggest
 from tbench.model import Reading, Setting
 from tbench.plugins import registry
-from tbench.plugins.parameters import parse_value
+from tbench.plugins.parameters import parse_value, spell
 from tbench.plugins.registry import Reference
+from tbench.privacy import hide_in_name, hide_parameter, short_path
 from tbench.sources.store import Store
 from tbench.suites import built_in_suites, find_suite
 from tbench.terminal import no_notices
@@ -127,19 +128,19 @@ def _find_column(given: str, known: dict[Column, History]) -> tuple[Column, str]
     with suppress(TbenchError):
         reference = registry.resolve(given)
         if found := _by_value(reference, known):
-            return found[0], reference.name
+            return found[0], short_path(reference.name)
     names = (column.name for column in known)
-    raise TbenchError(f"There are no results for the classifier '{given}'. {suggest(given, names)}")
+    raise TbenchError(f"There are no results for the classifier '{hide_in_name(given)}'. {suggest(given, names)}")
 
 
 def _by_value(reference: Reference, known: dict[Column, History]) -> list[Column]:
     """Those with these parameters, however they were spelt. An untuned one comes first."""
+    given = {key: parse_value(hide_parameter(key, spell(value))) for key, value in reference.parameters.items()}
     found = []
     for column, history in known.items():
         classifier = column.classifier
         changed = {key: parse_value(value) for key, value in classifier.parameters}
         values = {key: parse_value(value) for key, value in column.about.parameters.items()} | changed
-        given = reference.parameters
         is_same = changed.keys() <= given.keys() and all(values.get(key, ...) == given[key] for key in given)
         paths = {classifier.path, *(record.trial.classifier.path for record in history)}
         is_here = not reference.path or str(reference.path) in paths or not _is_elsewhere(classifier.path)

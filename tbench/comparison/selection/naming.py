@@ -9,6 +9,7 @@ from tbench.comparison.grid import Column, Row
 from tbench.comparison.selection.histories import History, texts_path
 from tbench.model import Card
 from tbench.naming import path_endings, telling_marks
+from tbench.privacy import short_paths
 from tbench.results.record import FORMAT, Record
 
 
@@ -30,17 +31,13 @@ def make_rows(histories: Sequence[History]) -> list[Row]:
 
 def make_columns(histories: Sequence[History]) -> list[Column]:
     newest = [history[-1] for history in histories]
-    names = [min((record.classifier.name for record in history), key=len) for history in histories]
+    names = short_paths([min((record.classifier.name for record in history), key=len) for history in histories])
     ids = [record.trial.classifier for record in newest]
     endings = path_endings([(name, each.path) for name, each in zip(names, ids, strict=True)])
+    grids = short_paths([" ".join(f"{key}={','.join(values)}" for key, values in each.tuning) for each in ids])
     facts = [
-        [
-            "imported" if each.is_imported else "",
-            "tuned" if each.tuning else "",
-            ending,
-            " ".join(f"{key}={','.join(values)}" for key, values in each.tuning),
-        ]
-        for each, ending in zip(ids, endings, strict=True)
+        ["imported" if each.is_imported else "", "tuned" if each.tuning else "", ending, grid]
+        for each, ending, grid in zip(ids, endings, grids, strict=True)
     ]
     columns = []
     for history, name, marks in zip(histories, names, telling_marks(names, facts), strict=True):

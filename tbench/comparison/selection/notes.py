@@ -13,6 +13,7 @@ from tbench.errors import first_few
 from tbench.model import Trial
 from tbench.results.record import FORMAT, Record
 from tbench.results.shipped import is_shipped
+from tbench.terminal import notify
 
 Cause = Literal["other texts", "other code", "other seeds", "other folds", "other imports"]
 _BECAUSE: dict[Cause, str] = {
@@ -91,7 +92,11 @@ def _left_out(grid: Grid, omissions: Omissions, folder: Path | None) -> Iterator
                 for row, column, record in lost
                 for seed in (grid.seeds[row] if cause == "other folds" else [record.trial.seed])
             )
-            yield from (f"To renew them: {command}" for command in _commands(trials, folder)[:_MOST_NAMED])
+            for command in _commands(trials, folder)[:_MOST_NAMED]:
+                if os.sep in command:  # A report is for other people, who are not to see the user's folders.
+                    notify(f"To renew results that are left out: {command}")
+                else:
+                    yield f"To renew them: {command}"
 
 
 def _warnings(grid: Grid, column: Column) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from tbench.comparison.grid import Column, Row
 from tbench.comparison.score_table import ScoreTable
 from tbench.errors import counted
+from tbench.privacy import short_paths
 from tbench.rendering.blocks import Cite, listed
 from tbench.rendering.report import notes
 from tbench.rendering.report.labels import Labels
@@ -94,7 +95,7 @@ def _tuning(table: ScoreTable, column: Column) -> Iterator[str]:
     cells = {row: cell for row, cell in table.results_of(column).items() if any(any(r.chosen or ()) for r in cell)}
     if not cells:
         return
-    grid = [f"{key} among {listed(values)}" for key, values in column.classifier.tuning]
+    grid = [f"{key} among {listed(short_paths(values))}" for key, values in column.classifier.tuning]
     ways = dict.fromkeys(result.tuned_on for cell in cells.values() for result in cell if result.tuned_on)
     how = f", by {listed(ways, 'or')}" if ways else ""
     yield (

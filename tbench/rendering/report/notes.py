@@ -1,6 +1,5 @@
 """What no table of scores may go without."""
 
-import textwrap
 from collections.abc import Iterator
 
 from tbench.comparison.grid import Column
@@ -12,7 +11,6 @@ from tbench.results.metrics import official_notes
 
 DUMMIES = "Dummies enter no mean, rank or test."
 _MOST_NAMED = 12
-_LONGEST_REASON = 200
 
 
 def notes(table: ScoreTable) -> list[str]:
@@ -65,13 +63,9 @@ def failure_notes(table: ScoreTable) -> Iterator[str]:
         by_reason: dict[str, list[str]] = {}
         for row in table.grid.rows:
             if (reason := table.grid.failures.get((row, column))) is not None:
-                by_reason.setdefault(_brief(reason), []).append(row.name)
+                by_reason.setdefault(reason, []).append(row.name)
         for reason, names in by_reason.items():
-            yield f"{column.name} failed on {first_few(names, _MOST_NAMED)}: {reason}"
-
-
-def _brief(reason: str) -> str:
-    return textwrap.fill(reason, _LONGEST_REASON, max_lines=1, placeholder=" …").rstrip(".") + "."
+            yield f"{column.name} failed on {first_few(names, _MOST_NAMED)}: {reason}."
 
 
 def seed_notes(table: ScoreTable) -> Iterator[str]:
