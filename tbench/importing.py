@@ -57,7 +57,7 @@ def store_imported(result: Result, folder: ResultsFolder, source: Path, overwrit
 
     A run's result of the same name has another file and another column, so neither displaces the other.
     """
-    places = folder._places(result)
+    places = folder.paths_for(result)
     # A file's name ends in a digest of the trial, which changes when the texts are moved.
     versions = places[0].name.rsplit(".", 2)[0]
     stored = {path: _stored(path) for path in sorted(places[0].parent.glob(f"{versions}.*.json"))}

@@ -307,3 +307,9 @@ def test_written_files_have_only_as_much_of_a_path_as_tells_files_apart(cli, pre
     assert cli("import gpt -p", write_folder("essays"), private / "good.txt").status == 0
     written = snapshot("out") | snapshot("results")
     assert [path for path, data in written.items() if b"private-folder" in data] == []
+
+
+def test_a_report_inside_the_results_folder_is_not_taken_for_a_result(cli, essays):
+    cli("run -c markov -p essays")
+    assert cli("report --output results/paper").status == 0
+    assert "report.json" not in cli("report").err

@@ -15,6 +15,7 @@ from tbench.errors import TbenchError
 from tbench.files import cache_folder, write_whole
 from tbench.hashing import digest
 from tbench.model import Card, storable
+from tbench.output import MANIFEST, written_names
 from tbench.privacy import (
     MARK,
     failure_kind,
@@ -55,7 +56,7 @@ class ResultsFolder:
 
     def reuse(self, wanted: Record) -> Result | None:
         """The stored result with the wanted key, if there is one."""
-        for path in reversed(self._places(wanted)):
+        for path in reversed(self.paths_for(wanted)):
             stored = self._read(path, "Running it again.") if path.exists() else None
             if stored and stored.key == wanted.key:
                 break
@@ -69,7 +70,7 @@ class ResultsFolder:
         return result
 
     def save(self, result: Result) -> None:
-        usual, second = self._places(result)
+        usual, second = self.paths_for(result)
         path = second if second.exists() or self._is_taken(usual, result) else usual
         write_whole(path, self._encode(result))
         self._failure_file(result).unlink(missing_ok=True)
@@ -89,7 +90,8 @@ class ResultsFolder:
                     notify(f"The traceback in {path} may quote your texts, so it was moved to {kept}.")
 
     def read_all(self) -> list[Result]:
-        paths = sorted(self.path.rglob("[!.]*.json"))
+        reports = {path.parent: written_names(path.parent) for path in self.path.rglob(MANIFEST)}
+        paths = sorted(path for path in self.path.rglob("[!.]*.json") if path.name not in reports.get(path.parent, ()))
         read = (self._read(path, "It is left out, and left untouched.") for path in paths)
         return [result for result in read if result]
 
@@ -154,7 +156,7 @@ class ResultsFolder:
             name += " (imported)"
         return self.path / _file_name(record.problem.full_name) / _file_name(name)
 
-    def _places(self, record: Record) -> tuple[Path, Path]:
+    def paths_for(self, record: Record) -> tuple[Path, Path]:
         """The usual file, and one for when that is taken."""
         trial, classifier = digest(record.trial.relative_to(self.path)), record.trial.classifier
         # An alias may be given to other parameters next time, and that is another version of its column.
