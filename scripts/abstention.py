@@ -8,14 +8,12 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from tbench import catalogue
-from tbench.attribution import attribute
-from tbench.attribution.records import Attribution
-from tbench.attribution.verdicts import Method
-from tbench.cases.prepare import normalised_problem
+from tbench.attribution.verdicts import Attribution, Method, attribute
+from tbench.data import catalogue
+from tbench.data.download import DownloadCache
 from tbench.model import Problem, Setting, Work, names_by_class
+from tbench.model_selection.prepare import normalised_problem
 from tbench.plugins import registry
-from tbench.sources.store import Store
 from tbench.terminal import no_notices, plain_table
 
 EXCERPT_CHARACTERS, SHORT_CHARACTERS, SHORTEST_CHARACTERS = 30_000, 3000, 1200
@@ -28,7 +26,7 @@ Answered = tuple[str, Work, Attribution]
 
 
 def read(name: str) -> Problem:
-    problem = normalised_problem(catalogue.find(name), Store(), keep_case=False)
+    problem = normalised_problem(catalogue.find(name), DownloadCache(), keep_case=False)
     return replace(problem, pretext=replace(problem.pretext, wrap=True))
 
 

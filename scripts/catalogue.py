@@ -5,13 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tbench import catalogue
-from tbench.model import Card
-from tbench.rendering.blocks import Block, Heading, Table, paragraph, percent
-from tbench.rendering.plain_formats import as_markdown
-from tbench.rendering.provenance import provenance
-from tbench.specs.spec import SpecFile
-from tbench.suites import Suite, built_in_suites
+from tbench.data import catalogue
+from tbench.data.catalogue import Suite, built_in_suites
+from tbench.data.specs.spec import SpecFile
+from tbench.model import ProblemInfo
+from tbench.reporting.blocks import Block, Heading, Table, paragraph, percent, provenance
+from tbench.reporting.text import as_markdown
 
 DOCS = Path(__file__).parent.parent / "docs"
 INTRODUCTION = """# The problems
@@ -51,11 +50,11 @@ def index() -> str:
 
 def suite_page(suite: Suite) -> str:
     files = [entry.spec_file() for entry in catalogue.entries_of(suite)]
-    cards = [file.card for file in files]
-    common = [note for note in cards[0].notes if all(note in card.notes for card in cards)]
+    infos = [file.info for file in files]
+    common = [note for note in infos[0].notes if all(note in info.notes for info in infos)]
     blocks: list[Block] = [Heading(suite.name, level=1), paragraph(suite.description, *common), summary(suite, files)]
-    for card in cards:
-        blocks += details(replace(card, notes=tuple(note for note in card.notes if note not in common)))
+    for info in infos:
+        blocks += details(replace(info, notes=tuple(note for note in info.notes if note not in common)))
     return as_markdown(blocks)
 
 
@@ -77,12 +76,12 @@ def summary(suite: Suite, files: list[SpecFile]) -> Table:
     return Table(suite.name, caption, list(columns), [rows], left=len(columns.keys() & words.keys()))
 
 
-def details(card: Card) -> Iterator[Block]:
-    yield Heading(card.name)
-    yield from map(paragraph, provenance(card))
-    if card.published:
-        rows = [[each.system, each.source, each.difference, percent(each.score)] for each in card.published]
-        yield Table(card.name, "Published scores.", ["System", "Source", "Protocol", "Percent"], [rows], left=3)
+def details(info: ProblemInfo) -> Iterator[Block]:
+    yield Heading(info.name)
+    yield from map(paragraph, provenance(info))
+    if info.published:
+        rows = [[each.system, each.source, each.difference, percent(each.score)] for each in info.published]
+        yield Table(info.name, "Published scores.", ["System", "Source", "Protocol", "Percent"], [rows], left=3)
 
 
 if __name__ == "__main__":

@@ -12,13 +12,12 @@ from collections.abc import Callable
 from pathlib import Path
 from xml.parsers import expat
 
+from tbench.data.download import DownloadCache
+from tbench.data.specs.recipes import read_download, through
+from tbench.data.specs.schema import SourceFile, Stretch
+from tbench.data.specs.spec import SpecFile
+from tbench.data.specs.steps import Excerpt
 from tbench.errors import TbenchError
-from tbench.sources.store import Store
-from tbench.specs.reading import read_download
-from tbench.specs.recipe import through
-from tbench.specs.sources import SourceFile, Stretch
-from tbench.specs.spec import SpecFile
-from tbench.specs.steps.editing import Excerpt
 
 ENDS = 8000  # The bytes at each end of a plain text, which hold what `between` looks for.
 TRIES = 300
@@ -113,7 +112,7 @@ def rewrite_table(spec: SpecFile) -> None:
     rows = []
     for file in files:
         assert file.pin
-        skip = Book(spec, file, Store().read(file.pin)).skip()
+        skip = Book(spec, file, DownloadCache().read(file.pin)).skip()
         rows.append({**file.fields, "skip": " ".join(f"{start}-{end}" for start, end in skip if start < end)})
     lines = ["\t".join(cells) + "\n" for cells in (rows[0], *(row.values() for row in rows))]
     (files[0].folder / str(spec.spec.sources[name].table)).write_text("".join(lines), "utf-8")

@@ -9,11 +9,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import tbench
+from tbench.data.catalogue import built_in_suites, suite_with_role
 from tbench.output import write_output
-from tbench.results.folder import ResultsFolder
 from tbench.results.record import Result, now
-from tbench.results.shipped import read_shipped, write_shipped
-from tbench.suites import built_in_suites, suite_with_role
+from tbench.results.store import ResultsFolder, read_shipped, write_shipped
 
 ROOT = Path(__file__).parent.parent
 REPORTS = ROOT / "reports"

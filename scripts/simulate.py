@@ -14,11 +14,9 @@ from msgspec import Struct
 from msgspec.structs import astuple
 from scipy import optimize
 
-from tbench.results.formulas import Floats, Formula, Ints, Kind
-from tbench.statistics.answers import Answers
-from tbench.statistics.estimates import estimate, score_interval
-from tbench.statistics.paired import compare
-from tbench.statistics.shuffle import above_chance
+from tbench.metrics import Floats, Formula, Ints, Kind
+from tbench.stats.intervals import Answers, estimate, score_interval
+from tbench.stats.paired import above_chance, paired_test
 from tbench.terminal import plain_table
 
 ALPHA = 0.05
@@ -90,12 +88,12 @@ class World:
     def deal(self) -> Ints:
         """Each work's fold, or -1 if it is only trained on."""
         scenario, places = self.scenario, np.arange(len(self.labels))
-        deck = np.lexsort((self.rng.random(len(places)), self.labels))
+        groups = np.lexsort((self.rng.random(len(places)), self.labels))
         if scenario.protocol == "leave-one-out":
             return places
         if scenario.protocol == "k-fold":
-            return (places % min(5, scenario.works))[deck]
-        return np.where(np.diff(self.labels, prepend=-1), 0, -1)[deck]
+            return (places % min(5, scenario.works))[groups]
+        return np.where(np.diff(self.labels, prepend=-1), 0, -1)[groups]
 
     def centroids(self, sample: Sample, trains: Floats) -> Floats:
         """`trains[fold, case]` marks each fold's training cases. The result is by classifier, fold, class and word."""
@@ -148,8 +146,8 @@ def simulate(scenario: Scenario, trials: int, seed: int = 0) -> Rates:
     for _ in range(trials):
         first, equal, weak, blind = (estimate(runs, formula) for runs in world.trial(training))
         totals += np.stack([sum(first.totals), sum(weak.totals)], axis=1)
-        lead = compare(first, weak, ALPHA)
-        p_values = compare(first, equal, ALPHA).p, above_chance(blind, 199), lead.p, above_chance(first, 199)
+        lead = paired_test(first, weak, ALPHA)
+        p_values = paired_test(first, equal, ALPHA).p, above_chance(blind, 199), lead.p, above_chance(first, 199)
         outcomes.append([*(p <= ALPHA for p in p_values), *score_interval(first, ALPHA), *lead.interval])
     alarms, null_alarms, found, null_found, low, high, lead_low, lead_high = np.array(outcomes).T
     score, weak_score = formula.score(totals)

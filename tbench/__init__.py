@@ -7,20 +7,17 @@ from tbench.errors import TbenchError
 from tbench.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
-    from tbench.api.comparison import Comparison
-    from tbench.api.reporting import report
-    from tbench.api.results import Results
-    from tbench.api.running import run
+    from tbench.api import Results, report, run
+    from tbench.reporting.comparison import Comparison
 
 __all__ = ["Comparison", "Results", "TbenchError", "__version__", "report", "run"]
-_MODULES = {"Comparison": "comparison", "report": "reporting", "Results": "results", "run": "running"}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that the command line starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'tbench' has no attribute '{name}'")
-    return getattr(import_module(f"tbench.api.{_MODULES[name]}"), name)
+    return getattr(import_module("tbench.reporting.comparison" if name == "Comparison" else "tbench.api"), name)
 
 
 def __dir__() -> list[str]:

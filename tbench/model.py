@@ -63,7 +63,7 @@ class PublishedFigure(Struct, frozen=True):
     difference: str = ""
 
 
-class Card(Struct, frozen=True):
+class ProblemInfo(Struct, frozen=True):
     """What a reader of a table should know about a problem. It is stored with each result.
 
     `metric` is the official one, as `--metric` spells it. `cautions` are sentences that no table may go without.
@@ -98,10 +98,20 @@ class Card(Struct, frozen=True):
         return replace(self, variant=", ".join(filter(None, [self.variant, *marks])))
 
 
+class ClassifierInfo(Struct, frozen=True):
+    """What a reader of a table should know about a classifier. It is stored with each result."""
+
+    name: str
+    description: str = ""
+    parameters: dict[str, str] = {}
+    dummy: bool = False
+    citation: str = ""
+
+
 class Problem(Struct, frozen=True):
     """`codes` maps the source's own codes for the classes, such as 0 and 1, to their labels."""
 
-    card: Card
+    info: ProblemInfo
     works: tuple[Work, ...]
     pretext: Pretext = Pretext()
     protocol: ProtocolName | None = None
@@ -114,7 +124,7 @@ class Problem(Struct, frozen=True):
         return [work for work in self.works if work.split != "aside"]
 
 
-class Reading(Struct, frozen=True, omit_defaults=True):
+class ReadOptions(Struct, frozen=True, omit_defaults=True):
     """How to read a user's files. `columns` is as `--columns` spells it, and `texts` stands in for a spec's own."""
 
     encoding: str | None = None
@@ -144,7 +154,7 @@ class ProblemId(Struct, frozen=True, omit_defaults=True):
     name: str
     built_in: bool = False
     path: str | None = None
-    reading: Reading = Reading()
+    reading: ReadOptions = ReadOptions()
 
 
 class ClassifierId(Struct, frozen=True, omit_defaults=True):

@@ -1,1 +1,3 @@
-VERSION = "0.2.0"
+"""The release's number, which the package's metadata reads from here."""
+
+VERSION = "0.3.0"

@@ -11,7 +11,7 @@ from sklearn.svm import LinearSVC
 import tbench
 from support.plugins import plugin
 from support.writing import write_folder
-from tbench.comparison.selection import from_folder
+from tbench.compare.selection import from_folder
 
 
 def test_the_public_names():

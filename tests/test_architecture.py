@@ -3,8 +3,8 @@
 import re
 
 from support import ROOT
-from tbench import catalogue
-from tbench.suites import built_in_suites
+from tbench.data import catalogue
+from tbench.data.catalogue import built_in_suites
 
 
 def files_that_match(pattern, *folders):

@@ -12,7 +12,7 @@ import pytest
 from support import ROOT
 from support.commands import in_new_process
 from support.writing import save
-from tbench import catalogue
+from tbench.data import catalogue
 
 
 def call(*command, **options):

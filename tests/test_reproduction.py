@@ -7,7 +7,7 @@ import tbench
 from support.plugins import plugin
 from support.writing import save, write, write_folder
 from tbench.results.experiment import manifest
-from tbench.results.folder import ResultsFolder
+from tbench.results.store import ResultsFolder
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_changed_code_is_named_with_its_cells(cli, study):
 
 def test_changed_texts_and_libraries_are_named(cli, study, monkeypatch):
     save(study / "loose/Ashdown/0.txt", write("Ashdown", 99, words=900))
-    monkeypatch.setattr("tbench.running.fitting.library_version", lambda name: "99")
+    monkeypatch.setattr("tbench.runner.trial.library_version", lambda name: "99")
     outcome = cli("reproduce there/paper")
     assert outcome.status == 1 and "the texts; the library" in outcome.out and "to 99" in outcome.out
 

@@ -1,19 +1,65 @@
-"""From scores to verdicts, each with its ranking and how far to trust it."""
+"""What `attribute` answers. These fields are those of its JSON.
+
+From scores to verdicts, each with its ranking and how far to trust it.
+
+Who wrote this? Rank the candidates, say how often that is right, and abstain on a text that fits none of them.
+"""
+
+from collections.abc import Mapping
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tbench.attribution.accuracy import HeldOut, Scores
-from tbench.attribution.candidates import Candidates
-from tbench.attribution.passages import Passage, Question, WindowSize
-from tbench.attribution.records import Attribution, Candidate, Window
-from tbench.attribution.scoring import mean_scores, winner
-from tbench.attribution.strangers import StrangerTest
-from tbench.model import Setting, Work
+from tbench.attribution.open_set import OpenSetTest
+from tbench.attribution.scoring import HeldOut, Inquiry, Scores, mean_scores, score, winner
+from tbench.attribution.texts import Candidates, Passage, Question, WindowSize, choose_candidates, question
+from tbench.metrics import Floats
+from tbench.model import Problem, Setting, Work
+from tbench.model_selection.design import changed_pretext
+from tbench.options import RunOptions
 from tbench.plugins.registry import Reference
 from tbench.privacy import short_path
-from tbench.results.formulas import Floats
-from tbench.running.entrants import Tuning
+from tbench.runner.plan import Tuning
+
+
+class Candidate(Struct, frozen=True):
+    """`margin` is the lead in score over the next candidate, and `share` the part of the cases that it won."""
+
+    candidate: str
+    score: float
+    margin: float | None
+    share: float
+
+
+class Window(Struct, frozen=True):
+    """A stretch of a text, from one byte up to another."""
+
+    start: int
+    end: int
+    verdict: str | None
+    reason: str | None
+    scores: dict[str, float]
+
+
+class Attribution(Struct, frozen=True):
+    """The accuracies are of held-out known works: whole, cut to this file's length, and cut to a window's."""
+
+    file: str
+    verdict: str | None
+    reason: str | None
+    ranking: list[Candidate]
+    classifier: str
+    cross_validated_accuracy: float
+    known_works: int
+    bytes: int = 0
+    accuracy_at_length: float | None = None
+    interval_at_length: tuple[float, float] | None = None
+    closed: bool = False
+    cautions: list[str] = []
+    windows: list[Window] | None = None
+    accuracy_at_window: float | None = None
+
 
 _SHORTER_WORKS = "Most known works are far shorter than this text, so the accuracy is that of shorter texts."
 
@@ -36,7 +82,7 @@ class Judge:
         self._method, self._cautions, self._held_out, self._scores = method, candidates.cautions, held_out, scores
         self._classes = sorted({work.label for work in known})
         self._known_works, self._accuracy = held_out.works, held_out.whole(scores).share
-        self._strangers = None if method.closed else StrangerTest(known, self._classes, candidates.lone, method.seed)
+        self._strangers = None if method.closed else OpenSetTest(known, self._classes, candidates.lone, method.seed)
 
     def attribution(self, asked: Question) -> Attribution:
         whole, stretch = asked.whole, asked.usual_stretch
@@ -88,3 +134,33 @@ class Judge:
 
     def _scores_of(self, passage: Passage) -> Floats:
         return np.array([self._scores["", text] for text in passage.cases])
+
+
+class Findings(Struct, frozen=True):
+    """The attributions, with the normalised texts that they are of and the works that they rest on."""
+
+    attributions: list[Attribution]
+    texts: list[str]
+    known: list[Work]
+
+
+def attribute(
+    texts: Mapping[str, str | None], known: Problem, method: Method, options: RunOptions | None = None
+) -> Findings:
+    """A text is None if its file is not plain text. `known` has normalised works."""
+    pretext = changed_pretext(known.pretext, method.setting)
+    questions = [question(file, text, pretext, method.window) for file, text in texts.items()]
+    # The gap between training and test, which a null problem measures, is not wanted here.
+    candidates = choose_candidates(replace(known, info=replace(known.info, kind=None)), questions, method.setting)
+    inquiry = Inquiry(candidates.design, method.seed)
+    held_out = HeldOut(inquiry)
+    measured = [passage for each in questions for passage in (each.whole, each.usual_stretch) if passage]
+    for case in held_out.further_cases(measured):
+        inquiry.ask_in_its_fold(case)
+    learned = inquiry.works
+    if asked := [text for each in questions for passage in (each.whole, *each.stretches) for text in passage.cases]:
+        inquiry.ask_with_all_known(list(dict.fromkeys(asked)))
+        learned = inquiry.training_works(-1)
+    scores = score(inquiry, method.reference, method.tuning, options or RunOptions())
+    judge = Judge(method, candidates, learned, held_out, scores)
+    return Findings([judge.attribution(each) for each in questions], [each.whole.text for each in questions], learned)

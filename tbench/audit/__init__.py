@@ -2,7 +2,7 @@
 
 from tbench.audit import copies, giveaways
 from tbench.audit.corpus import Corpus, Finding
-from tbench.audit.edges import edges
+from tbench.audit.giveaways import edges
 from tbench.audit.markers import markers
 from tbench.model import Problem
 
@@ -13,7 +13,7 @@ def find_leaks(problem: Problem) -> list[Finding]:
         return []
     shingles = copies.Shingles(corpus)
     # In a sentence about a subject, the subject's name is the evidence, and no leak.
-    names_are_subjects = problem.card.kind == "subject" and corpus.is_of_sentences
+    names_are_subjects = problem.info.kind == "subject" and corpus.is_of_sentences
     telling = [
         *copies.repeated_passages(corpus, shingles),
         *giveaways.publishers_boilerplate(corpus),

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tbench.audit.corpus import SIDES, Corpus, Finding
 from tbench.errors import first_few
-from tbench.protocols.deck import STOCK_PHRASE_BYTES
+from tbench.model_selection.duplicates import STOCK_PHRASE_BYTES
 
 SHINGLE_WORDS = 8
 SHARE = 0.5

@@ -1,4 +1,6 @@
-"""The command line. A command parses its arguments, calls the library and prints.
+"""Stop soon after Ctrl-C, even while a library's compiled code keeps Python from seeing the signal.
+
+The command line. A command parses its arguments, calls the library and prints.
 
 Commands import the library inside their functions, so that each pays only for what it uses.
 """
@@ -8,31 +10,50 @@ import gc
 import io
 import os
 import signal
+import socket
 import sys
-from contextlib import nullcontext
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import click
 
-from tbench.cli import (
-    attribute,
-    audit,
-    catalogue,
-    check,
-    errors,
-    export,
-    fetch,
-    import_,
-    interruption,
-    new_classifier,
-    new_problem,
-    replicate,
-    report,
-    reproduce,
-    run,
-)
+from tbench.cli import attribute
+from tbench.cli.classifiers import check, classifier
+from tbench.cli.problems import audit, export, fetch, list_all, problem, show
+from tbench.cli.reporting import errors, report
+from tbench.cli.running import import_, replicate, reproduce, run
 from tbench.errors import TbenchError
 from tbench.terminal import notify
 from tbench.version import VERSION
+
+INTERRUPTED = 130
+MESSAGE = "Interrupted. What had finished is stored, and the same command carries on from there."
+_GRACE_SECONDS = 1.5
+
+
+@contextmanager
+def prompt_interruption() -> Iterator[None]:
+    """The system tells a thread of the signal at once. If the command hasn't ended soon after, the thread ends it."""
+    listening, signalled = socket.socketpair()
+    signalled.setblocking(False)
+    ended = threading.Event()
+
+    def watch() -> None:
+        with listening:
+            while number := listening.recv(1):
+                if number[0] in (signal.SIGINT, signal.SIGTERM) and not ended.wait(_GRACE_SECONDS):
+                    notify(MESSAGE)
+                    os._exit(INTERRUPTED)  # Each worker's guardian cleans up.
+
+    threading.Thread(target=watch, daemon=True).start()
+    previous = signal.set_wakeup_fd(signalled.fileno())
+    try:
+        yield
+    finally:
+        signal.set_wakeup_fd(previous)
+        ended.set()
+        signalled.close()
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -44,25 +65,25 @@ def tbench() -> None:
     """
 
 
-@tbench.group(commands=[new_classifier.classifier, new_problem.problem])
+@tbench.group(commands=[classifier, problem])
 def new() -> None:
     """Write a working classifier or problem to start from."""
 
 
 for _command in (
-    run.run,
-    report.report,
-    errors.errors,
-    reproduce.reproduce,
-    catalogue.list_all,
-    catalogue.show,
-    export.export,
-    import_.import_,
-    fetch.fetch,
-    check.check,
-    audit.audit,
+    run,
+    report,
+    errors,
+    reproduce,
+    list_all,
+    show,
+    export,
+    import_,
+    fetch,
+    check,
+    audit,
     attribute.attribute,
-    replicate.replicate,
+    replicate,
 ):
     tbench.add_command(_command)
 
@@ -74,14 +95,14 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that workers are stopped on the way out.
     is_debugging = "--debug" in sys.argv
     try:
-        with nullcontext() if is_debugging else interruption.prompt_interruption():
+        with nullcontext() if is_debugging else prompt_interruption():
             status = tbench(prog_name="tbench", standalone_mode=False)
     except click.ClickException as error:
         error.show()
         status = error.exit_code
     except click.Abort:
-        notify(interruption.MESSAGE)
-        status = interruption.INTERRUPTED
+        notify(MESSAGE)
+        status = INTERRUPTED
     except TbenchError as error:
         notify(f"Error: {error}")
         status = error.exit_status

@@ -40,33 +40,33 @@ def attribute(
     """Rank the candidates for each file and say how often that is right, or abstain and say why."""
     from msgspec import to_builtins
 
-    from tbench import attribution
-    from tbench.attribution import passages, wording
-    from tbench.attribution.verdicts import Method
-    from tbench.cases.prepare import normalised_problem
-    from tbench.catalogue import own_files
+    from tbench.attribution.page import as_text
+    from tbench.attribution.texts import WindowSize, check_window
+    from tbench.attribution.verdicts import Method, attribute
+    from tbench.data.catalogue import own_files
+    from tbench.data.download import DownloadCache
+    from tbench.data.layouts.documents import read_document
     from tbench.files import one_encoding_notice
-    from tbench.layouts.documents import read_document
+    from tbench.model_selection.prepare import normalised_problem
+    from tbench.options import RunOptions
     from tbench.plugins import registry
-    from tbench.running.options import Options
-    from tbench.running.tuning import parse_tuning
-    from tbench.sources.store import Store
+    from tbench.runner.plan import parse_tuning
 
     options.refuse_idle_overwrite(overwrite, "--output", output)
-    passages.check_window(given["window"])
+    check_window(given["window"])
     reference, setting = registry.resolve(given["classifier"]), options.setting_of(given)
     # The page has a plot of the stretches.
-    window: passages.WindowSize = given["window"] or ("automatic" if output else None)
+    window: WindowSize = given["window"] or ("automatic" if output else None)
     method = Method(reference, setting, given["seed"], parse_tuning(given["tune"]), given["closed"], window)
-    execution = Options(**{key: given[key] for key in ("jobs", "timeout", "scheduler", "debug")})
+    execution = RunOptions(**{key: given[key] for key in ("jobs", "timeout", "scheduler", "debug")})
     with one_encoding_notice():
         texts = {str(path): read_document(path, given["encoding"]) for path in files}
     entry = options.entry_of(known, given | ({"encoding": None} if _has_its_own_encoding(known, given) else {}))
-    findings = attribution.attribute(texts, normalised_problem(entry, Store(), setting.keep_case), method, execution)
+    findings = attribute(texts, normalised_problem(entry, DownloadCache(), setting.keep_case), method, execution)
     if output_format == "json":
         options.print_json(to_builtins(findings.attributions))
     else:
-        click.echo(wording.as_text(findings.attributions))
+        click.echo(as_text(findings.attributions))
     if output:
         from tbench.attribution.page import write_evidence
 
@@ -76,7 +76,7 @@ def attribute(
 
 def _has_its_own_encoding(known: str, given: dict[str, Any]) -> bool:
     """Then --encoding is for the questioned files alone."""
-    from tbench import catalogue
+    from tbench.data import catalogue
 
     entry = catalogue.find(known)
     return bool(given["encoding"]) and entry.is_spec and not given["texts"] and entry.spec_file().is_pinned

@@ -10,8 +10,8 @@ import click
 from tbench.errors import TbenchError
 
 if TYPE_CHECKING:
-    from tbench.catalogue import Entry
-    from tbench.model import Reading, Setting
+    from tbench.data.catalogue import Entry
+    from tbench.model import ReadOptions, Setting
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -113,23 +113,23 @@ one_setting = together(
 )
 
 
-def reading_of(given: dict[str, Any]) -> "Reading":
+def reading_of(given: dict[str, Any]) -> "ReadOptions":
     """What the `reading` options among a command's say."""
-    from tbench.api.arguments import as_reading
+    from tbench.api import as_reading
 
     return as_reading(**{key: value for key, value in given.items() if key in _READING})
 
 
 def entry_of(problem: str, given: dict[str, Any]) -> "Entry":
-    from tbench import catalogue
+    from tbench.data import catalogue
 
     return catalogue.with_reading([catalogue.find(problem)], reading_of(given))[0]
 
 
 def setting_of(given: dict[str, Any]) -> "Setting":
     """What the `one_setting` options among a command's say."""
-    from tbench.cases.settings import checked
     from tbench.model import Setting
+    from tbench.model_selection.design import checked
 
     return checked(Setting(**{key: value for key, value in given.items() if key in Setting.__struct_fields__}))
 

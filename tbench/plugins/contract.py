@@ -11,8 +11,9 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from tbench.errors import counted
-from tbench.plugins import estimators, inner_folds
-from tbench.plugins.parameters import printed_whole
+from tbench.plugins import estimators
+from tbench.plugins.estimators import fit_with_works
+from tbench.plugins.registry import printed_whole
 from tbench.privacy import hide_in_data
 
 Scores = NDArray[np.float64]
@@ -36,11 +37,11 @@ class Answer(Struct, frozen=True):
 def fit(classifier: Any, texts: Sequence[str], labels: Sequence[str], works: Sequence[str]) -> None:
     if estimators.wants_numbered_labels(classifier):
         numbers = {label: number for number, label in enumerate(sorted(set(labels)))}
-        inner_folds.fit_with_works(classifier, list(texts), [numbers[label] for label in labels], list(works))
+        fit_with_works(classifier, list(texts), [numbers[label] for label in labels], list(works))
         setattr(classifier, _LABELS_BY_NUMBER, dict(enumerate(numbers)))
         return
     try:
-        inner_folds.fit_with_works(classifier, list(texts), list(labels), list(works))
+        fit_with_works(classifier, list(texts), list(labels), list(works))
     except (TypeError, ValueError) as error:
         if _WANTS_NUMBERS.search(str(error)) or any(repr(label) in str(error) for label in set(labels)):
             raise ContractError(f"{type(error).__name__}: {str(error).strip().rstrip('.')}. {_NUMBERS_CURE}") from error

@@ -16,7 +16,7 @@ from tbench.hashing import digest
 from tbench.model import Trial, storable
 from tbench.privacy import short_path
 from tbench.results.record import Result
-from tbench.results.shipped import is_shipped
+from tbench.results.store import is_shipped
 
 FILE_NAME = "experiment.yaml"
 FORMAT = 1

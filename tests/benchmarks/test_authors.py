@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from support.writing import save
-from tbench import catalogue
-from tbench.sources.store import Store
+from tbench.data import catalogue
+from tbench.data.download import DownloadCache
 
 PARSE = """
 import json, sys
@@ -21,14 +21,14 @@ for path, name, encoding in json.loads(Path("files.json").read_text()):
 """
 PREPARE = """
 import sys
-from tbench import catalogue
-from tbench.cases.dataset import Dataset
-from tbench.cases.prepare import prepare
+from tbench.data import catalogue
+from tbench.model_selection.dataset import Dataset
+from tbench.model_selection.prepare import prepare
 from tbench.model import Setting
-from tbench.sources.store import Store
+from tbench.data.download import DownloadCache
 
 entries = catalogue.select([], sys.argv[1:])
-print(sum(len(Dataset(prepare(entry, Store(), Setting()), seed=0).tested) for entry in entries))
+print(sum(len(Dataset(prepare(entry, DownloadCache(), Setting()), seed=0).tested) for entry in entries))
 """
 GROUP = "preparing authors, against parsing its files"
 
@@ -40,7 +40,7 @@ def entries(benchmark, own_cache):
 
 def test_only_parsing(measure, entries):
     files = (file for entry in entries for each in entry.spec_file().files.values() for file in each)
-    listed = [(str(Store().path(file.pin)), file.pin.name, file.source.encoding) for file in files]
+    listed = [(str(DownloadCache().path(file.pin)), file.pin.name, file.source.encoding) for file in files]
     assert listed
     save("files.json", json.dumps(listed))
     measure(GROUP, [sys.executable, "-c", PARSE], rounds=3)

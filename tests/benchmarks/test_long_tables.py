@@ -10,13 +10,13 @@ import pytest
 from support.writing import AUTHORS, write
 
 PREPARE = """
-from tbench import catalogue
-from tbench.cases.dataset import Dataset
-from tbench.cases.prepare import prepare
+from tbench.data import catalogue
+from tbench.model_selection.dataset import Dataset
+from tbench.model_selection.prepare import prepare
 from tbench.model import Setting
-from tbench.sources.store import Store
+from tbench.data.download import DownloadCache
 
-print(len(Dataset(prepare(catalogue.find("rows.csv"), Store(), Setting()), seed=0).tested))
+print(len(Dataset(prepare(catalogue.find("rows.csv"), DownloadCache(), Setting()), seed=0).tested))
 """
 
 

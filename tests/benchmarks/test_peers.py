@@ -11,10 +11,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from support.commands import TBENCH
 from support.writing import save
-from tbench import catalogue
-from tbench.cases.prepare import normalised_problem
 from tbench.classifiers.markov import Markov
-from tbench.sources.store import Store
+from tbench.data import catalogue
+from tbench.data.download import DownloadCache
+from tbench.model_selection.prepare import normalised_problem
 
 PEERS = Path(__file__).with_name("peers")
 SIDES = pytest.mark.parametrize("side", ["peer", "tbench"])
@@ -48,7 +48,7 @@ def run(classifier, problem):
 
 def write_books(folder, authors=5, size=6_000_000):
     """The first books of the authors with most text, to `size` characters each. The last fifth is the test split."""
-    books, sizes = normalised_problem(catalogue.find("gutenberg45"), Store()).works, Counter()
+    books, sizes = normalised_problem(catalogue.find("gutenberg45"), DownloadCache()).works, Counter()
     for book in books:
         sizes[book.label] += len(book.text)
     for author, _ in sizes.most_common(authors):
@@ -88,13 +88,13 @@ def test_gutenberg(measure, own_cache, slow, side):
     if side == "peer":
         slow()
         files = [file for each in catalogue.find("gutenberg45").spec_file().files.values() for file in each]
-        books = [[str(Store().path(file.pin)), file.source.encoding, file.fields["label"]] for file in files]
+        books = [[str(DownloadCache().path(file.pin)), file.source.encoding, file.fields["label"]] for file in files]
         command = [sys.executable, PEERS / "leave_one_out.py", save("books.json", json.dumps(books))]
         correct = int(measure("gutenberg45", command, rounds=1))
     else:
         if is_prepared := side == "from prepared works":
             slow()
-            normalised_problem(catalogue.find("gutenberg45"), Store())
+            normalised_problem(catalogue.find("gutenberg45"), DownloadCache())
         command, name = run("markov", "gutenberg45"), f"markov on gutenberg45, {side}"
         output = measure("gutenberg45", command, 3, None if is_prepared else forget, name=name, time=1 / 10, memory=1)
         correct = json.loads(output)[0]["correct"]

@@ -12,8 +12,8 @@ from support.commands import wait_until
 from support.writing import GREEK, save, write_folder
 from tbench.classifiers.command import Command, ProgramError
 from tbench.plugins import registry
-from tbench.plugins.identity import identify
-from tbench.plugins.parameters import spell
+from tbench.plugins.fingerprints import identify
+from tbench.plugins.registry import spell
 
 PYTHON = shlex.quote(sys.executable)
 RUN = "run -p essays --format json -c"

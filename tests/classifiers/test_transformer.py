@@ -10,7 +10,7 @@ import pytest
 from support.writing import labelled, save
 from tbench.classifiers.transformer import DEFAULT_REVISION, Transformer
 from tbench.plugins import registry
-from tbench.plugins.identity import identify
+from tbench.plugins.fingerprints import identify
 
 needs_pytorch = pytest.mark.skipif(
     not importlib.util.find_spec("transformers"), reason="it needs PyTorch: make test-transformer"
@@ -49,8 +49,8 @@ def test_the_revision_is_in_the_key_and_the_description(monkeypatch):
         return identify(registry.resolve("transformer:model=some/model"))
 
     assert at("aaa").code == at("aaa").code != at("bbb").code
-    assert at("bbb").about.parameters["revision"] == "'bbb'"
-    assert DEFAULT_REVISION in identify(registry.resolve("transformer")).about.parameters["revision"]
+    assert at("bbb").info.parameters["revision"] == "'bbb'"
+    assert DEFAULT_REVISION in identify(registry.resolve("transformer")).info.parameters["revision"]
 
 
 def test_a_folders_contents_are_in_the_key_and_it_has_no_revision(cli):

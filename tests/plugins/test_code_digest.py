@@ -17,7 +17,7 @@ from support.plugins import SOUND, plugin
 from support.writing import save
 from tbench.plugins import registry
 from tbench.plugins.contract import ContractError
-from tbench.plugins.identity import identify
+from tbench.plugins.fingerprints import identify
 
 
 def identity(classifier):
@@ -120,11 +120,11 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import RandomizedSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from tbench.plugins import identity, registry
+from tbench.plugins import fingerprints, registry
 
 words = FrozenEstimator(TfidfVectorizer(stop_words=["the"]).fit(["one two", "the three"]))
 search = RandomizedSearchCV(make_pipeline(words, SVC()), {"svc__C": loguniform(1, 9)})
-found = identity.identify(registry.live_reference(search))
+found = fingerprints.identify(registry.live_reference(search))
 print(found.reusable, found.code)
 """
     first, second = (in_new_process(save("script.py", script), command=[sys.executable]).out for _ in range(2))

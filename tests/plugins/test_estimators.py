@@ -17,9 +17,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from tbench.classifiers.ppm_centred import CentredPpm
-from tbench.plugins import conformance, contract, registry
-from tbench.plugins.exercise import Exercise
-from tbench.plugins.identity import identify
+from tbench.plugins import contract, registry
+from tbench.plugins.checks import Exercise, check_classifier
+from tbench.plugins.fingerprints import identify
 from tbench.plugins.loading import Plugin
 
 THREE = Exercise(["oak", "elm", "ash"], seed=1)
@@ -153,8 +153,8 @@ def test_an_ensemble_of_pairwise_scorers_gives_its_probabilities():
 def test_what_is_declared_on_an_estimator_survives_cloning():
     pipeline = on_words(MultinomialNB())
     pipeline.dummy, pipeline.citation = True, "@misc{mine}"
-    about = identify(registry.live_reference(pipeline)).about
-    assert (about.dummy, about.citation) == (True, "@misc{mine}")
+    info = identify(registry.live_reference(pipeline)).info
+    assert (info.dummy, info.citation) == (True, "@misc{mine}")
 
 
 class Numeric(MultinomialNB):
@@ -199,5 +199,5 @@ class Slow(ClassifierMixin, BaseEstimator):
 def test_a_slow_model_infers_once_and_check_holds_it_to_its_word():
     slow = THREE.fitted(made(Slow()))
     assert (set(THREE.answer(slow).predicted), slow.calls_) == ({"oak"}, 1)
-    faults = {verdict.check: verdict.fault for verdict in conformance.check(registry.live_reference(Slow()))}
+    faults = {verdict.check: verdict.fault for verdict in check_classifier(registry.live_reference(Slow()))}
     assert "highest score" in faults["scores agree with predictions"]

@@ -31,7 +31,7 @@ def test_a_parameter_a_seed_or_force_gives_a_fresh_run(is_cached, change):
 
 def test_another_version_of_a_library_gives_a_fresh_run(is_cached, monkeypatch):
     is_cached("markov")
-    monkeypatch.setattr("tbench.running.fitting.library_version", lambda name: "99")
+    monkeypatch.setattr("tbench.runner.trial.library_version", lambda name: "99")
     assert not is_cached("markov")
 
 

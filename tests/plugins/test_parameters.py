@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from support.plugins import plugin
 from support.writing import save
 from tbench.plugins import registry
-from tbench.plugins.identity import identify
+from tbench.plugins.fingerprints import identify
 from tbench.plugins.loading import Plugin
-from tbench.plugins.parameters import spell
+from tbench.plugins.registry import spell
 
 PIPELINE = """
 from sklearn.feature_extraction.text import CountVectorizer
@@ -72,7 +72,7 @@ def test_a_step_can_be_tuned_and_is_described(route):
     reference = live if route == "live" else registry.resolve(route)
     identity = identify(reference)
     assert "words__max_df" in identity.accepts
-    assert identity.about.parameters["words"] == "CountVectorizer(min_df=2)"
+    assert identity.info.parameters["words"] == "CountVectorizer(min_df=2)"
     made = Plugin(replace(reference, parameters={"words__max_df": 7})).make(seed=3)
     assert (made["words"].max_df, made["model"].random_state) == (7, 3)
     assert live.base_name == "a:b=1" and live.live["words"].max_df == 1.0

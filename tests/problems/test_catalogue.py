@@ -6,20 +6,20 @@ import runpy
 import pytest
 
 from support import ROOT
-from tbench import catalogue
+from tbench.data import catalogue
 from tbench.plugins import registry
-from tbench.plugins.identity import identify
+from tbench.plugins.fingerprints import identify
 
 ENTRIES = catalogue.built_in()
 
 
 @pytest.mark.parametrize("name", ENTRIES)
 def test_a_problem_has_terms_and_citations_that_any_style_can_print(name):
-    card = ENTRIES[name].card
-    assert card.title and card.kind and card.texts
-    assert card.licences or not ENTRIES[name].spec_file().pins
-    entries = card.citation.split("@")[1:]
-    assert entries and card.citation.isascii()
+    info = ENTRIES[name].info
+    assert info.title and info.kind and info.texts
+    assert info.licences or not ENTRIES[name].spec_file().pins
+    entries = info.citation.split("@")[1:]
+    assert entries and info.citation.isascii()
     for entry in entries:
         assert {"author", "title", "year"} <= set(re.findall(r"(\w+) = \{", entry))
         assert entry.count("{") == entry.count("}")
@@ -28,7 +28,7 @@ def test_a_problem_has_terms_and_citations_that_any_style_can_print(name):
 def test_problems_that_share_texts_are_a_family():
     families = {}
     for entry in ENTRIES.values():
-        families.setdefault(entry.card.family, set()).add(entry.name)
+        families.setdefault(entry.info.family, set()).add(entry.name)
     del families[""]
     pairs = [{f"aaac-{letter}" for letter in pair} for pair in ("ab", "de", "ij")]
     assert list(families.values()) == [{"FEDS", "federalist"}, *pairs, {"sst2", "mr", "subj"}]
@@ -51,8 +51,8 @@ def test_list_gives_suites_first_and_their_problems_on_request(cli):
 
 def test_list_describes_each_built_in_as_its_results_do(cli):
     for listed in cli("list --format json").json["classifiers"]:
-        about = identify(registry.resolve(listed["name"])).about
-        assert listed["description"] == (f"Dummy: {about.description}" if about.dummy else about.description)
+        info = identify(registry.resolve(listed["name"])).info
+        assert listed["description"] == (f"Dummy: {info.description}" if info.dummy else info.description)
 
 
 def test_show_gives_published_figures_and_sizes_without_the_texts(cli):

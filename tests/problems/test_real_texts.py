@@ -10,7 +10,7 @@ import pytest
 import tbench
 from support import SHARED, slow_markov
 from support.commands import stored_cases
-from tbench import catalogue
+from tbench.data import catalogue
 
 TBENCH96 = [entry.name for entry in catalogue.select(["tbench96"], [])]
 COLUMNS = {
@@ -34,7 +34,7 @@ def exported(cli, *arguments):
 @pytest.mark.parametrize("name", TBENCH96)
 def test_a_spec_states_its_provenance(name):
     file = catalogue.find(name).spec_file()
-    assert file.is_pinned and all([file.card.kind, file.card.fidelity, file.card.original, file.card.texts])
+    assert file.is_pinned and all([file.info.kind, file.info.fidelity, file.info.original, file.info.texts])
     assert all(each.source.licence for files in file.files.values() for each in files)
 
 

@@ -10,8 +10,8 @@ from sklearn.svm import LinearSVC
 
 import tbench
 from support import ROOT, SHARED
-from tbench import catalogue
-from tbench.sources.store import Store
+from tbench.data import catalogue
+from tbench.data.download import DownloadCache
 
 AUTHORS, NLP = ([entry.name for entry in catalogue.select([suite], [])] for suite in ("authors", "nlp"))
 
@@ -22,7 +22,7 @@ def rows_for(name, path):
 
 
 def read(name):
-    return catalogue.read(catalogue.find(str(name)), Store())
+    return catalogue.read(catalogue.find(str(name)), DownloadCache())
 
 
 @pytest.mark.parametrize("name", AUTHORS)
@@ -69,5 +69,5 @@ def test_the_published_figures_are_the_confirmed_ones(real_texts, name):
     rows = rows_for(name, "figures/nlp-published.tsv")
     confirmed = [row for row in rows if not row["confirmed_at"].startswith("unconfirmed")]
     assert {
-        (each.system, round(100 * each.score, 2), each.same_protocol) for each in catalogue.find(name).card.published
+        (each.system, round(100 * each.score, 2), each.same_protocol) for each in catalogue.find(name).info.published
     } == {(row["system"], float(row["value"]), row["same_protocol"] == "yes") for row in confirmed}

@@ -4,30 +4,30 @@ import pytest
 
 import tbench
 from support.results import store
-from tbench import catalogue
+from tbench import metrics
+from tbench.data import catalogue
 from tbench.plugins import registry
-from tbench.results import metrics, shipped
-from tbench.results.decoding import decode_result
-from tbench.results.folder import ResultsFolder
+from tbench.results.migrations import decode_result
+from tbench.results.store import FOLDER, ResultsFolder, read_shipped
 
 SUITES = ("tbench96", "aaac", "authors", "nlp")
 
 
 def field(*problems):
-    return {(result.problem.name, result.classifier.name): result for result in shipped.read_shipped(problems)}
+    return {(result.problem.name, result.classifier.name): result for result in read_shipped(problems)}
 
 
 @pytest.mark.parametrize("suite", SUITES)
 def test_every_built_in_is_shipped_for_every_problem_as_its_spec_describes_it(suite):
-    cards = [entry.card for entry in catalogue.select([suite], [])]
+    infos = [entry.info for entry in catalogue.select([suite], [])]
     built_ins = [each.name for each in registry.resolve_all(["all", "embeddings"] if suite == "tbench96" else ["all"])]
-    assert {place: result.problem for place, result in field(*(card.name for card in cards)).items()} == {
-        (card.name, name): card for card in cards for name in built_ins
+    assert {place: result.problem for place, result in field(*(info.name for info in infos)).items()} == {
+        (info.name, name): info for info in infos for name in built_ins
     }
 
 
 def test_they_stay_small():
-    assert 0 < sum(path.stat().st_size for path in shipped.FOLDER.iterdir()) < 3_000_000
+    assert 0 < sum(path.stat().st_size for path in FOLDER.iterdir()) < 3_000_000
 
 
 def test_shipped_results_are_what_a_run_gives_and_a_run_never_serves_them(real_texts, tmp_path):
@@ -89,6 +89,8 @@ def test_a_column_that_lacks_some_problems_is_left_out_unless_it_is_named():
 
 def test_only_the_problems_that_are_asked_for_are_opened(monkeypatch):
     opened = []
-    monkeypatch.setattr(shipped, "decode_result", lambda line: opened.append(decode_result(line)) or opened[-1])
+    monkeypatch.setattr(
+        "tbench.results.store.decode_result", lambda line: opened.append(decode_result(line)) or opened[-1]
+    )
     tbench.report("svm", "JP", baselines=True)
     assert {result.problem.name for result in opened} == {"JP"}

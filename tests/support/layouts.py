@@ -5,8 +5,8 @@ import io
 import json
 from pathlib import Path
 
-from tbench.layouts import read_problem
-from tbench.model import Reading
+from tbench.data.layouts.registry import read_problem
+from tbench.model import ReadOptions
 
 
 def rows_of(side, labels=("ham", "spam"), each=3):
@@ -24,7 +24,7 @@ def json_lines(rows, keys=("text", "label")):
 
 
 def read(source, **reading):
-    return read_problem(Path(source) if isinstance(source, str) else source, "mine", Reading(**reading))
+    return read_problem(Path(source) if isinstance(source, str) else source, "mine", ReadOptions(**reading))
 
 
 def found(source, **reading):

@@ -5,24 +5,24 @@ from pathlib import Path
 
 import numpy as np
 
-from tbench.model import Card, ClassifierId, Pretext, ProblemId, Setting, Trial
-from tbench.plugins.identity import About
-from tbench.results.cases import with_scores
-from tbench.results.folder import ResultsFolder
-from tbench.results.record import Cases, Result, now
+from tbench.model import ClassifierId, ClassifierInfo, Pretext, ProblemId, ProblemInfo, Setting, Trial
+from tbench.results.record import Cases, Result, now, with_scores
+from tbench.results.store import ResultsFolder
 
 
 def make_result(labels, predicted, works=None, scores=None, *, classifier="c", problem="p", classes=None, **fields):
     """`setting`, `parameters` and `folds` may be given too, as may any field of a result."""
     works = works or [f"work {number}" for number in range(len(labels))]
-    card = problem if isinstance(problem, Card) else Card(problem)
-    about = classifier if isinstance(classifier, About) else About(classifier)
+    info = problem if isinstance(problem, ProblemInfo) else ProblemInfo(problem)
+    described = classifier if isinstance(classifier, ClassifierInfo) else ClassifierInfo(classifier)
     classes = tuple(classes or sorted({*labels, *predicted} - {None}))
     cases = Cases(list(fields.pop("folds", [0] * len(labels))), list(works), list(labels), list(predicted))
     trial = Trial(
-        ProblemId(card.name, built_in=card.suite is not None),
+        ProblemId(info.name, built_in=info.suite is not None),
         fields.pop("setting", Setting()),
-        ClassifierId(about.name.partition(":")[0], parameters=fields.pop("parameters", _parameters_in(about.name))),
+        ClassifierId(
+            described.name.partition(":")[0], parameters=fields.pop("parameters", _parameters_in(described.name))
+        ),
         fields.get("seed", 0),
     )
     defaults = {
@@ -38,7 +38,7 @@ def make_result(labels, predicted, works=None, scores=None, *, classifier="c", p
         "seconds": 1.5,
     }
     cases = with_scores(cases, None if scores is None else np.array(scores, float), classes)
-    return Result(problem=card, classifier=about, classes=classes, cases=cases, **defaults | fields)
+    return Result(problem=info, classifier=described, classes=classes, cases=cases, **defaults | fields)
 
 
 def _parameters_in(name):

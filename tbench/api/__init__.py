@@ -1,1 +1,0 @@
-"""The Python interface, which mirrors the commands."""

@@ -1,1 +1,0 @@
-"""From works to the folds and cases that a classifier sees."""

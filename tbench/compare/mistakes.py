@@ -1,0 +1,77 @@
+"""The test cases that one stored result missed, and that another got."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tbench.compare.grid import Grid, Row
+from tbench.compare.selection import from_folder
+from tbench.data import catalogue
+from tbench.data.download import DownloadCache
+from tbench.errors import TbenchError
+from tbench.model import ReadOptions, Setting
+from tbench.model_selection.prepare import prepare
+from tbench.results.predictions import Prediction, with_texts
+from tbench.results.record import Record, Result, on_same_cases
+from tbench.terminal import no_notices, notify
+
+
+def find_mistakes(
+    folder: Path,
+    classifiers: Sequence[str],
+    problem: str,
+    setting: Setting,
+    reading: ReadOptions,
+    seed: int | None,
+    baselines: bool,
+) -> list[Prediction]:
+    """The surest come first. A setting or a reading picks among the problem's results."""
+    if len(classifiers) > 2 or "all" in classifiers:
+        raise TbenchError("Name one classifier, or two: the one that missed, and the one that got it right.")
+    only = None
+    if (setting, reading) != (Setting(), ReadOptions()):
+        [entry] = catalogue.with_reading([catalogue.find(problem)], reading)
+        with no_notices():
+            only = partial(_is_of, prepare(entry, DownloadCache(), setting).fingerprint)
+    grid = from_folder(folder, classifiers, (), [problem], [] if seed is None else [seed], baselines, only=only)
+    results = _paired(grid, classifiers)
+    if others := sorted({str(each.seed) for each in results if seed not in (None, each.seed)}):
+        notify(f"Shipped and imported results have one seed. Here it is {' and '.join(others)}, and not {seed}.")
+    if not only and results[0].problem.variant:
+        notify(f"These are the cases of {results[0].problem.full_name}.")
+    stored = results[0].trial.problem
+    is_path = not stored.built_in and Path(problem).exists()
+    entry = replace(catalogue.find(problem), reading=stored.reading) if is_path else catalogue.find_again(stored)
+    pairs = zip(*with_texts(results, entry), strict=True)
+    missed = [first for first, *second in pairs if not first.correct and all(each.correct for each in second)]
+    return sorted(missed, key=lambda each: (each.predicted is None, -(each.margin or 0), each.id))
+
+
+def _is_of(fingerprint: str, record: Record) -> bool:
+    return record.fingerprint == fingerprint
+
+
+def _is_standard(row: Row, grid: Grid) -> bool:
+    trials = (cell[0].trial for (own, _), cell in grid.results.items() if own is row)
+    return any((trial.setting, trial.problem.reading) == (Setting(), ReadOptions()) for trial in trials)
+
+
+def _paired(grid: Grid, classifiers: Sequence[str]) -> list[Result]:
+    """A result of each classifier, on the same cases."""
+    row, *others = [row for row in grid.rows if _is_standard(row, grid)] or grid.rows
+    if others:
+        names = ", ".join(f"'{each.name}'" for each in grid.rows)
+        raise TbenchError(f"There are results on {names}. Name one with -p.")
+    if len(grid.columns) < len(classifiers):
+        raise TbenchError(f"{' and '.join(classifiers)} are the same classifier.")
+    for column in grid.columns:
+        if (row, column) not in grid.results:
+            cause = grid.failures.get((row, column)) or " ".join(grid.notes) or "Run it first."
+            raise TbenchError(f"{column.name} has no result on {row.name} to show. {cause}")
+    cells = [grid.results[row, column] for column in grid.columns]
+    pair = next([one, other] for one in cells[0] for other in cells[-1] if on_same_cases(one, other))
+    if any(len(cell) > 1 for cell in cells):
+        notify(f"This is seed {max(each.seed for each in pair)}. For another, give --seed.")
+    return pair[: len(cells)]

@@ -1,1 +1,0 @@
-"""Choose results, score them, rank and test. A comparison is numbers."""

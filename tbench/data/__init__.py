@@ -1,0 +1,1 @@
+"""Find a problem from its name or path, and read its works."""

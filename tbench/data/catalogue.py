@@ -1,0 +1,319 @@
+"""A suite is a folder of problems. Its suite.yaml, if it has one, gives its title, citation and order.
+
+Turn what a user calls a problem into where it is, and read it from there.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tbench.data.download import DownloadCache
+from tbench.errors import TbenchError, suggest
+from tbench.files import MEGABYTE, PACKED_SUFFIXES, read_text
+from tbench.model import Pretext, Problem, ProblemId, ProblemInfo, ReadOptions, edit_in_place, storable
+from tbench.terminal import notify, printable
+
+if TYPE_CHECKING:
+    from tbench.data.specs.spec import SpecFile
+
+SUITE_FILE = "suite.yaml"
+SPEC_SUFFIXES = (".yaml", ".yml")
+Role = Literal["default", "fallback"]
+
+
+class _SuiteFile(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str = ""
+    citation: str = ""
+    description: str = ""
+    problems: tuple[str, ...] = ()
+    role: Role | None = None
+
+
+class Suite(_SuiteFile, frozen=True, kw_only=True):
+    """With no problem named, `run` takes the default suite, and the fallback too if some texts can't be had."""
+
+    name: str
+    folder: str
+    built_in: bool = False
+
+    def members(self) -> list[tuple[str, Path]]:
+        """Each problem's name and path, in order."""
+        folder = Path(self.folder)
+        if self.built_in:
+            return [(name, folder / f"{name.lower()}.yaml") for name in self.problems]
+        paths = [_listed(folder, name) for name in self.problems] or _found(folder)
+        if not paths:
+            raise TbenchError(f"{folder} holds no problems. A suite is a folder of specs, tables and problem folders.")
+        return [(name_of(path), path) for path in paths]
+
+
+def name_of(path: Path) -> str:
+    unpacked = Path(path.stem) if path.suffix.lower() in PACKED_SUFFIXES else path
+    return printable(path.resolve().name if path.is_dir() else unpacked.stem)
+
+
+def is_spec(path: Path) -> bool:
+    return path.suffix.lower() in SPEC_SUFFIXES and not path.is_dir()
+
+
+@cache
+def built_in_suites() -> dict[str, Suite]:
+    """The default comes first."""
+    files = sorted(Path(str(resources.files("tbench.problems"))).glob(f"*/{SUITE_FILE}"))
+    suites = [replace(_read(file.parent, "utf-8"), built_in=True) for file in files]
+    return {suite.name: suite for suite in sorted(suites, key=lambda suite: suite.role != "default")}
+
+
+def suite_with_role(role: Role) -> Suite:
+    return next(suite for suite in built_in_suites().values() if suite.role == role)
+
+
+def find_suite(given: str) -> Suite:
+    path = Path(given).expanduser()
+    if suite := built_in_suites().get(given.lower()):
+        if path.is_dir():
+            notify(f"'{given}' means the built-in suite. For the folder of that name, write ./{given}.")
+        return suite
+    if given and path.is_dir():
+        return _read(path)
+    raise TbenchError(f"Unknown suite '{given}', and there is no such folder. {suggest(given, built_in_suites())}")
+
+
+def _read(folder: Path, encoding: str | None = None) -> Suite:
+    import yaml
+
+    file, stated = folder / SUITE_FILE, _SuiteFile()
+    if file.exists():
+        try:  # Every value is read as text.
+            data = yaml.load(read_text(file, encoding, MEGABYTE), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+            stated = msgspec.convert(data or {}, _SuiteFile)
+        except (yaml.YAMLError, msgspec.ValidationError) as error:
+            cause = " ".join(str(error).split())
+            raise TbenchError(f"{file}: {cause}. It may give a title, a citation and a list of problems.") from None
+    return Suite(**msgspec.structs.asdict(stated), name=name_of(folder), folder=str(folder))
+
+
+def _listed(folder: Path, name: str) -> Path:
+    if name and (folder / name).exists():
+        return folder / name
+    by_name = {name_of(path).casefold(): path for path in sorted(folder.iterdir(), key=is_spec)}
+    if name.casefold() not in by_name:
+        known = (path.name for path in by_name.values() if path.name != SUITE_FILE)
+        raise TbenchError(f"{folder / SUITE_FILE} lists '{name}', which is not there. {suggest(name, known)}")
+    return by_name[name.casefold()]
+
+
+def _found(folder: Path) -> list[Path]:
+    """Every spec, table and folder, but for those that a spec draws on."""
+    from tbench.data.layouts.documents import entries, is_output_folder
+    from tbench.data.layouts.registry import can_read
+    from tbench.data.layouts.tables import other_side
+
+    paths = [path for path in entries(folder) if path.name[0] != "_" and path.name != SUITE_FILE]
+    paths = [path for path in paths if not is_output_folder(path)]
+    used = _used_by([path for path in paths if is_spec(path)])
+    paths = [path for path in paths if not any(each.is_relative_to(path.resolve()) for each in used)]
+    problems = [path for path in paths if is_spec(path) or can_read(path)]
+    for path in problems:
+        if not is_spec(path) and (other := other_side(path)) in problems:
+            raise TbenchError(
+                f"{path.name} and {other and other.name} are splits of one problem, and a suite would run them as two. "
+                f"Give each problem a folder of its own in {folder}, or if it is one problem use -p."
+            )
+    for path in paths:
+        if path not in problems:
+            notify(f"Not using {path}: it is not a spec, a table or a folder of texts.")
+    return problems
+
+
+def _used_by(specs: list[Path]) -> set[Path]:
+    from tbench.data.specs.spec import SpecFile
+
+    used: set[Path] = set()
+    for path in specs:
+        with suppress(TbenchError):  # It is a file that others include, or it will be refused when it is read.
+            file = SpecFile(path)
+            used |= {each.resolve() for each in (*file.inputs, *file.local_sources) if each != path}
+    return used
+
+
+OWN_TEXTS = "own texts"
+
+
+class Entry(Struct, frozen=True, eq=False):
+    """A spec, a folder or a table at `path`, or a DataFrame, and how to read it.
+
+    One that only came with its suite was not named by the user.
+    """
+
+    name: str
+    path: Path | None
+    suite: Suite | None = None
+    reading: ReadOptions = ReadOptions()
+    frame: Any = None
+    is_named: bool = True
+
+    @property
+    def is_spec(self) -> bool:
+        return self.path is not None and is_spec(self.path)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.suite is not None and self.suite.built_in
+
+    @property
+    def id(self) -> ProblemId:
+        path = storable(_absolute(self.path)) if self.path and not self.is_built_in else None
+        reading = replace(self.reading, texts=self.reading.texts and storable(self.reading.texts))
+        return ProblemId(self.name, self.is_built_in, path, reading)
+
+    @property
+    def info(self) -> ProblemInfo:
+        """What is known without the texts."""
+        return self.described(self.spec_file().info if self.is_spec else ProblemInfo(self.name))
+
+    def described(self, info: ProblemInfo) -> ProblemInfo:
+        if suite := self.suite:
+            citation = "\n".join(filter(None, [suite.citation, info.citation]))
+            info = replace(info, suite=suite.name, suite_title=suite.title, citation=citation)
+        has_namesake = not self.is_built_in and info.name.lower() in built_in()
+        return replace(info, variant=OWN_TEXTS) if has_namesake else info
+
+    def spec_file(self) -> "SpecFile":
+        from tbench.data.specs.spec import SpecFile
+
+        assert self.path
+        return SpecFile(self.path)
+
+
+def _absolute(path: Path) -> Path:
+    """A link to a file keeps its own name, which names the problem and says what kind of file it is."""
+    target = path.resolve()
+    return target if target.is_dir() or target.name == path.name else path.parent.resolve() / path.name
+
+
+def entries_of(suite: Suite) -> list[Entry]:
+    return [Entry(name, path, suite, is_named=False) for name, path in suite.members()]
+
+
+def built_in() -> dict[str, Entry]:
+    return {entry.name.lower(): entry for suite in built_in_suites().values() for entry in entries_of(suite)}
+
+
+def find(given: str) -> Entry:
+    path = Path(given).expanduser()
+    if entry := built_in().get(given.lower()):
+        if path.exists():
+            notify(f"'{given}' means the built-in problem {entry.name}. For the folder of that name, write ./{given}")
+        return replace(entry, is_named=True)
+    if given and path.exists():
+        return Entry(name_of(path), path)
+    if given.lower() in built_in_suites():
+        raise TbenchError(f"'{given}' is a suite, not a problem. Use --suite {given.lower()}.")
+    if path.suffix or len(path.parts) > 1:
+        raise TbenchError(f"{path}: no such file or folder.")
+    raise TbenchError(f"Unknown problem '{given}'. {suggest(given, (entry.name for entry in built_in().values()))}")
+
+
+def find_again(problem: ProblemId) -> Entry:
+    """The problem of a stored trial."""
+    if not problem.built_in and not problem.path:
+        raise TbenchError(f"{problem.name}: the result doesn't say where its texts are.")
+    entry = built_in().get(problem.name.lower()) if problem.built_in else find(str(problem.path))
+    if entry is None:
+        raise TbenchError(f"This tbench has no problem called '{problem.name}'.")
+    return replace(entry, reading=problem.reading)
+
+
+def select(suites: Iterable[str], problems: Iterable[str]) -> list[Entry]:
+    entries = [entry for name in suites for entry in entries_of(find_suite(name))] + [find(name) for name in problems]
+    firsts: dict[ProblemId, Entry] = {}
+    for entry in entries:
+        firsts.setdefault(entry.id, entry)
+    return list(firsts.values())
+
+
+def with_reading(entries: Sequence[Entry], reading: ReadOptions) -> list[Entry]:
+    """Give each problem the options that apply to it, and refuse any that applies to none."""
+    if reading.texts and len(entries) != 1:
+        raise TbenchError("--texts holds the texts of one problem, so name exactly one with -p.")
+    texts = reading.texts and str(_absolute(Path(reading.texts).expanduser()))
+    reading = replace(reading, texts=texts, skip_class=tuple(sorted(set(reading.skip_class))))
+    given = [replace(entry, reading=_applicable(reading, entry)) for entry in entries]
+    for key, owners in (("encoding", "pin"), ("columns", "describe"), ("no_header", "describe")):
+        if getattr(reading, key) and not any(getattr(entry.reading, key) for entry in given):
+            option = "--" + key.replace("_", "-")
+            raise TbenchError(f"{option} is for your own files, and these problems {owners} theirs. Leave it out.")
+    return given
+
+
+def _applicable(reading: ReadOptions, entry: Entry) -> ReadOptions:
+    if reading.texts or not entry.is_spec:
+        return reading
+    encoding = reading.encoding if reading.encoding and not entry.spec_file().is_pinned else None
+    return ReadOptions(encoding=encoding, skip_class=reading.skip_class)
+
+
+def read(
+    entry: Entry, store: DownloadCache, edit: Callable[[str, Pretext], str] = lambda text, pretext: text
+) -> Problem:
+    """The problem, with each text edited as soon as it is read, so that a large corpus is never held twice."""
+    from tbench.data.layouts.registry import read_problem, without_classes
+
+    reading = entry.reading
+    if entry.is_spec and not reading.texts:
+        from tbench.data.specs.recipes import follow
+
+        file = entry.spec_file()
+        pretext = file.pretext
+        problem = follow(file, store, reading.encoding, lambda text: edit(text, pretext))
+        problem = replace(problem, works=without_classes(problem.works, reading.skip_class))
+    else:
+        problem = (
+            _with_own_texts(entry) if reading.texts else read_problem(entry.path or entry.frame, entry.name, reading)
+        )
+        works, problem = list(problem.works), replace(problem, works=())
+        edit_in_place(works, lambda text: edit(text, problem.pretext))
+        problem = replace(problem, works=tuple(works))
+    info = entry.described(problem.info)
+    if reading.skip_class:
+        info = replace(info.marked(f"without {' and '.join(reading.skip_class)}"), published=())
+    return replace(problem, info=info)
+
+
+def own_files(entry: Entry) -> list[Path]:
+    """Return the user's files that the problem may be read from."""
+    from tbench.data.layouts.documents import files_in
+
+    places = [Path(place) for place in (entry.path, entry.reading.texts) if place]
+    if entry.is_spec:
+        file = entry.spec_file()
+        places += file.inputs if entry.reading.texts else [*file.inputs, *file.local_sources]
+    return [path for place in places for path in files_in(place)]
+
+
+def _with_own_texts(entry: Entry) -> Problem:
+    from tbench.data.layouts.registry import read_problem
+
+    texts = Path(str(entry.reading.texts))
+    if not entry.is_spec:
+        raise TbenchError(f"--texts replaces the texts of a spec, and {entry.path or entry.name} is not one.")
+    if not texts.exists():
+        raise TbenchError(f"{texts}: no such file or folder.")
+    file = entry.spec_file()
+    spec, own = file.spec, read_problem(texts, entry.name, replace(entry.reading, texts=None))
+    if spec.classes and len(labels := {work.label for work in own.works}) != len(spec.classes):
+        raise TbenchError(f"{texts}: has {len(labels)} classes, but {spec.name} has {len(spec.classes)}.")
+    info = replace(file.info, cautions=own.info.cautions, published=())
+    if spec.works:
+        info = replace(info, variant=OWN_TEXTS, fidelity=None, texts="The user's own copy.", notes=(), licences=())
+    has_split = any(expected.test for expected in spec.classes.values())
+    protocol = spec.protocol or ("fixed" if has_split else None)
+    return Problem(info, own.works, file.pretext, protocol, spec.folds, spec.duplicates, own.codes)

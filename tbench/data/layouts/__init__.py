@@ -1,0 +1,1 @@
+"""Read users' own folders, tables and DataFrames into works."""

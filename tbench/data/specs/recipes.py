@@ -1,0 +1,211 @@
+"""From a spec's sources to the pieces with which its recipe starts.
+
+Hold the works that a recipe finds to what its spec says of them.
+
+Follow a spec's recipe from its sources to its works.
+"""
+
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import cast, get_args
+
+from msgspec.structs import replace
+
+from tbench.data.download import DownloadCache
+from tbench.data.layouts.documents import read_files
+from tbench.data.layouts.registry import read_problem, without_classes
+from tbench.data.specs.schema import ExpectedWorks, Source, SourceFile, Stretch
+from tbench.data.specs.spec import PlacedStep, SpecFile
+from tbench.data.specs.steps import Piece, StepError
+from tbench.data.specs.yaml_reader import Location
+from tbench.errors import TbenchError, UnavailableError, first_few, suggest
+from tbench.files import decode, one_encoding_notice
+from tbench.model import Problem, ReadOptions, Split, Work
+
+
+class SourceReader:
+    """It gathers the `codes` and `cautions` of the layouts that it reads."""
+
+    def __init__(self, file: SpecFile, store: DownloadCache, encoding: str | None) -> None:
+        self._file, self._store, self._encoding = file, store, encoding
+        self.codes: dict[str, str] = {}
+        self.cautions: list[str] = []
+
+    def pieces(self, name: str) -> Iterator[Piece]:
+        for file in self._file.files[name]:
+            source, pin = file.source, file.pin
+            if pin and source.members:
+                yield from _members(source, self._store.read(pin))
+            elif pin:
+                yield read_download(file, self._store.read(pin), source.skip)
+            elif source.layout:
+                yield from self._layout(file.folder / str(source.path), source.encoding or self._encoding)
+            else:
+                yield from _own_files(file, source.encoding or self._encoding)
+
+    def _layout(self, path: Path, encoding: str | None) -> Iterator[Piece]:
+        if not path.exists():
+            raise TbenchError(f"{path}: no such file or folder.")
+        spec = self._file.spec
+        reading = ReadOptions(
+            encoding, columns=spec.columns, no_header=spec.no_header, skip_class=tuple(spec.skip_class)
+        )
+        problem = read_problem(path, spec.name, reading)
+        self.codes |= problem.codes
+        self.cautions += problem.info.cautions
+        for row, work in enumerate(problem.works, 1):
+            yield Piece(work.text, {"name": work.name, "label": work.label, "split": work.split or "", "row": str(row)})
+
+
+def _own_files(file: SourceFile, encoding: str | None) -> Iterator[Piece]:
+    for path, text in read_files(file.folder / str(file.source.path), encoding):
+        name = path.relative_to(file.folder) if path.is_relative_to(file.folder) else path
+        yield Piece(text, {"name": name.as_posix(), "file": path.name})
+
+
+def _members(source: Source, data: bytes) -> Iterator[Piece]:
+    with zipfile.ZipFile(io.BytesIO(data)) as wheel:
+        for member in sorted(name for name in wheel.namelist() if fnmatchcase(name, str(source.members))):
+            path = PurePosixPath(member)
+            text = decode(wheel.read(member), member, source.encodings.get(path.name, source.encoding))
+            yield Piece(text, {"name": path.stem, "file": path.name})
+
+
+def read_download(file: SourceFile, data: bytes, skip: Sequence[Stretch]) -> Piece:
+    address = str(file.source.github or file.source.url)
+    edges = [0, *(edge for stretch in skip for edge in stretch), len(data)]
+    kept = b"".join(data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return Piece(decode(kept, address, file.source.encoding), {"file": address.rpartition("/")[2], **file.fields})
+
+
+def check_names(pieces: Sequence[Piece], file: SpecFile) -> None:
+    """Only different rows of a table may be parts of one work."""
+    for (name, _), times in Counter((piece["name"], piece.fields.get("row")) for piece in pieces).most_common(1):
+        if times > 1:
+            raise TbenchError(
+                f"{file.origin.path}: the work '{name}' is taken {times} times. "
+                "A work can't be on both sides of a split, and each needs its own name."
+            )
+
+
+def check_codes(works: Sequence[Work], file: SpecFile) -> None:
+    labels = {work.label for work in works}
+    if file.spec.codes and labels and labels.isdisjoint(file.spec.codes.values()):
+        message = f"write each as `code: class`. None fits the labels, which are {first_few(sorted(labels))}."
+        raise file.origin.error(("codes",), message)
+
+
+def check_works(works: Sequence[Work], file: SpecFile) -> None:
+    spec = file.spec
+    splits: dict[str, list[str | None]] = {}
+    for name, label, split in dict.fromkeys((work.name, work.label, work.split) for work in works):
+        if split == "aside":
+            continue
+        if spec.classes and label not in spec.classes:
+            raise file.origin.error(("classes",), f"'{name}' gets the label '{label}'. {suggest(label, spec.classes)}")
+        splits.setdefault(label, []).append(split)
+    if (scored := (spec.metric or "").partition(":")[2]) and scored not in splits:
+        raise file.origin.error(("metric",), f"there is no class '{scored}'. {suggest(scored, splits)}")
+    for label, expected in spec.classes.items():
+        if label in spec.skip_class:
+            continue
+        _compare(f"'{label}'", expected, _counted(splits.get(label, []), expected), file, ("classes", label))
+    totals = _counted([split for each in splits.values() for split in each], spec.totals)
+    totals["classes"] = len(splits)
+    _compare("the problem", spec.totals, totals, file, ("totals",))
+
+
+def _counted(splits: list[str | None], expected: ExpectedWorks) -> Counter[str]:
+    stated = expected.model_fields_set
+    return Counter(split if split and split in stated else "works" for split in splits)
+
+
+def _compare(what: str, expected: ExpectedWorks, found: Counter[str], file: SpecFile, location: Location) -> None:
+    for key, number in expected.model_dump(exclude_unset=True).items():
+        if found[key] != number:
+            raise file.origin.error(
+                location,
+                f"{what} should have {key}: {number}, but the recipe finds {found[key]}. "
+                "Mend the recipe or the number.",
+            )
+
+
+_SPLITS = get_args(Split)
+
+
+def follow(
+    file: SpecFile, store: DownloadCache, encoding: str | None = None, edit: Callable[[str], str] = str
+) -> Problem:
+    """`encoding` is for the user's own files, where the spec names none.
+
+    Each text goes through `edit` as it leaves the recipe, so that a large corpus is never held in its raw form.
+    """
+    spec = file.spec
+    if not spec.works and not spec.classes:
+        raise file.origin.error((), "the key 'works' is missing. `tbench new problem` writes a spec to start from.")
+    if not spec.works:
+        raise UnavailableError(f"its texts can't be distributed. Run it on your copy: -p {spec.name} --texts FOLDER")
+    store.fetch(file.pins, spec.name)
+    reader = SourceReader(file, store, encoding)
+    with one_encoding_notice():
+        parts = (piece for index in range(len(spec.works)) for piece in _part(index, file, reader))
+        pieces = [piece.with_text(edit(piece.text)) for piece in through(file.final_steps, parts)]
+    works = tuple(_work(piece, file) for piece in pieces)
+    check_names(pieces, file)
+    check_codes(works, file)
+    works = _without_skipped(works, file)
+    check_works(works, file)
+    info = replace(file.info, cautions=(*spec.cautions, *reader.cautions))
+    return Problem(info, works, file.pretext, spec.protocol, spec.folds, spec.duplicates, reader.codes | spec.codes)
+
+
+def _part(index: int, file: SpecFile, reader: SourceReader) -> Iterable[Piece]:
+    part = file.spec.works[index]
+    given = {key: value for key, value in (("label", part.label), ("split", part.split)) if value}
+    read = (piece.with_fields(given) for name in part.sources for piece in reader.pieces(name))
+    if not part.labels:
+        return through(file.part_steps[index], read)
+    pieces = list(through(file.part_steps[index], read))
+    labels = [line.strip() for piece in reader.pieces(part.labels) for line in piece.text.rstrip().split("\n")]
+    if len(labels) != len(pieces):
+        message = f"'{part.labels}' has {len(labels)} lines, but there are {len(pieces)} texts to label."
+        raise file.origin.error(("works", index, "labels"), message)
+    return [piece.with_fields({"label": label}) for piece, label in zip(pieces, labels, strict=True)]
+
+
+def _without_skipped(works: tuple[Work, ...], file: SpecFile) -> tuple[Work, ...]:
+    names = [file.spec.codes.get(name, name) for name in file.spec.skip_class]
+    if file.has_layout:  # It has left its own out already, and refused any that it lacks.
+        labels = {work.label for work in works}
+        names = [name for name in names if name in labels]
+    try:
+        return without_classes(works, names)
+    except TbenchError as error:
+        raise file.origin.error(("skip_class",), str(error).removeprefix("--skip-class: ")) from None
+
+
+def through(steps: list[PlacedStep], pieces: Iterable[Piece]) -> Iterable[Piece]:
+    """Steps are chained lazily, so that only one book at a time is held in more than one form."""
+    for step in steps:
+        pieces = _with_errors_placed(step, pieces)
+    return pieces
+
+
+def _with_errors_placed(placed: PlacedStep, pieces: Iterable[Piece]) -> Iterator[Piece]:
+    try:
+        yield from placed.step.transform(pieces, placed.origin.path.parent)
+    except StepError as error:
+        raise placed.origin.error(placed.location, str(error)) from None
+
+
+def _work(piece: Piece, file: SpecFile) -> Work:
+    name, label, split = piece["name"], piece.fields.get("label"), piece.fields.get("split") or None
+    if not label:
+        raise file.origin.error(("works",), f"the work '{name}' gets no label.")
+    if split and split not in _SPLITS:
+        raise file.origin.error(("works",), f"'{name}' gets the split '{split}'. {suggest(split, _SPLITS)}")
+    return Work(name, file.spec.codes.get(label, label), cast(Split | None, split), piece.text)

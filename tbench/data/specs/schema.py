@@ -1,0 +1,230 @@
+"""What a spec may say of a source, and the files that a source stands for.
+
+What a problem's YAML spec may say.
+"""
+
+import codecs
+import re
+from pathlib import Path
+from typing import Annotated, Any, Self, get_args
+
+from msgspec import Struct
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, ValidationError, model_validator
+
+from tbench.data.download import Pin
+from tbench.data.specs.steps import Columns, OneOrMore, Steps, read_facts
+from tbench.data.specs.yaml_reader import Strict, check_choice
+from tbench.errors import TbenchError, suggest
+from tbench.model import Duplicates, Fidelity, Kind, NamedMetric, ProtocolName, Split
+
+Stretch = tuple[int, int]
+
+
+def _codec(name: str) -> str:
+    try:
+        codecs.lookup(name)
+    except LookupError:
+        raise ValueError(f"'{name}' is not an encoding; try one such as utf-8 or cp1252") from None
+    return name
+
+
+def _stretches(given: Any) -> list[Stretch]:
+    if not isinstance(given, str) or not re.fullmatch(r"(?:[0-9]{1,12}-[0-9]{1,12}(?: +|$))+", given):
+        raise ValueError("give stretches of bytes, such as `100-2000 5000-9000`")
+    edges = [int(edge) for edge in re.findall("[0-9]+", given)]
+    if edges != sorted(edges):
+        raise ValueError("the stretches must be in order, and must not overlap")
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+Encoding = Annotated[str, AfterValidator(_codec)]
+
+
+class Source(Strict):
+    """Where texts come from. All but a `path` of the user's own are pinned by checksum.
+
+    With `layout`, the path is read as `-p` reads it.
+    """
+
+    github: str | None = Field(None, pattern=r"^[^/]+/[^/]+/[0-9a-f]{40}/.+$")
+    url: str | None = Field(None, pattern=r"^https?://[^/]")
+    wheel: str | None = Field(None, pattern=r"^\w[\w.-]*==[\w.]+$")
+    table: str | None = None
+    path: str | None = None
+    layout: bool = False
+    sha256: str | None = Field(None, pattern=r"^[0-9a-fA-F]{64}$")
+    size: NonNegativeInt | None = None
+    skip: Annotated[tuple[Stretch, ...], BeforeValidator(_stretches)] = ()
+    members: str | None = None
+    encoding: Encoding | None = None
+    encodings: dict[str, Encoding] = Field(default_factory=dict)
+    title: str = ""
+    licence: str = ""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if sum(place is not None for place in (self.github, self.url, self.wheel, self.table, self.path)) != 1:
+            raise ValueError("give one of `github`, `url`, `wheel`, `table` and `path`")
+        if bool(self.github or self.url or self.wheel) != bool(self.sha256):
+            raise ValueError("`sha256` is needed with `github`, `url` and `wheel`, and not allowed otherwise")
+        if self.size is not None and not self.sha256:
+            raise ValueError("`size` goes with `sha256`")
+        if self.layout and not self.path:
+            raise ValueError("`layout` goes with `path`. For a table that is downloaded, use the step `table`")
+        if self.skip and not (self.github or self.url):
+            raise ValueError("`skip` goes with `github` or `url`")
+        if bool(self.wheel) != bool(self.members) or (self.encodings and not self.wheel):
+            raise ValueError("a `wheel` needs `members`, and only a wheel has `members` or `encodings`")
+        return self
+
+
+class SourceFile(Struct, frozen=True):
+    """One download or local path, and the fields that its texts start with."""
+
+    source: Source
+    folder: Path
+    fields: dict[str, str]
+
+    @property
+    def pin(self) -> Pin | None:
+        source = self.source
+        if not source.sha256:
+            return None
+        return Pin(source.sha256.lower(), source.size, source.github, source.url, source.wheel)
+
+
+def files_of(name: str, source: Source, folder: Path) -> list[SourceFile]:
+    if source.table:
+        return [_listed_file(source, folder, row) for row in read_facts(folder / source.table)]
+    return [SourceFile(source, folder, {"name": name})]
+
+
+def _listed_file(table: Source, folder: Path, row: dict[str, str]) -> SourceFile:
+    """A row's columns that are keys of a source pin its file. The others are fields."""
+    pinning = {key: row[key] for key in ("github", "url", "sha256", "size", "skip", "encoding") if row.get(key)}
+    try:
+        source = Source.model_validate(table.model_dump(exclude={"table"}, exclude_unset=True) | pinning)
+    except ValidationError as error:
+        raise TbenchError(f"{folder / str(table.table)}: in the row {pinning}: {error.errors()[0]['msg']}.") from None
+    return SourceFile(source, folder, {"name": str(source.github or source.url).rpartition("/")[2], **row})
+
+
+METRICS = get_args(NamedMetric)
+
+
+def _choice(allowed: Any) -> BeforeValidator:
+    return BeforeValidator(lambda given: check_choice(given, allowed))
+
+
+class Part(Strict):
+    """Some of a problem's works, and how to get them from their sources. `labels` is a source with a label a line."""
+
+    sources: OneOrMore[str] = Field(alias="from", min_length=1)
+    label: str | None = None
+    labels: str | None = None
+    split: Annotated[Split, _choice(Split)] | None = None
+    steps: Steps = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _has_one_way_to_labels(self) -> Self:
+        if self.label and self.labels:
+            raise ValueError("give `label` or `labels`, not both")
+        return self
+
+
+class ExpectedWorks(Strict):
+    """How many works there are on some sides of the split. `works` counts those on no side that is stated."""
+
+    train: NonNegativeInt | None = None
+    dev: NonNegativeInt | None = None
+    test: NonNegativeInt | None = None
+    works: NonNegativeInt | None = None
+
+
+class Totals(ExpectedWorks):
+    """The same over all classes, and how many classes there are."""
+
+    classes: int | None = Field(default=None, ge=2)
+
+
+def _classes(given: Any) -> Any:
+    """A class may be named without its counts, in a list or as a bare key."""
+    if isinstance(given, list) and all(isinstance(label, str) for label in given):
+        return {label: {} for label in given}
+    return {label: counts or {} for label, counts in given.items()} if isinstance(given, dict) else given
+
+
+def _metric(name: str) -> str:
+    if name not in METRICS and not re.fullmatch("f1:.+", name):
+        raise ValueError(f"'{name}' is not a metric. {suggest(name, [*METRICS, 'f1:CLASS'])}")
+    return name
+
+
+Metric = Annotated[str, AfterValidator(_metric)]
+
+
+class Publication(Strict):
+    """The scores in percent that one source gives, by system. `difference` is how its protocol departs from ours."""
+
+    source: str = Field(min_length=1)
+    scores: dict[str, Annotated[float, Field(ge=0, le=100)]] = Field(min_length=1)
+    metric: Metric | None = None
+    same_protocol: bool = True
+    difference: str = ""
+
+
+class PretextSettings(Strict):
+    case_size: int = Field(default=999, ge=1)
+    keep_case: bool = False
+    wrap: bool = True
+    join: bool = False
+    whole_works: bool = False
+    normalise: bool = True
+
+    @model_validator(mode="after")
+    def _all_have_effect(self) -> Self:
+        if self.whole_works and (self.join or "case_size" in self.model_fields_set):
+            raise ValueError("`whole_works` are neither cut nor joined, so drop `case_size` and `join`")
+        if not self.normalise and (self.wrap or not self.keep_case):
+            raise ValueError("without `normalise` a text stays as it is, so add `keep_case: true` and `wrap: false`")
+        return self
+
+
+class Defaults(Strict):
+    """What a spec takes from the files that it includes, unless it says otherwise."""
+
+    kind: Annotated[Kind, _choice(Kind)] | None = None
+    texts: str = ""
+    citation: str = ""
+    metric: Metric | None = None
+    columns: Columns | None = None
+    no_header: bool = False
+    pretext: PretextSettings = PretextSettings()
+    protocol: Annotated[ProtocolName, _choice(ProtocolName)] | None = None
+    folds: int | None = Field(None, ge=2)
+    duplicates: Annotated[Duplicates, _choice(Duplicates)] = "refuse"
+
+
+class Shared(Defaults):
+    """What several specs can `include`. Its notes follow their own."""
+
+    notes: OneOrMore[str] = Field(default_factory=list)
+    sources: dict[str, Source] = Field(default_factory=dict)
+    recipes: dict[str, Annotated[Steps, Field(min_length=1)]] = Field(default_factory=dict)
+
+
+class Spec(Shared):
+    name: str = Field(min_length=1)
+    title: str = ""
+    fidelity: Annotated[Fidelity, _choice(Fidelity)] | None = None
+    original: str = ""
+    family: str = ""
+    cautions: OneOrMore[str] = Field(default_factory=list)
+    published: list[Publication] = Field(default_factory=list)
+    include: OneOrMore[str] = Field(default_factory=list)
+    classes: Annotated[dict[str, ExpectedWorks], BeforeValidator(_classes)] = Field(default_factory=dict, min_length=2)
+    totals: Totals = Totals()
+    codes: dict[str, str] = Field(default_factory=dict)
+    skip_class: OneOrMore[str] = Field(default_factory=list)
+    works: list[Part] = Field(default_factory=list)
+    steps: Steps = Field(default_factory=list)

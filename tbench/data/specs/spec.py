@@ -1,0 +1,230 @@
+"""Replace each `use` among a spec's steps by the recipe that it names.
+
+A spec file with its includes: everything about a problem that can be known without its texts.
+
+Write a spec that describes a folder or table of texts.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+from msgspec import Struct, to_builtins
+
+from tbench.data.download import Pin
+from tbench.data.layouts.registry import read_problem
+from tbench.data.specs.schema import Defaults, Shared, SourceFile, Spec, files_of
+from tbench.data.specs.steps import Lookup, Step, TableStep, Use
+from tbench.data.specs.yaml_reader import FORMAT, Location, Origin, read_yaml
+from tbench.errors import TbenchError, suggest
+from tbench.model import Duplicates, Pretext, ProblemInfo, PublishedFigure, ReadOptions
+
+STEP_LIMIT = 200
+RECIPE_DEPTH_LIMIT = 5
+
+
+class PlacedStep(Struct, frozen=True):
+    step: Step
+    origin: Origin
+    location: Location
+
+
+class Expander:
+    """`scopes` are the spec and its includes. `used` gathers the names of the recipes that were needed."""
+
+    def __init__(self, spec: Spec, scopes: list[tuple[Shared, Origin]]) -> None:
+        self._spec = spec
+        self._recipes = {name: (steps, home) for scope, home in scopes[::-1] for name, steps in scope.recipes.items()}
+        self.used: set[str] = set()
+
+    def expand(
+        self, steps: list[Step], origin: Origin, location: Location, within: tuple[str, ...] = ()
+    ) -> list[PlacedStep]:
+        expanded: list[PlacedStep] = []
+        for index, step in enumerate(steps):
+            place = (*location, index)
+            if isinstance(step, Use):
+                expanded += self._recipe(step.recipe, origin, place, within)
+            else:
+                expanded.append(PlacedStep(self._completed(step), origin, place))
+            if len(expanded) > STEP_LIMIT:
+                raise origin.error(location, f"these steps come to more than the limit of {STEP_LIMIT}.")
+        return expanded
+
+    def _recipe(self, name: str, origin: Origin, place: Location, within: tuple[str, ...]) -> list[PlacedStep]:
+        if name not in self._recipes:
+            raise origin.error(place, f"unknown recipe '{name}'. {suggest(name, self._recipes)}")
+        if name in within:
+            raise origin.error(place, f"the recipe '{name}' uses itself.")
+        if len(within) >= RECIPE_DEPTH_LIMIT:
+            raise origin.error(place, f"recipes use recipes deeper than the limit of {RECIPE_DEPTH_LIMIT} levels.")
+        self.used.add(name)
+        steps, home = self._recipes[name]
+        return self.expand(steps, home, ("recipes", name), (*within, name))
+
+    def _completed(self, step: Step) -> Step:
+        """A table is read as the spec says, unless its step says otherwise."""
+        if not isinstance(step, TableStep):
+            return step
+        stated = {key: getattr(step, key) for key in step.model_fields_set}
+        return TableStep(columns=self._spec.columns, no_header=self._spec.no_header).model_copy(update=stated)
+
+
+class SpecFile:
+    def __init__(self, path: Path) -> None:
+        self.spec, self.origin = read_yaml(path, Spec)
+        self._scopes: list[tuple[Shared, Origin]] = [(self.spec, self.origin)]
+        for index, name in enumerate(self.spec.include):
+            if not (path.parent / name).is_file():
+                raise self.origin.error(("include", index), f"there is no file {path.parent / name}.")
+            self._scopes.append(read_yaml(path.parent / name, Shared))
+        self.spec = _with_defaults(self.spec, [scope for scope, _ in self._scopes])
+        self.files = {
+            name: self._source_files(name, ("works", index, "from"))
+            for index, part in enumerate(self.spec.works)
+            for name in filter(None, [*part.sources, part.labels])
+        }
+        expander = Expander(self.spec, self._scopes)
+        self.part_steps = [
+            expander.expand(part.steps, self.origin, ("works", index, "steps"))
+            for index, part in enumerate(self.spec.works)
+        ]
+        self.final_steps = expander.expand(self.spec.steps, self.origin, ("steps",))
+        self._refuse_what_is_unused(expander.used)
+
+    def _refuse_what_is_unused(self, used_recipes: set[str]) -> None:
+        if not self.has_layout and not any(isinstance(each.step, TableStep) for each in self._steps):
+            for key in ("columns", "no_header"):
+                if getattr(self.spec, key):
+                    message = f"nothing uses `{key}`. It needs the step `table`, or a source with `layout: true`."
+                    raise self.origin.error((key,), message)
+        for key, declared, used in (
+            ("sources", self.spec.sources, set(self.files)),
+            ("recipes", self.spec.recipes, used_recipes),
+        ):
+            if unused := [name for name in declared if name not in used]:
+                raise self.origin.error((key, unused[0]), f"nothing uses '{unused[0]}'. Use it or remove it.")
+
+    @property
+    def info(self) -> ProblemInfo:
+        spec = self.spec
+        sources = (file.source for files in self.files.values() for file in files)
+        licences = (f"{source.title}: {source.licence}".removeprefix(": ") for source in sources if source.licence)
+        return ProblemInfo(
+            name=spec.name,
+            title=spec.title,
+            kind=spec.kind,
+            fidelity=spec.fidelity,
+            original=spec.original,
+            texts=spec.texts,
+            notes=tuple(spec.notes),
+            licences=tuple(dict.fromkeys(licences)),
+            citation=spec.citation,
+            family=spec.family,
+            metric=spec.metric or "",
+            published=tuple(self._published_figures()),
+            cautions=tuple(spec.cautions),
+        )
+
+    @property
+    def pretext(self) -> Pretext:
+        return Pretext(**self.spec.pretext.model_dump())
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """The numbers of classes and of works on each side, as far as the spec states them."""
+        totals = Counter(classes=len(self.spec.classes))
+        for expected in self.spec.classes.values():
+            totals.update(expected.model_dump(exclude_unset=True))
+        return {**+totals, **self.spec.totals.model_dump(exclude_unset=True)}
+
+    @property
+    def pins(self) -> list[Pin]:
+        return [pin for files in self.files.values() for file in files if (pin := file.pin)]
+
+    @property
+    def is_pinned(self) -> bool:
+        return all(file.pin for files in self.files.values() for file in files)
+
+    @property
+    def has_layout(self) -> bool:
+        return any(file.source.layout for files in self.files.values() for file in files)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The spec, its includes and its fact tables."""
+        paths = [origin.path for _, origin in self._scopes]
+        for scope, origin in self._scopes:
+            tables = [source.table for name, source in scope.sources.items() if name in self.files]
+            paths += [origin.path.parent / table for table in tables if table]
+        paths += [each.origin.path.parent / each.step.table for each in self._steps if isinstance(each.step, Lookup)]
+        return paths
+
+    @property
+    def local_sources(self) -> list[Path]:
+        """The user's own files and folders of texts."""
+        return [each.folder / each.source.path for part in self.files.values() for each in part if each.source.path]
+
+    @property
+    def _steps(self) -> list[PlacedStep]:
+        return [step for steps in (*self.part_steps, self.final_steps) for step in steps]
+
+    def _published_figures(self) -> Iterator[PublishedFigure]:
+        for index, paper in enumerate(self.spec.published):
+            if not (metric := paper.metric or self.spec.metric):
+                raise self.origin.error(("published", index), "say what these scores measure, with `metric`.")
+            for system, percent in paper.scores.items():
+                score = round(percent / 100, 10)
+                yield PublishedFigure(system, metric, score, paper.source, paper.same_protocol, paper.difference)
+
+    def _source_files(self, name: str, location: Location) -> list[SourceFile]:
+        for scope, origin in self._scopes:
+            if source := scope.sources.get(name):
+                return files_of(name, source, origin.path.parent)
+        known = [known for scope, _ in self._scopes for known in scope.sources]
+        raise self.origin.error(location, f"unknown source '{name}'. {suggest(name, known)}")
+
+
+def _with_defaults(spec: Spec, scopes: list[Shared]) -> Spec:
+    """The first file that gives a key settles it."""
+    given = {
+        key: getattr(scope, key)
+        for scope in reversed(scopes)
+        for key in scope.model_fields_set & Defaults.model_fields.keys()
+    }
+    return spec.model_copy(update={**given, "notes": [note for scope in scopes for note in scope.notes]})
+
+
+_HEADING = """\
+# Also allowed: title, kind, texts, notes, protocol, and steps that clean the texts. See docs/spec-format.md.
+# The counts of works are checked on each reading. Remove them if the texts will change.
+"""
+
+
+def draft_spec(path: Path, name: str, spec_folder: Path, reading: ReadOptions, duplicates: Duplicates | None) -> str:
+    """The spec reads the path as `-p` does, so it gives the same cases and folds."""
+    problem = read_problem(path, name, reading)
+    classes: dict[str, Counter[str]] = {}
+    for label, split, _ in dict.fromkeys((work.label, work.split, work.name) for work in problem.scored_works):
+        classes.setdefault(label, Counter())[split or "works"] += 1
+    if len(classes) < 2:
+        raise TbenchError(f"{path}: a problem needs at least two classes, and this has {len(classes)}.")
+    relative = Path(os.path.relpath(path.resolve(), spec_folder.resolve())).as_posix()
+    spec = {
+        "format": FORMAT,
+        "name": name,
+        "sources": {"texts": _stated({"path": relative, "layout": True, "encoding": reading.encoding})},
+        "works": [{"from": "texts"}],
+        **_stated({"columns": reading.columns, "no_header": reading.no_header, "skip_class": [*reading.skip_class]}),
+        "duplicates": duplicates or problem.duplicates,
+        "pretext": {key: value for key, value in to_builtins(Pretext()).items() if key != "case_size"},
+        "classes": {label: dict(classes[label]) for label in sorted(classes)},
+    }
+    return _HEADING + yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+
+
+def _stated(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if value}

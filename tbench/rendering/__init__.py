@@ -1,1 +1,0 @@
-"""Comparisons as text, LaTeX, figures and a page. Nothing here computes a statistic."""

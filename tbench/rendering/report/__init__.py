@@ -1,1 +1,0 @@
-"""What a report says about a comparison, as blocks. It computes no statistic."""

@@ -1,0 +1,259 @@
+"""The unit of work: a fresh classifier is fitted once, and asked about some texts.
+
+Carry out one trial: tune in each fold if asked, then fit and question a classifier for each.
+
+Make the records of a trial: its key before it runs, and its result after.
+"""
+
+import random
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from tbench import metrics
+from tbench.hashing import derive_seed, digest
+from tbench.model import Case, ClassifierInfo, Trial
+from tbench.model_selection.dataset import Dataset
+from tbench.plugins import contract
+from tbench.plugins.contract import Answer
+from tbench.plugins.fingerprints import Identity, library_version
+from tbench.plugins.loading import Plugin
+from tbench.plugins.registry import Reference
+from tbench.privacy import hide, hide_in_data, hide_parameter, short_paths
+from tbench.results.record import FORMAT, Cases, Record, Result, now, with_scores
+from tbench.runner.plan import ClassifierSpec
+from tbench.runner.worker import Call, Executor, Failure, timed_out
+
+
+class FitRequest(Struct, frozen=True):
+    """The classifier gets `seed`, and `order_seed` shuffles the texts. With `recall` it is asked its training too."""
+
+    training: list[Case]
+    asked: list[str]
+    classes: tuple[str, ...]
+    seed: int
+    order_seed: int = 0
+    recall: bool = False
+    libraries: tuple[str, ...] = ()
+
+
+class FitResult(Struct, frozen=True):
+    """`recalled` says of each training case whether it was then got right. A cluster has `versions` of its own."""
+
+    answer: Answer
+    seconds: float
+    versions: dict[str, str]
+    recalled: list[bool] = []
+    chosen: dict[str, Any] | None = None
+    warnings: list[str] = []
+
+
+def versions(libraries: Sequence[str]) -> dict[str, str]:
+    return {name: library_version(name) for name in ("tbench", *libraries)}
+
+
+def fit_and_ask(reference: Reference, fit: FitRequest) -> FitResult:
+    plugin = Plugin(reference)
+    started = time.perf_counter()
+    with warnings.catch_warnings(record=True) as caught:
+        classifier = plugin.make(fit.seed)
+        contract.fit(classifier, *columns(fit.training))
+        answer = _ask_shuffled(classifier, fit.asked, fit)
+        recalled = []
+        if fit.recall:
+            again = _ask_shuffled(classifier, [case.text for case in fit.training], fit).predicted
+            recalled = [label == case.label for label, case in zip(again, fit.training, strict=True)]
+    seconds = time.perf_counter() - started
+    said = list(dict.fromkeys(hide(str(each.message)) for each in caught))
+    return FitResult(answer, seconds, versions(fit.libraries), recalled, contract.chosen(classifier), said)
+
+
+def leave_each_out(reference: Reference, fit: FitRequest) -> FitResult | None:
+    """An answer for each training case with its work left out, if the classifier can give that in one pass."""
+    plugin = Plugin(reference)
+    started = time.perf_counter()
+    answer = contract.subtract(plugin.make(fit.seed), *columns(fit.training), fit.classes)
+    return None if answer is None else FitResult(answer, time.perf_counter() - started, versions(fit.libraries))
+
+
+def columns(cases: Sequence[Case]) -> tuple[list[str], list[str], list[str]]:
+    return [case.text for case in cases], [case.label for case in cases], [case.work for case in cases]
+
+
+def _ask_shuffled(classifier: Any, texts: list[str], fit: FitRequest) -> Answer:
+    """Cases are stored class by class, and that order must not give their labels away."""
+    # random() is the one method whose stream Python promises to keep.
+    draw = random.Random(fit.order_seed).random
+    order = np.argsort([draw() for _ in texts])
+    answer = contract.ask(classifier, [texts[index] for index in order.tolist()], fit.classes)
+    back = np.argsort(order)
+    return Answer([answer.predicted[i] for i in back.tolist()], None if answer.scores is None else answer.scores[back])
+
+
+Map = Callable[[Callable[[Any], FitResult], Iterable[Any]], Iterator[FitResult]]
+
+
+class TrialFailedError(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+class Performance:
+    """`each` maps a function over fits, side by side if it can. `advance` is told each share of the trial done."""
+
+    def __init__(
+        self,
+        entrant: ClassifierSpec,
+        dataset: Dataset,
+        executor: Executor,
+        timeout: float | None = None,
+        each: Map = map,
+        advance: Callable[[float], None] = lambda share: None,
+    ) -> None:
+        assert isinstance(entrant.identity, Identity)
+        self._entrant, self._identity, self._dataset = entrant, entrant.identity, dataset
+        self._executor, self._timeout, self._each, self._advance = executor, timeout, each, advance
+        self._name = entrant.id.alias or entrant.id.name  # Seeds don't depend on parameters or their spelling.
+        self._durations: list[float] = []
+        self.tuned_on: str | None = None
+
+    @property
+    def seconds(self) -> float:
+        return sum(self._durations)
+
+    def run(self) -> list[FitResult]:
+        """The answers for the dataset's test cases, in their order, in one part or in a part a fold."""
+        dataset, candidates = self._dataset, self._entrant.candidates
+        if not candidates and (whole := self._by_subtraction()):
+            return [whole]
+        folds = range(len(dataset.tests))
+        share = 1 / len(folds) / (len(candidates) + 1)
+        values = [self._tune(fold, candidates, share) if candidates else {} for fold in folds]
+        return list(self._each(lambda fold: self._fit(dataset, fold, values[fold], share), folds))
+
+    def _by_subtraction(self) -> FitResult | None:
+        dataset = self._dataset
+        design = dataset.design
+        # A null problem needs training accuracy too.
+        if design.protocol.name != "leave-one-out" or dataset.info.is_null or design.setting.train_works:
+            return None
+        if design.groups.untested or any(len({case.label for case in cases}) > 1 for cases in dataset.tests):
+            return None
+        # Copies of one text leave together, so they go under one name.
+        cases = [Case(case.text, case.label, cases[0].work) for cases in dataset.tests for case in cases]
+        fit = FitRequest(
+            cases, [], dataset.classes, derive_seed(dataset.seed, self._name), libraries=self._identity.libraries
+        )
+        return self._call(leave_each_out, fit, {})
+
+    def _tune(self, fold: int, candidates: list[dict[str, Any]], share: float) -> dict[str, Any]:
+        """The first of the best candidates."""
+        inner = self._dataset.for_tuning(fold)
+        parts = len(inner.tests)
+        jobs = [(values, part) for values in candidates for part in range(parts)]
+        fitted = list(self._each(lambda job: self._fit(inner, job[1], job[0], share / parts), jobs))
+        labels, metric = [case.label for case in inner.tested], inner.info.metric or "balanced-accuracy"
+        scores = [
+            metrics.score_labels(labels, _predicted(fitted[start : start + parts]), metric)
+            for start in range(0, len(jobs), parts)
+        ]
+        where = "the dev split" if self._dataset.dev_works else "inner folds of the training works"
+        self.tuned_on = f"{metric.replace('-', ' ')} on {where}"
+        return candidates[scores.index(max(scores))]
+
+    def _fit(self, dataset: Dataset, fold: int, values: dict[str, Any], share: float) -> FitResult:
+        fit = FitRequest(
+            training=dataset.training(fold),
+            asked=[case.text for case in dataset.tests[fold]],
+            classes=dataset.classes,
+            seed=derive_seed(dataset.seed, self._name, fold),
+            order_seed=derive_seed(dataset.seed, "order", fold),
+            recall=dataset.info.is_null,
+            libraries=self._identity.libraries,
+        )
+        fitted = self._call(fit_and_ask, fit, values)
+        assert fitted
+        self._advance(share)
+        as_stored = {key: self._as_stored(key, value) for key, value in values.items()}
+        return msgspec.structs.replace(fitted, chosen=(fitted.chosen or {}) | as_stored or None)
+
+    def _as_stored(self, key: str, value: Any) -> Any:
+        """A tuned path keeps as much as tells it from the other candidates."""
+        if isinstance(value, str):
+            texts = [each[key] for each in self._entrant.candidates if isinstance(each[key], str)]
+            return short_paths([hide_parameter(key, text) for text in (value, *texts)])[0]
+        return hide_in_data(msgspec.json.decode(msgspec.json.encode(value)), key)
+
+    def _call(
+        self, function: Callable[..., FitResult | None], fit: FitRequest, values: dict[str, Any]
+    ) -> FitResult | None:
+        """The timeout is for the whole trial, so each fit has what the others have left."""
+        left = self._timeout and self._timeout - self.seconds
+        if left is not None and left <= 0:
+            raise TrialFailedError(timed_out(self._timeout))
+        identity = self._identity
+        call = Call(self._entrant.with_values(values), function, (fit,), left, identity.isolated, identity.files)
+        fitted: FitResult | Failure | None = self._executor.run(call)
+        if isinstance(fitted, Failure):
+            raise TrialFailedError(fitted)
+        if fitted:
+            self._durations.append(fitted.seconds)
+        return fitted
+
+
+def _predicted(parts: list[FitResult]) -> list[str | None]:
+    return [label for part in parts for label in part.answer.predicted]
+
+
+def make_record(trial: Trial, dataset: Dataset, info: ClassifierInfo, code: str | None) -> Record:
+    """What any record of the trial begins with. Now that the problem is read, its own name and setting are known."""
+    design = dataset.design
+    return Record(
+        key=None,
+        created=now(),
+        trial=replace(trial, problem=replace(trial.problem, name=dataset.info.name), setting=design.setting),
+        problem=dataset.info,
+        fingerprint=design.fingerprint,
+        classifier=info,
+        code=code,
+    )
+
+
+def key_of(record: Record, dataset: Dataset, versions: dict[str, str]) -> str:
+    """All that decides the predictions. Where the files lie doesn't."""
+    classifier = replace(record.trial.classifier, path=None)
+    criterion = dataset.info.metric if classifier.tuning else None
+    problem = record.fingerprint, dataset.layout, dataset.info.is_null, criterion
+    return digest(FORMAT, problem, record.trial.seed, classifier, record.code, versions)
+
+
+def make_result(record: Record, dataset: Dataset, parts: Sequence[FitResult], seconds: float) -> Result:
+    tested = dataset.tested
+    cases = Cases(
+        fold=[fold for fold, cases in enumerate(dataset.tests) for _ in cases],
+        work=[case.work for case in tested],
+        label=[case.label for case in tested],
+        predicted=[label for part in parts for label in part.answer.predicted],
+        repeated=dataset.repeated,
+    )
+    scores = [part.answer.scores for part in parts if part.answer.scores is not None]
+    recalled = [is_right for part in parts for is_right in part.recalled]
+    return Result(
+        **asdict(replace(record, created=now())),
+        protocol=dataset.design.protocol.name,
+        pretext=dataset.pretext,
+        seed=dataset.seed,
+        versions=parts[0].versions,
+        seconds=seconds,
+        train_accuracy=sum(recalled) / len(recalled) if recalled else None,
+        classes=dataset.classes,
+        cases=with_scores(cases, np.concatenate(scores) if len(scores) == len(parts) else None, dataset.classes),
+        chosen=[part.chosen or {} for part in parts] if any(part.chosen for part in parts) else None,
+        has_capitals=dataset.pretext.keep_case and any(case.text != case.text.lower() for case in tested),
+    )

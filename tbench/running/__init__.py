@@ -1,1 +1,0 @@
-"""Running classifiers on problems: here, in worker processes, or on a cluster."""

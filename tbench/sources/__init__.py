@@ -1,1 +1,0 @@
-"""Pinned downloads, their cache, and bundles that carry them to another machine."""

@@ -1,1 +1,0 @@
-"""From a YAML spec to works."""

@@ -1,1 +1,0 @@
-"""Intervals and tests, within one problem and across several."""

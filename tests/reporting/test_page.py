@@ -1,0 +1,164 @@
+import base64
+import csv
+import os
+import shlex
+import shutil
+import subprocess
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
+
+import tbench
+from support.results import make_result, store
+from support.writing import save
+from tbench.model import ProblemInfo
+from tbench.results.store import ResultsFolder
+
+CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
+NAMES = ["<b>x</b>", "</td><script>document.title='run'</script>", "=a_b&50%"]
+PROBLEMS = {"p": "aaac", "q": "aaac", "r": "nlp", "s": "nlp"}
+
+pytestmark = pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs chromium and chromedriver")
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    options = webdriver.ChromeOptions()
+    options.binary_location = CHROMIUM
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    sandbox = ["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    for flag in [*flags.split(), "disable-sync", f"user-data-dir={tmp_path_factory.mktemp('profile')}", *sandbox]:
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    for row, (name, suite) in enumerate(PROBLEMS.items()):
+        for column, classifier in enumerate(NAMES):
+            store(ProblemInfo(name, suite=suite), classifier, 0.9 - column / 10 + row / 100, folder / "results")
+    return save(folder / "report.html", tbench.report(NAMES, results=folder / "results").render("html"))
+
+
+@pytest.fixture
+def page(browser, report):
+    browser.get("about:blank")
+    browser.get(report.as_uri())
+    return browser
+
+
+def shown(page, selector):
+    script = "return [...document.querySelectorAll(arguments[0])].filter(each => each.checkVisibility())"
+    return page.execute_script(script, selector)
+
+
+def texts(page, selector):
+    return [each.text for each in shown(page, selector)]
+
+
+def toggle(page, tag):
+    page.find_element(By.CSS_SELECTOR, f"input[value={tag}]").send_keys(Keys.SPACE)
+
+
+def exported(page, format):
+    shown(page, f".scores [data-format={format}]")[0].send_keys(Keys.ENTER)
+    area = page.find_element(By.TAG_NAME, "textarea")
+    text = area.get_property("value")
+    area.send_keys(Keys.ESCAPE)
+    return text
+
+
+def test_the_page_stands_alone_and_names_stay_text(page):
+    assert texts(page, ".scores thead th")[1:] == NAMES
+    assert page.title.endswith("=a_b&50% on 4 problems of aaac and nlp")
+    assert page.execute_script("return performance.getEntriesByType('resource').length") == 0
+    assert [image.get_property("naturalWidth") > 0 for image in page.find_elements(By.TAG_NAME, "img")] == [True] * 3
+    assert page.get_log("browser") == []
+
+
+def test_a_suite_and_a_metric_have_their_own_verdict(page, report):
+    toggle(page, "s0")
+    Select(page.find_element(By.NAME, "metric")).select_by_value("macro-f1")
+    alone = tbench.report(NAMES, suite="nlp", metric="macro-f1", results=report.with_name("results"))
+    assert texts(page, ".verdict") == [alone.to_dict()["verdict"]]
+    assert texts(page, ".scores td:first-child") == ["r", "s", "Mean, nlp"]
+
+
+def test_a_choice_that_no_test_covers_gets_the_command_that_does(page, report, cli):
+    toggle(page, "c0")
+    [notice] = texts(page, ".verdict")
+    assert "No test" in notice and not shown(page, ".rank, [data-name=pairs], [data-name=summary]")
+    command = shlex.split(page.find_element(By.ID, "command").text)
+    data = cli(shlex.join(command[1:]), "--format", "json", "--results", report.with_name("results")).json
+    assert [each["name"] for each in data["classifiers"]] == NAMES[1:] and len(data["covered"]) == 4
+
+
+def test_the_table_on_screen_can_be_taken_away(page):
+    assert r"p & \textbf{90.0}\textsuperscript{1} & 80.0\textsuperscript{2}" in exported(page, "latex")
+    toggle(page, "c1")
+    toggle(page, "s1")
+    assert list(csv.reader(exported(page, "csv").splitlines())) == [
+        ["Problem", "<b>x</b>", "'=a_b&50%"],
+        ["p", "90.0", "70.0"],
+        ["q", "91.0", "71.0"],
+        ["Mean, aaac", "90.5", "70.5"],
+    ]
+    assert r"| Problem | &lt;b&gt;x&lt;/b&gt; | =a\_b&amp;50% |" in exported(page, "markdown")
+    assert r"=a\_b\&50\% \\" in exported(page, "latex")
+
+
+def test_a_column_sorts_and_its_mean_stays_last(page):
+    shown(page, ".scores th button")[1].send_keys(Keys.ENTER)
+    assert texts(page, ".scores td:first-child")[:3] == ["q", "p", "Mean, aaac"]
+
+
+def test_a_score_leads_to_its_own_errors_and_back(page):
+    [score] = shown(page, ".scores a[href='#p1-c2']")
+    score.send_keys(Keys.ENTER)
+    WebDriverWait(page, 10).until(lambda _: shown(page, "[data-name=q-missed]"))
+    assert texts(page, "[data-name$=confusion]") and page.switch_to.active_element.text.startswith("=a_b&50%: 71.0")
+    [[_, _, to_b], [_, to_a, _]] = (row.split() for row in texts(page, "[data-name$=confusion] tbody tr"))
+    assert int(to_a) + int(to_b) == 29
+    shown(page, "#p1-c2 .back")[0].send_keys(Keys.ENTER)
+    assert page.switch_to.active_element == score
+
+
+def test_a_phone_shows_the_corrected_p_and_never_scrolls_the_page_sideways(page):
+    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": True}
+    page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    try:
+        assert page.execute_script("return document.documentElement.scrollWidth") == 360
+        [heading] = shown(page, "[data-name=pairs] th:nth-child(2)")
+        assert heading.text == "Holm p" and heading.rect["x"] + heading.rect["width"] < 360
+    finally:
+        page.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+def test_print_loses_no_classifier_or_section_even_without_scripts(browser, tmp_path):
+    for column in range(30):
+        store("p", f"classifier{column}", 0.6 + column / 100)
+    path = save("report.html", tbench.report(focus="classifier0").render("html"))
+    browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
+    try:
+        browser.get(path.resolve().as_uri())
+        (tmp_path / "report.pdf").write_bytes(base64.b64decode(browser.print_page()))
+    finally:
+        browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
+    text = subprocess.run(["pdftotext", "-raw", "report.pdf", "-"], capture_output=True, text=True, check=True).stdout
+    scores = text.partition("on each problem")[2].partition("Figures")[0]
+    assert all(f"{60 + column}.0" in scores for column in range(30))
+    assert text.count("Usually taken for") == 30
+
+
+def test_many_classes_get_their_commonest_confusions_and_no_matrix(tmp_path):
+    labels = [f"class {number}" for number in range(150)] * 2
+    ResultsFolder(tmp_path / "results").save(make_result(labels, [labels[1], *labels[1:]]))
+    html = tbench.report().render("html")
+    assert "<td>class 0</td><td>class 1</td><td>1</td><td>2</td>" in html and "class 149" not in html

@@ -1,0 +1,87 @@
+"""What users stored with a release must open in every later one. The samples in formats/ never change."""
+
+import json
+import shutil
+from pathlib import Path
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from tbench.data.specs import yaml_reader
+from tbench.results import record
+from tbench.results.store import ResultsFolder
+
+SAMPLES = Path(__file__).parents[1] / "formats"
+FIRST = SAMPLES / "1"
+
+
+@pytest.mark.parametrize("newest", [record.FORMAT, yaml_reader.FORMAT])
+def test_each_format_has_samples(newest):
+    assert all((SAMPLES / str(version)).is_dir() for version in range(1, newest + 1))
+
+
+def only_what_is_in(old, new):
+    return {key: only_what_is_in(old[key], new[key]) for key in old} if isinstance(old, dict) else new
+
+
+def test_results_of_format_1_open_whole(cli):
+    written = [json.loads(path.read_bytes()) for path in sorted(FIRST.glob("results/*/*.json"))]
+    opened = json.loads(msgspec.json.encode(ResultsFolder(FIRST / "results").read_all()))
+    assert [only_what_is_in(old, new) for old, new in zip(written, opened, strict=True)] == written
+    [problem] = cli("report --format json --results", FIRST / "results").json["problems"]
+    assert problem["scores"] == pytest.approx({"markov": 5 / 12, "majority": 4 / 12})
+
+
+def test_a_spec_and_a_bundle_of_format_1_give_the_cases_that_they_gave(cli):
+    assert cli("fetch --from", FIRST / "texts.zip", "-p", FIRST / "trees.yaml").status == 0
+    assert cli("run -c markov -p", FIRST / "trees.yaml").status == 0
+    now, then = (ResultsFolder(folder / "results").read_all()[-1] for folder in (Path(), FIRST))
+    assert (now.problem, now.fingerprint) == (then.problem, then.fingerprint)
+    assert now.cases.predicted == then.cases.predicted
+
+
+def test_variants_and_cross_validated_results_of_format_1_keep_their_rows_and_scores(cli):
+    problems = cli("report --format json --results", FIRST / "variants").json["problems"]
+    assert {each["name"]: each["scores"] for each in problems} == {
+        f"trees [{variant}]": pytest.approx({"markov": first / cases, "markov:order=2,smoothing=0.5": second / cases})
+        for variant, cases, first, second in (
+            ("2-fold", 23, 12, 19),
+            ("whole works", 6, 3, 6),
+            ("leave-one-out, 500-byte cases, not joined", 12, 12, 6),
+            ("one-held-out, not joined", 6, 2, 5),
+        )
+    }
+
+
+@pytest.mark.parametrize("options", ["--folds 2", "--whole-works", "--protocol one-held-out --no-join"])
+def test_a_new_result_joins_its_row_of_format_1(cli, options):
+    shutil.copytree(FIRST / "variants", "results")
+    cli("fetch --from", FIRST / "texts.zip", "-p", FIRST / "trees.yaml")
+    cli(f"run -c letters {options} -p", FIRST / "trees.yaml")
+    problems = cli("report --format json -p", FIRST / "trees.yaml").json["problems"]
+    assert sorted(sum(score is not None for score in each["scores"].values()) for each in problems) == [2, 2, 2, 3]
+
+
+def test_a_column_of_format_1_goes_on_in_a_later_release_with_a_caution(cli, essays):
+    shutil.copytree(FIRST / "results", "results")
+    cli("run -c markov -p essays")
+    report = cli("report -c markov --format json").json
+    assert report["covered"] == ["essays", "trees"] and "an earlier tbench" in " ".join(report["notes"])
+
+
+def test_results_of_format_2_open_whole(cli):
+    folder = SAMPLES / "2" / "results"
+    written = [json.loads(path.read_bytes()) for path in sorted(folder.glob("*/*.json"))]
+    results = [replace(each, trial=each.trial.relative_to(folder)) for each in ResultsFolder(folder).read_all()]
+    opened = json.loads(msgspec.json.encode(results))
+    assert [only_what_is_in(old, new) for old, new in zip(written, opened, strict=True)] == written != []
+    assert [each.reason for each in ResultsFolder(folder).read_failures()] == ["ValueError: a sample"]
+    names = [each["name"] for each in cli("report --format json --results", folder).json["problems"]]
+    assert names == ["trees", "trees [2-fold, 3 training works a class]"]
+
+
+def test_an_experiment_of_format_1_is_reproduced(cli):
+    cli("fetch --from", FIRST / "texts.zip", "-p", FIRST / "trees.yaml")
+    checks = cli("reproduce --format json", SAMPLES / "2" / "experiment.yaml").json
+    assert sorted(each["status"] for each in checks) == ["not reproducible", "same", "same", "same"]

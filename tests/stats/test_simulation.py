@@ -1,0 +1,38 @@
+"""A quick run of scripts/simulate.py. Power is checked too, so that a test can't pass by never rejecting."""
+
+import runpy
+
+import pytest
+
+from support import ROOT
+
+script = runpy.run_path(ROOT / "scripts/simulate.py")
+Scenario, simulate = script["Scenario"], script["simulate"]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "least_power", "widest"),
+    [
+        (Scenario("fixed", 1, 10, "weighted-f1", 0.99), 0.8, 0.18),
+        (Scenario("k-fold", 1, 3, "balanced-accuracy", 0.8, classes=8), 0.8, 0.45),
+        (Scenario("k-fold", 2, 30, "accuracy", 0.8), 0.6, 0.2),
+        (Scenario("leave-one-out", 1, 10, "macro-f1", 0.9), 0.35, 0.3),
+    ],
+    ids=["fixed", "three works a class", "seeds", "leave-one-out"],
+)
+def test_error_rates_hold_with_power(scenario, least_power, widest):
+    rates = simulate(scenario, trials=200)
+    assert max(rates.false_alarms, rates.null_alarms) <= 0.065
+    assert min(rates.coverage, rates.difference_coverage) >= 0.92
+    assert min(rates.power, rates.null_power) >= least_power
+    assert rates.width <= widest
+
+
+def test_they_would_not_hold_without_the_factor_for_shared_training(monkeypatch):
+    scenario = Scenario("leave-one-out", 1, 10, "accuracy", 0.6)
+    corrected = simulate(scenario, trials=200)
+    monkeypatch.setattr("tbench.stats.intervals.shared_training_factor", lambda folds: 1.0)
+    plain = simulate(scenario, trials=200)
+    assert max(corrected.false_alarms, corrected.null_alarms) <= 0.065
+    assert min(plain.false_alarms, plain.null_alarms) > 0.08
+    assert plain.coverage < 0.92 <= corrected.coverage
