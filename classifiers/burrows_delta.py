@@ -14,6 +14,7 @@ class BurrowsDelta(ManhattanDelta):
     word_list: a file of words to use instead of the commonest.
     """
 
+    version = 1
     citation = """@article{burrows2002,
   author = {Burrows, John},
   title = {`{D}elta': A Measure of Stylistic Difference and a Guide to Likely Authorship},

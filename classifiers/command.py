@@ -39,6 +39,7 @@ class Command(Estimator):
     run: str = ""
     random_state: int = 0
 
+    version = 1
     isolated = True  # Whatever the program starts then ends with the worker's process group.
 
     def __post_init__(self) -> None:

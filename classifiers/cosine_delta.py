@@ -15,6 +15,7 @@ class CosineDelta(Delta):
     word_list: a file of words to use instead of the commonest.
     """
 
+    version = 1
     citation = r"""@article{evert2017,
   author = {Evert, Stefan and Proisl, Thomas and Jannidis, Fotis and Reger, Isabella and Pielstr{\"o}m, Steffen
     and Sch{\"o}ch, Christof and Vitt, Thorsten},

@@ -14,6 +14,7 @@ class EdersDelta(ManhattanDelta):
     word_list: a file of words to use instead of the commonest. Their order gives their ranks.
     """
 
+    version = 1
     citation = """@article{eder2016,
   author = {Eder, Maciej and Rybicki, Jan and Kestemont, Mike},
   title = {Stylometry with {R}: A Package for Computational Text Analysis},

@@ -28,6 +28,7 @@ class Embeddings(Scorer):
 
     c: float = 1.0
 
+    version = 1
     citation = """@inproceedings{reimers2019,
   author = {Reimers, Nils and Gurevych, Iryna},
   title = {Sentence-{BERT}: Sentence Embeddings Using {S}iamese {BERT}-Networks},

@@ -38,6 +38,7 @@ class Ensemble(Scorer):
     random_state: int = 0
     priors: str = "auto"
 
+    version = 1
     citation = """@article{wolpert1992,
   author = {Wolpert, David H.},
   title = {Stacked Generalization},

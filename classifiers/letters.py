@@ -13,3 +13,5 @@ class Letters(Markov):
     """
 
     order: int = field(default=0, init=False)
+
+    version = 1

@@ -8,6 +8,7 @@ from .shared.scorer import Floats, Integers, Scorer
 class Majority(Scorer):
     """Always the class with most training cases."""
 
+    version = 1
     dummy = True
 
     def _learn(self, texts: list[str], targets: Integers) -> None:

@@ -26,6 +26,7 @@ class Markov(Chain):
     keep_accents: tell ü from u. `auto` then means `own`.
     """
 
+    version = 1
     citation = """@article{khmelev2001,
   author = {Khmelev, Dmitri V. and Tweedie, Fiona J.},
   title = {Using {M}arkov Chains for Identification of Writers},

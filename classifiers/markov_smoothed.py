@@ -14,3 +14,5 @@ class SmoothedMarkov(Markov):
     """
 
     smoothing: float | None = 0.5
+
+    version = 1

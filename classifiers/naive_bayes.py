@@ -19,6 +19,7 @@ class NaiveBayes(Scorer):
 
     smoothing: float = 1.0
 
+    version = 1
     citation = """@inproceedings{mccallum1998,
   author = {McCallum, Andrew and Nigam, Kamal},
   title = {A Comparison of Event Models for Naive {B}ayes Text Classification},

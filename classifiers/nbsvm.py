@@ -27,6 +27,7 @@ class NbSvm(Scorer):
     beta: float = 0.25
     random_state: int = 0
 
+    version = 1
     citation = """@inproceedings{wang2012,
   author = {Wang, Sida and Manning, Christopher D.},
   title = {Baselines and Bigrams: Simple, Good Sentiment and Topic Classification},

@@ -41,6 +41,7 @@ class Ppm(Scorer):
     order: int = 4
     discount: float = 0.9
 
+    version = 1
     citation = """@article{cleary1984,
   author = {Cleary, John G. and Witten, Ian H.},
   title = {Data Compression Using Adaptive Coding and Partial String Matching},

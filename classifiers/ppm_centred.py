@@ -19,6 +19,8 @@ class CentredPpm(Centred):
     order: int = Ppm.order
     discount: float = Ppm.discount
 
+    version = 1
+
     def __post_init__(self) -> None:
         self.classifier = Ppm(self.order, self.discount)
         super().__post_init__()

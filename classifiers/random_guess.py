@@ -14,6 +14,7 @@ class RandomGuess(Scorer):
 
     random_state: int = 0
 
+    version = 1
     dummy = True
 
     def _learn(self, texts: list[str], targets: Integers) -> None:

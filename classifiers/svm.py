@@ -19,5 +19,7 @@ class CharacterSvm(TfidfSvm):
     longest: int = 5
     min_cases: int = 2
 
+    version = 1
+
     def _encode(self, texts: list[str]) -> Sequences:
         return characters(texts)

@@ -21,6 +21,8 @@ class CentredSvm(Centred):
     min_cases: int = CharacterSvm.min_cases
     c: float = CharacterSvm.c
 
+    version = 1
+
     def __post_init__(self) -> None:
         self.classifier = CharacterSvm(self.shortest, self.longest, self.min_cases, self.c, self.random_state or 0)
         super().__post_init__()

@@ -21,6 +21,8 @@ class WordSvm(TfidfSvm):
     longest: int = 2
     min_cases: int = 1
 
+    version = 1
+
     def _learn(self, texts: list[str], targets: Integers) -> None:
         self.vocabulary_ = Vocabulary(word for text in texts for word in words(text))
         super()._learn(texts, targets)
