@@ -99,13 +99,17 @@ class ProblemInfo(Struct, frozen=True):
 
 
 class ClassifierInfo(Struct, frozen=True):
-    """What a reader of a table should know about a classifier. It is stored with each result."""
+    """What a reader of a table should know about a classifier. It is stored with each result.
+
+    Only a built-in has a `version`. It is raised whenever the built-in's predictions or scores change.
+    """
 
     name: str
     description: str = ""
     parameters: dict[str, str] = {}
     dummy: bool = False
     citation: str = ""
+    version: int | None = None
 
 
 class Problem(Struct, frozen=True):

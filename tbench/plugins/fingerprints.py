@@ -378,6 +378,7 @@ def identify(reference: Reference) -> Identity:
         parameters={key: _printed(key, value) for key, value in (plugin.parameters | resolved).items()},
         dummy=getattr(example, "dummy", False) is True,
         citation=citation if isinstance(citation := getattr(example, "citation", ""), str) else "",
+        version=getattr(example, "version", None) if reference.built_in else None,
     )
     dependencies = Dependencies(own_package=(reference.module or "").partition(".")[0])
     state, reusable = (

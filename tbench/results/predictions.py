@@ -18,12 +18,11 @@ from tbench.model import ClassifierId, ClassifierInfo, Setting, Trial, storable
 from tbench.model_selection.dataset import Dataset, ListedCase, in_order_of_result, list_cases
 from tbench.model_selection.prepare import prepare
 from tbench.output import check_replaceable
-from tbench.plugins.contract import Answer
 from tbench.results.migrations import UnreadableResultError, decode_result
-from tbench.results.record import Result, is_on_cases_of
+from tbench.results.record import Result, is_on_cases_of, make_record, make_result
 from tbench.results.store import ResultsFolder
-from tbench.runner.trial import FitResult, make_record, make_result, versions
 from tbench.terminal import no_notices
+from tbench.version import VERSION
 
 
 class Prediction(Struct, frozen=True):
@@ -78,10 +77,10 @@ def imported_result(name: str, entry: Entry, setting: Setting, seed: int, path: 
     by_id = _from_table(text, path, cases) if _is_table(text) else _from_lines(text, path, cases, dataset.classes)
     labels = _Labels(dataset.classes, dataset.design.problem.codes)
     predicted = {number: labels.meant_by(given) for number, given in by_id.items()}
-    answer = Answer([predicted[case.id] for case in in_order_of_result(cases)], None)
+    in_order = [predicted[case.id] for case in in_order_of_result(cases)]
     trial = Trial(entry.id, setting, ClassifierId(name, "imported"), seed)
     record = make_record(trial, dataset, ClassifierInfo(name, "Predictions that were made elsewhere."), None)
-    return make_result(record, dataset, [FitResult(answer, 0, versions(()))], seconds=0)
+    return make_result(record, dataset, in_order, scores=None, versions={"tbench": VERSION})
 
 
 def store_imported(result: Result, folder: ResultsFolder, source: Path, overwrite: bool) -> None:

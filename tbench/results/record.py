@@ -1,6 +1,7 @@
-"""What a run stores: a trial's answer for every test case, or the reason why there is none. It holds no text.
+"""The record that a run stores for each trial: a prediction for every test case, or the reason why there is none.
 
-Reduce a classifier's scores to what every figure needs, so that a result stays small with many classes.
+A record holds the names of works and classes, and no text. The field names here are those of the stored files, which
+docs/result-format.md describes, so renaming one needs a new format number and a migration.
 """
 
 from collections.abc import Sequence
@@ -8,21 +9,35 @@ from datetime import UTC, datetime
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from numpy.typing import NDArray
 
-from tbench.model import ClassifierInfo, Pretext, ProblemInfo, ProtocolName, Trial
+from tbench.hashing import digest
+from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Trial
+from tbench.model_selection.dataset import Dataset
 
 FORMAT = 2
+MOST_CLASSES_WITH_SCORES = 20
+
 Chosen = dict[str, object]
+"""The parameter values that tuning chose in one fold."""
+
+Scores = NDArray[np.float64]
+"""A classifier's scores, with a row for each case and a column for each class in sorted order."""
 
 
 class Cases(Struct, frozen=True):
-    """Parallel lists, with an item for each test case. A prediction of None is no answer.
+    """The test cases of a result, as parallel lists with an item for each case.
 
-    `rank` is that of the true class, from 0, and `margin` the best score's lead over the next. `verdicts` holds the
-    class given to each work of several cases. `repeated` numbers the cases whose text is also in training, and
-    `undecided` those in which every class has the same score.
+    Attributes:
+        fold, work, label: The fold that tested the case, the work that it comes from, and its true class.
+        predicted: The predicted class, or None if the classifier gave no answer.
+        scores: The score of each class. They are left out if there are many classes, so that a result stays small.
+        rank: The rank of the true class among the scores, counted from 0.
+        margin: The lead of the best score over the next.
+        verdicts: The class that is predicted for each work of several cases.
+        repeated: The positions of the cases whose text is also in training.
+        undecided: The positions of the cases in which every class has the same score.
     """
 
     fold: list[int]
@@ -38,7 +53,13 @@ class Cases(Struct, frozen=True):
 
 
 class Record(Struct, frozen=True, kw_only=True):
-    """`fingerprint` is the version of the problem, and `code` that of the classifier, where it is known."""
+    """What is stored of a trial, whether it succeeded or failed.
+
+    Attributes:
+        key: A digest of all that decides the predictions, or None if the result can never be reused.
+        fingerprint: A digest of the problem's works and setting.
+        code: A digest of the classifier's code, or None if that is unknown.
+    """
 
     format: int = FORMAT
     key: str | None
@@ -51,18 +72,22 @@ class Record(Struct, frozen=True, kw_only=True):
 
 
 class FailedTrial(Record, frozen=True, kw_only=True):
-    """Only the kind of the reason is stored or reported, since the rest may quote a text."""
+    """A trial that gave no result. Only the kind of its reason is stored or reported, as the rest may quote a text."""
 
     reason: str
 
 
 class Result(Record, frozen=True, kw_only=True):
-    """`chosen` holds the tuned parameters of each fold, and `tuned_on` says how they were chosen.
+    """A trial's predictions, with how they were made.
 
-    Only a built-in's `warnings` are kept, since another's might quote a text.
+    Attributes:
+        versions: The versions of tbench and of the libraries that the classifier imports.
+        train_accuracy: The accuracy on the training cases. It is measured on null problems only.
+        chosen, tuned_on: The tuned parameters of each fold, and the criterion by which they were chosen.
+        warnings: What a built-in warned of. Another classifier's warnings might quote a text, so they are not kept.
     """
 
-    protocol: ProtocolName
+    protocol: str
     pretext: Pretext
     seed: int
     versions: dict[str, str]
@@ -86,26 +111,60 @@ class Result(Record, frozen=True, kw_only=True):
             raise ValueError("it lacks a score for some class")
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+def make_record(trial: Trial, dataset: Dataset, classifier: ClassifierInfo, code: str | None) -> Record:
+    """Begin the record of a trial.
+
+    The problem has been read by now, so the trial takes its true name, and just those settings that change it.
+    """
+    design = dataset.design
+    return Record(
+        key=None,
+        created=now(),
+        trial=replace(trial, problem=replace(trial.problem, name=dataset.info.name), setting=design.setting),
+        problem=dataset.info,
+        fingerprint=design.fingerprint,
+        classifier=classifier,
+        code=code,
+    )
 
 
-def on_same_cases(one: Result, other: Result) -> bool:
-    """Whether two results were trained and tested on the same cases, so that they can be paired."""
-    same_draw = one.seed == other.seed or not one.trial.setting.train_works
-    return same_draw and is_on_cases_of(one, other.fingerprint, other.cases.work, other.cases.fold)
+def key_of(record: Record, dataset: Dataset, versions: dict[str, str]) -> str:
+    """Return a digest of all that decides a trial's predictions. Where its files lie is no part of that."""
+    classifier = replace(record.trial.classifier, path=None)
+    criterion = dataset.info.metric if classifier.tuning else None
+    problem = record.fingerprint, dataset.layout, dataset.info.is_null, criterion
+    return digest(FORMAT, problem, record.trial.seed, classifier, record.code, versions)
 
 
-def is_on_cases_of(result: Result, fingerprint: str, works: list[str], folds: list[int]) -> bool:
-    return (result.fingerprint, result.cases.work, result.cases.fold) == (fingerprint, works, folds)
+def make_result(
+    record: Record, dataset: Dataset, predicted: list[str | None], scores: Scores | None, versions: dict[str, str]
+) -> Result:
+    """Complete a record with the predictions for the dataset's test cases, which are given fold by fold."""
+    tested = dataset.tested
+    cases = Cases(
+        fold=[fold for fold, cases in enumerate(dataset.tests) for _ in cases],
+        work=[case.work for case in tested],
+        label=[case.label for case in tested],
+        predicted=predicted,
+        repeated=dataset.repeated,
+    )
+    return Result(
+        **asdict(replace(record, created=now())),
+        protocol=dataset.design.protocol.name,
+        pretext=dataset.pretext,
+        seed=dataset.seed,
+        versions=versions,
+        seconds=0,
+        train_accuracy=None,
+        classes=dataset.classes,
+        cases=with_scores(cases, scores, dataset.classes),
+        has_capitals=dataset.pretext.keep_case and any(case.text != case.text.lower() for case in tested),
+    )
 
 
-MOST_CLASSES_WITH_SCORES = 20
-
-
-def with_scores(cases: Cases, scores: NDArray[np.float64] | None, classes: Sequence[str]) -> Cases:
-    """`scores` has a row a case and a column a class."""
-    cases = replace(cases, verdicts=_verdicts(cases, scores, classes))
+def with_scores(cases: Cases, scores: Scores | None, classes: Sequence[str]) -> Cases:
+    """Add what the reports need of the scores: ranks, margins, ties, and the prediction for each work."""
+    cases = replace(cases, verdicts=_predictions_by_work(cases, scores, classes))
     if scores is None:
         return cases
     places = {label: place for place, label in enumerate(classes)}
@@ -123,8 +182,11 @@ def with_scores(cases: Cases, scores: NDArray[np.float64] | None, classes: Seque
     )
 
 
-def _verdicts(cases: Cases, scores: NDArray[np.float64] | None, classes: Sequence[str]) -> dict[str, str | None]:
-    """By the summed scores of a work's answered cases, or else by their votes. A tie goes to the first class."""
+def _predictions_by_work(cases: Cases, scores: Scores | None, classes: Sequence[str]) -> dict[str, str | None]:
+    """Predict each work of several cases by the summed scores of its answered cases, or else by their votes.
+
+    A tie goes to the first class.
+    """
     rows_by_work: dict[str, list[int]] = {}
     for row, work in enumerate(cases.work):
         rows_by_work.setdefault(work, []).append(row)
@@ -137,13 +199,13 @@ def _verdicts(cases: Cases, scores: NDArray[np.float64] | None, classes: Sequenc
             verdicts[work] = None
         elif scores is None:
             verdicts[work] = max(classes, key=[cases.predicted[row] for row in answered].count)
-        else:
+        else:  # Dividing first keeps the sum of very large scores finite.
             verdicts[work] = classes[int((scores[answered] / len(answered)).sum(axis=0).argmax())]
     return verdicts
 
 
 def by_work(cases: Cases) -> Cases:
-    """Each test work as one case."""
+    """Return the cases that result from taking each test work as one case."""
     rows = list({work: row for row, work in enumerate(cases.work)}.values())
     repeated = {cases.work[row] for row in cases.repeated}
     return Cases(
@@ -153,3 +215,19 @@ def by_work(cases: Cases) -> Cases:
         predicted=[cases.verdicts.get(cases.work[row], cases.predicted[row]) for row in rows],
         repeated=[place for place, row in enumerate(rows) if cases.work[row] in repeated],
     )
+
+
+def on_same_cases(one: Result, other: Result) -> bool:
+    """Return whether two results were trained and tested on the same cases, so that they can be paired."""
+    same_draw = one.seed == other.seed or not one.trial.setting.train_works
+    return same_draw and is_on_cases_of(one, other.fingerprint, other.cases.work, other.cases.fold)
+
+
+def is_on_cases_of(result: Result, fingerprint: str, works: list[str], folds: list[int]) -> bool:
+    """Return whether a result has this fingerprint, and whether its test cases have these works and folds."""
+    return (result.fingerprint, result.cases.work, result.cases.fold) == (fingerprint, works, folds)
+
+
+def now() -> str:
+    """Return the time in the form of a record's `created`, which sorts in the order of time."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")

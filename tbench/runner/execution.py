@@ -23,13 +23,13 @@ from tbench.options import RunOptions
 from tbench.plugins.fingerprints import Identity
 from tbench.plugins.registry import Reference
 from tbench.privacy import short_paths
-from tbench.results.record import FailedTrial, Record, now
+from tbench.results.record import FailedTrial, Record, key_of, make_record, now
 from tbench.results.store import ResultsFolder
 from tbench.runner.executors import LocalExecutor, Scheduler, executor_for
 from tbench.runner.outcome import Outcome, with_notices
 from tbench.runner.plan import ClassifierSpec, PlannedTrial, Tuning, classifier_spec, make_plan, with_tuning
 from tbench.runner.progress import Progress, shown_progress
-from tbench.runner.trial import Performance, TrialFailedError, key_of, make_record, make_result, versions
+from tbench.runner.trial import Performance, TrialFailedError, result_of_fits, versions
 from tbench.runner.worker import Executor, Failure
 from tbench.terminal import notices_once, notify
 
@@ -110,7 +110,7 @@ class _Execution:
             record = replace(record, key=key_of(record, dataset, parts[0].versions))
         warnings = list(dict.fromkeys(message for part in parts for message in part.warnings))
         result = replace(
-            make_result(record, dataset, parts, performance.seconds),
+            result_of_fits(record, dataset, parts, performance.seconds),
             tuned_on=performance.tuned_on,
             warnings=short_paths(warnings) if entrant.reference.built_in else [],
         )

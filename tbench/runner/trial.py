@@ -14,11 +14,11 @@ from typing import Any
 import msgspec
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from tbench import metrics
-from tbench.hashing import derive_seed, digest
-from tbench.model import Case, ClassifierInfo, Trial
+from tbench.hashing import derive_seed
+from tbench.model import Case
 from tbench.model_selection.dataset import Dataset
 from tbench.plugins import contract
 from tbench.plugins.contract import Answer
@@ -26,7 +26,7 @@ from tbench.plugins.fingerprints import Identity, library_version
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
 from tbench.privacy import hide, hide_in_data, hide_parameter, short_paths
-from tbench.results.record import FORMAT, Cases, Record, Result, now, with_scores
+from tbench.results.record import Record, Result, make_result
 from tbench.runner.plan import ClassifierSpec
 from tbench.runner.worker import Call, Executor, Failure, timed_out
 
@@ -211,49 +211,20 @@ def _predicted(parts: list[FitResult]) -> list[str | None]:
     return [label for part in parts for label in part.answer.predicted]
 
 
-def make_record(trial: Trial, dataset: Dataset, info: ClassifierInfo, code: str | None) -> Record:
-    """What any record of the trial begins with. Now that the problem is read, its own name and setting are known."""
-    design = dataset.design
-    return Record(
-        key=None,
-        created=now(),
-        trial=replace(trial, problem=replace(trial.problem, name=dataset.info.name), setting=design.setting),
-        problem=dataset.info,
-        fingerprint=design.fingerprint,
-        classifier=info,
-        code=code,
+def result_of_fits(record: Record, dataset: Dataset, fits: Sequence[FitResult], seconds: float) -> Result:
+    """Join the fits of a trial, which are in the order of its folds, into its result."""
+    scores = [fit.answer.scores for fit in fits if fit.answer.scores is not None]
+    recalled = [is_right for fit in fits for is_right in fit.recalled]
+    result = make_result(
+        record,
+        dataset,
+        predicted=[label for fit in fits for label in fit.answer.predicted],
+        scores=np.concatenate(scores) if len(scores) == len(fits) else None,
+        versions=fits[0].versions,
     )
-
-
-def key_of(record: Record, dataset: Dataset, versions: dict[str, str]) -> str:
-    """All that decides the predictions. Where the files lie doesn't."""
-    classifier = replace(record.trial.classifier, path=None)
-    criterion = dataset.info.metric if classifier.tuning else None
-    problem = record.fingerprint, dataset.layout, dataset.info.is_null, criterion
-    return digest(FORMAT, problem, record.trial.seed, classifier, record.code, versions)
-
-
-def make_result(record: Record, dataset: Dataset, parts: Sequence[FitResult], seconds: float) -> Result:
-    tested = dataset.tested
-    cases = Cases(
-        fold=[fold for fold, cases in enumerate(dataset.tests) for _ in cases],
-        work=[case.work for case in tested],
-        label=[case.label for case in tested],
-        predicted=[label for part in parts for label in part.answer.predicted],
-        repeated=dataset.repeated,
-    )
-    scores = [part.answer.scores for part in parts if part.answer.scores is not None]
-    recalled = [is_right for part in parts for is_right in part.recalled]
-    return Result(
-        **asdict(replace(record, created=now())),
-        protocol=dataset.design.protocol.name,
-        pretext=dataset.pretext,
-        seed=dataset.seed,
-        versions=parts[0].versions,
+    return replace(
+        result,
         seconds=seconds,
         train_accuracy=sum(recalled) / len(recalled) if recalled else None,
-        classes=dataset.classes,
-        cases=with_scores(cases, np.concatenate(scores) if len(scores) == len(parts) else None, dataset.classes),
-        chosen=[part.chosen or {} for part in parts] if any(part.chosen for part in parts) else None,
-        has_capitals=dataset.pretext.keep_case and any(case.text != case.text.lower() for case in tested),
+        chosen=[fit.chosen or {} for fit in fits] if any(fit.chosen for fit in fits) else None,
     )
