@@ -28,7 +28,7 @@ _OPPOSITE: dict[Finding, Finding] = {"better": "worse", "worse": "better", "no e
 class PairTest(Struct, frozen=True):
     """Seen from `first`: a positive `difference` is in its favour. The `interval` is not corrected for other pairs.
 
-    `record` is its wins, ties and losses over families.
+    `wins_ties_losses` is its wins, ties and losses over families.
     """
 
     first: Column
@@ -38,9 +38,9 @@ class PairTest(Struct, frozen=True):
     p: float
     holm_p: float
     finding: Finding
-    record: tuple[int, int, int] | None = None
+    wins_ties_losses: tuple[int, int, int] | None = None
 
-    def turned(self) -> Self:
+    def swapped(self) -> Self:
         return replace(
             self,
             first=self.second,
@@ -48,7 +48,7 @@ class PairTest(Struct, frozen=True):
             difference=-self.difference,
             interval=self.interval and (-self.interval[1], -self.interval[0]),
             finding=_OPPOSITE[self.finding],
-            record=self.record and self.record[::-1],
+            wins_ties_losses=self.wins_ties_losses and self.wins_ties_losses[::-1],
         )
 
 
@@ -63,7 +63,9 @@ class PairwiseTests:
     @cached_property
     def _by_pair(self) -> dict[tuple[Column, Column], PairTest]:
         return {
-            (each.first, each.second): each for pair_test in self.pair_tests for each in (pair_test, pair_test.turned())
+            (each.first, each.second): each
+            for pair_test in self.pair_tests
+            for each in (pair_test, pair_test.swapped())
         }
 
     def between(self, first: Column, second: Column) -> PairTest | None:
@@ -73,7 +75,7 @@ class PairwiseTests:
     def tests_of(self, column: Column) -> list[PairTest]:
         return [pair_test for rival in self.order if (pair_test := self.between(column, rival))]
 
-    def unbeaten_by(self, column: Column) -> list[Column]:
+    def not_worse_than(self, column: Column) -> list[Column]:
         """The column, and those that were tested against it and not found worse."""
         return [column, *(pair_test.second for pair_test in self.tests_of(column) if pair_test.finding != "better")]
 
@@ -155,7 +157,7 @@ class Analysis:
     origin: "Analysis | None" = None
 
     @property
-    def obstacle(self) -> str | None:
+    def why_untestable(self) -> str | None:
         """Why the classifiers can't be tested across problems, if so."""
         if len(self.table.ranked) < 2:
             return "that needs two classifiers, besides dummies, with scores on a problem that is not null"
@@ -168,41 +170,41 @@ class Analysis:
     @cached_property
     def pairwise(self) -> PairwiseTests | None:
         """The one test that tells the story: across problems, or else within the only one."""
-        if not self.obstacle:
+        if not self.why_untestable:
             return pairwise_across(self.table, self.alpha, self.focus)
         if len(self.table.covered) == 1:
             return self.pairwise_by_problem.get(self.table.covered[0])
         return None
 
     @property
-    def subject(self) -> Column | None:
+    def reference(self) -> Column | None:
         """The one that is set against each other."""
         return self.focus or next(iter(self.table.leaders), None)
 
     @property
-    def closest_test(self) -> PairTest | None:
-        """Between the subject and the best of the others."""
-        return next(iter(self.pairwise.tests_of(self.subject)), None) if self.pairwise and self.subject else None
+    def headline_test(self) -> PairTest | None:
+        """Between the reference and the best of the others."""
+        return next(iter(self.pairwise.tests_of(self.reference)), None) if self.pairwise and self.reference else None
 
     @property
-    def unbeaten(self) -> list[Column]:
+    def top_group(self) -> list[Column]:
         """The leader, and those that the contest does not find worse than it."""
-        return self.pairwise.unbeaten_by(self.table.best_first[0]) if self.pairwise else []
+        return self.pairwise.not_worse_than(self.table.best_first[0]) if self.pairwise else []
 
     @property
     def smallest_attainable_p(self) -> float | None:
-        if self.obstacle or not self.pairwise:
+        if self.why_untestable or not self.pairwise:
             return None
         return across.smallest_attainable_p(len(self.table.families), len(self.pairwise.pair_tests))
 
     @property
-    def is_powerless(self) -> bool:
+    def is_underpowered(self) -> bool:
         """Whether no scores at all could make a pair differ."""
         return (self.smallest_attainable_p or 0) > self.alpha
 
     @cached_property
     def rank_tests(self) -> RankTests | None:
-        if self.obstacle:
+        if self.why_untestable:
             return None
         table = self.table
         difference = across.critical_difference(len(table.ranked), len(table.families), self.alpha)
@@ -253,7 +255,7 @@ class Analysis:
                 findings.setdefault(pair_test.second, Counter())[pair_test.finding] += 1
         return findings
 
-    def of(self, table: ScoreTable) -> "Analysis":
+    def with_table(self, table: ScoreTable) -> "Analysis":
         """The same question, put to other scores of the same columns."""
         return Analysis(table, self.alpha, self.focus if self.focus in table.ranked else None, self)
 

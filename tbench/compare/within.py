@@ -16,7 +16,7 @@ from itertools import chain
 from statistics import fmean, stdev
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tbench import metrics
@@ -112,7 +112,7 @@ class RowAnswers:
             ]
             for name, results in cells.items()
         }
-        self.shortage = self._shortage()
+        self.why_untestable = self._shortage()
         self._estimates: dict[tuple[str, tuple[int, ...]], Estimate] = {}
 
     def estimate(self, name: str, among: Sequence[int] | None = None) -> Estimate:
@@ -252,8 +252,8 @@ class ProblemAnalysis(Struct, frozen=True):
 
     problem: str
     classes: tuple[str, ...]
-    shortage: str | None
-    standings: list[ClassifierScore]
+    why_untestable: str | None = field(name="shortage")
+    classifiers: list[ClassifierScore] = field(name="standings")
     pairs: list[PairWithin]
     most_missed: list[MissedWork]
     metric: metrics.Metric
@@ -272,7 +272,7 @@ def analyse_problem(
     row = RowAnswers(cells, metric)
     first, classes = row.first, row.first.classes
     rivals = [name for name in tested if name in cells]
-    is_tested = not (row.shortage or first.problem.is_null or (focus and focus not in rivals))
+    is_tested = not (row.why_untestable or first.problem.is_null or (focus and focus not in rivals))
     compared = _pairs(row, rivals, focus, alpha) if is_tested else []
     real_runs = [run for name, results in cells.items() if not results[0].classifier.dummy for run in row.runs[name]]
     is_folded = len(set(first.cases.fold)) > 1
@@ -280,8 +280,8 @@ def analyse_problem(
     return ProblemAnalysis(
         problem,
         classes,
-        row.shortage,
-        standings=[_standing(row, name, results, alpha) for name, results in cells.items()],
+        row.why_untestable,
+        classifiers=[_standing(row, name, results, alpha) for name, results in cells.items()],
         pairs=compared,
         most_missed=most_missed(real_runs, row.works, classes),
         metric=row.metric,
@@ -289,7 +289,7 @@ def analyse_problem(
         works=len(set(first.cases.work)),
         cases=len(first.cases.work),
         repeated=len(first.cases.repeated),
-        interval_method=None if row.shortage else interval_method,
+        interval_method=None if row.why_untestable else interval_method,
         test_method=_test_method(row, rivals, is_folded) if compared else None,
     )
 
@@ -297,7 +297,7 @@ def analyse_problem(
 def interval_of(results: Sequence[Result], metric: metrics.Metric, alpha: float) -> Interval | None:
     """The interval of one cell alone, as in its Standing."""
     row = RowAnswers({"": results}, metric)
-    return None if row.shortage else score_interval(row.estimate(""), alpha)
+    return None if row.why_untestable else score_interval(row.estimate(""), alpha)
 
 
 def _standing(row: RowAnswers, name: str, results: Sequence[Result], alpha: float) -> ClassifierScore:
@@ -307,7 +307,7 @@ def _standing(row: RowAnswers, name: str, results: Sequence[Result], alpha: floa
     return ClassifierScore(
         name,
         estimated.score,
-        interval=None if row.shortage else score_interval(estimated, alpha),
+        interval=None if row.why_untestable else score_interval(estimated, alpha),
         confusion=matrix[:, :-1].tolist(),
         rank_histogram=np.sum(histograms, axis=0).tolist() if len(histograms) == len(results) else None,
         seeds=len(results),
@@ -390,11 +390,11 @@ def _uncorrected(problem: str, row: RowAnswers, name: str, results: Sequence[Res
         train,
         test,
         gap=None if train is None else train - test,
-        p=None if row.shortage else above_chance(estimated),
+        p=None if row.why_untestable else above_chance(estimated),
         holm_p=None,
-        verdict=f"not tested: {row.shortage}" if row.shortage else "",
+        verdict=f"not tested: {row.why_untestable}" if row.why_untestable else "",
         metric=row.metric,
         score=estimated.score,
         chance=estimated.chance,
-        test_method=None if row.shortage else method,
+        test_method=None if row.why_untestable else method,
     )

@@ -29,7 +29,7 @@ def as_json(document: Document) -> str:
 def _data(document: Document) -> dict[str, Any]:
     analysis = document.analysis
     table, pairwise, tests = analysis.table, analysis.pairwise, analysis.rank_tests
-    untested = [f"No test across problems: {analysis.obstacle}."] if analysis.obstacle else []
+    untested = [f"No test across problems: {analysis.why_untestable}."] if analysis.why_untestable else []
     return {
         "verdict": document.verdict.text,
         "title": document.title,
@@ -109,7 +109,7 @@ def _pair(analysis: Analysis, pair_test: PairTest) -> dict[str, Any]:
     return {
         "first": pair_test.first.name,
         "second": pair_test.second.name,
-        **dict(zip(("wins", "ties", "losses"), pair_test.record or (), strict=True)),
+        **dict(zip(("wins", "ties", "losses"), pair_test.wins_ties_losses or (), strict=True)),
         "difference": pair_test.difference,
         "interval": pair_test.interval,
         "wilcoxon_p": pair_test.p,

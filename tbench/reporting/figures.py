@@ -68,15 +68,15 @@ _LEAST_SPAN = 10  # In points of score, so that a slight lead looks slight.
 
 
 def rank_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
-    table, labels, pairwise, subject = analysis.table, Labels(analysis.table), analysis.pairwise, analysis.subject
-    if pairwise and subject and not analysis.obstacle:
+    table, labels, pairwise, subject = analysis.table, Labels(analysis.table), analysis.pairwise, analysis.reference
+    if pairwise and subject and not analysis.why_untestable:
         bars = " A bar joins neighbours among which it tells no pair apart." if pairwise.is_of_all_pairs else ""
         caption = (
             f"Mean ranks by {labels.measure} on {labels.coverage}. A hollow dot differs from {subject.name} by the "
             f"{pairwise.test} with Holm's correction, at level {analysis.alpha:g}.{bars}"
         )
         yield blocks.Figure(DIAGRAM, caption, partial(_diagram, table, pairwise, subject))
-    if len(table.covered) > 1 and (pair_test := analysis.closest_test):
+    if len(table.covered) > 1 and (pair_test := analysis.headline_test):
         side = "below" if table.lower_is_better else "above"
         caption = (
             f"{capitalised(labels.measure_with_unit)} of {pair_test.first.name} and {pair_test.second.name}, with a point a "
@@ -203,7 +203,7 @@ def interval_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
             break
         by_interest.pop()
     which = "each classifier" if len(by_interest) == len(table.columns) else f"{len(by_interest)} classifiers"
-    lacking = any(each.shortage for each in analysis.within.values())
+    lacking = any(each.why_untestable for each in analysis.within.values())
     caption = (
         f"{capitalised(Labels(table).measure_with_unit)} of {which}, with {level(analysis.alpha)} Korn-Graubard "
         f"intervals. The dotted line is chance.{' A hollow dot has too few test works for one.' if lacking else ''}"
@@ -243,12 +243,12 @@ def _interval_panel(
     axes.plot([x(within.chance)] * 2, [top, bottom], ":", color="0.3", linewidth=0.8, clip_on=False)
     for share in (0, 0.5, 1):
         axes.text(x(share), bottom + 0.01, f"{100 * share:g}", ha="center", va="top", fontsize=7, color="0.35")
-    shown = [each for each in within.standings if each.classifier in heights]
+    shown = [each for each in within.classifiers if each.classifier in heights]
     spans = [(heights[each.classifier], *map(x, each.interval)) for each in shown if each.interval]
     if spans:
         axes.hlines(*zip(*spans, strict=True), color=ACCENT, linewidth=1.2)
     dots = [x(each.score) for each in shown], [heights[each.classifier] for each in shown]
-    fill = "white" if within.shortage else ACCENT
+    fill = "white" if within.why_untestable else ACCENT
     axes.plot(*dots, "o", color=ACCENT, markerfacecolor=fill, markersize=3, clip_on=False)
 
 

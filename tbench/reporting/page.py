@@ -54,7 +54,7 @@ def as_explorer(document: Document, request: PageRequest) -> str:
     analysis = document.analysis
     documents = [
         document,
-        *(replace(document, analysis=analysis.of(each)) for each in in_other_metrics(analysis.table)),
+        *(replace(document, analysis=analysis.with_table(each)) for each in in_other_metrics(analysis.table)),
     ]
     views = [view for each in documents for view in _views(each)]
     scores = [_scores(each, is_main=each is document) for each in documents]
@@ -78,7 +78,7 @@ def _views(document: Document) -> Iterator[View]:
     scopes = {ALL_SUITES: document}
     if len(table.suites) > 1:
         for suite, part in table.suites.items():
-            scopes[document.labels.suite_tag(suite)] = replace(document, analysis=analysis.of(part))
+            scopes[document.labels.suite_tag(suite)] = replace(document, analysis=analysis.with_table(part))
     for scope, each in scopes.items():
         tests = list(pairwise_blocks(each.analysis))
         yield View(table.metric or "", scope, each.verdict.text, each.summary, tests)

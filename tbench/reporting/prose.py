@@ -94,7 +94,7 @@ def _lead(analysis: Analysis, labels: Labels) -> str:
         )
     verb = "leads" if len(table.leaders) == 1 else "share the lead"
     lead = f"{listed(column.name for column in table.leaders)} {verb} {where} ({score})"
-    pair_test = analysis.closest_test
+    pair_test = analysis.headline_test
     if not pair_test:
         return f"{lead}."
     if table.leaders == [pair_test.first]:
@@ -105,11 +105,11 @@ def _lead(analysis: Analysis, labels: Labels) -> str:
 
 def _margin(pair_test: PairTest, analysis: Analysis, labels: Labels) -> str:
     """A lead or a lag is given as a positive amount, and so is its interval."""
-    seen = pair_test if pair_test.difference >= 0 else pair_test.turned()
+    seen = pair_test if pair_test.difference >= 0 else pair_test.swapped()
     amount = labels.score(seen.difference) + (" points" if analysis.table.metric else "")
     is_level = not labels.score(seen.difference).strip("0.")
     side = "level with" if is_level else f"{amount} {'ahead of' if pair_test.difference > 0 else 'behind'}"
-    average = "" if analysis.obstacle else " on average"
+    average = "" if analysis.why_untestable else " on average"
     if average and len(analysis.table.families) < len(analysis.table.covered):
         average += " over families"
     kind = "uncorrected " if analysis.pairwise and len(analysis.pairwise.pair_tests) > 1 else ""
@@ -118,15 +118,15 @@ def _margin(pair_test: PairTest, analysis: Analysis, labels: Labels) -> str:
 
 
 def _test(analysis: Analysis) -> str:
-    table, pairwise, subject = analysis.table, analysis.pairwise, analysis.subject
+    table, pairwise, subject = analysis.table, analysis.pairwise, analysis.reference
     if len(table.ranked) < 2 or not subject or not table.covered:
         return ""
     if not pairwise:
         within = analysis.within.get(table.covered[0]) if len(table.covered) == 1 else None
-        return f"No test is possible: {within.shortage if within and within.shortage else analysis.obstacle}."
+        return f"No test is possible: {within.why_untestable if within and within.why_untestable else analysis.why_untestable}."
     correction = " with Holm's correction" if len(pairwise.pair_tests) > 1 else ""
     name = "it" if table.leaders == [subject] else subject.name
-    power = " (with so few problems, no scores could show one)" if analysis.is_powerless else ""
+    power = " (with so few problems, no scores could show one)" if analysis.is_underpowered else ""
     return f"The {pairwise.test}{correction}, at level {analysis.alpha:g}, {_findings(pairwise, subject, name)}{power}."
 
 
@@ -366,7 +366,7 @@ def _statistics(analysis: Analysis) -> Parts:
     if table.metric == "official":
         yield from (f"{note} " for note in official_notes([row.info for row in table.grid.rows]))
     yield from (f"{note} " for note in (*unit_notes(table), *family_notes(table)))
-    if not analysis.obstacle:
+    if not analysis.why_untestable:
         yield from _across_problems(analysis)
     within = analysis.within.values()
     used: list[Procedure | None] = [each.interval_method for each in within]
@@ -382,7 +382,7 @@ def _statistics(analysis: Analysis) -> Parts:
         yield ", or all those on null problems. " if analysis.nulls else ". "
     if table.sds:
         yield "Seeds were averaged and the variance between them was added; they never count as further works. "
-    if short := [row for row, each in analysis.within.items() if each.shortage]:
+    if short := [row for row, each in analysis.within.items() if each.why_untestable]:
         yield f"There are too few test works for intervals on {named_rows(table, short)}. "
 
 

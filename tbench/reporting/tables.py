@@ -98,7 +98,7 @@ def mean_rank_cell(table: ScoreTable, analysis: Analysis | None, column: Column)
     pair_test = (
         analysis.pairwise.between(analysis.focus, column) if analysis and analysis.pairwise and analysis.focus else None
     )
-    is_best = column in analysis.unbeaten if analysis else False
+    is_best = column in analysis.top_group if analysis else False
     return Cell(f"{table.mean_ranks[column]:.2f}", best=is_best, mark=mark_of(pair_test))
 
 
@@ -283,11 +283,11 @@ _SIGNS = {"better": "+", "worse": "−", "no evidence": "·"}
 
 
 def pairwise_blocks(analysis: Analysis) -> Iterator[Block]:
-    pairwise, subject = analysis.pairwise, analysis.subject
-    if analysis.obstacle:
-        yield paragraph(f"The classifiers can't be tested across problems: {analysis.obstacle}.")
+    pairwise, subject = analysis.pairwise, analysis.reference
+    if analysis.why_untestable:
+        yield paragraph(f"The classifiers can't be tested across problems: {analysis.why_untestable}.")
     if pairwise and subject:
-        where = analysis.table.covered[0].name if analysis.obstacle else Labels(analysis.table).coverage
+        where = analysis.table.covered[0].name if analysis.why_untestable else Labels(analysis.table).coverage
         yield pair_tests_table(analysis, pairwise, subject, where, "pairs")
         if pairwise.is_of_all_pairs and len(pairwise.order) > 2:
             yield _matrix(analysis, pairwise)
@@ -300,7 +300,7 @@ def pairwise_blocks(analysis: Analysis) -> Iterator[Block]:
 def pair_tests_table(analysis: Analysis, pairwise: PairwiseTests, subject: Column, where: str, name: str) -> Table:
     """The corrected p comes first, so that a phone shows it."""
     labels, pair_tests = Labels(analysis.table), pairwise.tests_of(subject)
-    is_across = any(pair_test.record for pair_test in pair_tests)
+    is_across = any(pair_test.wins_ties_losses for pair_test in pair_tests)
 
     def line(pair_test: PairTest) -> Line:
         return [
@@ -308,7 +308,7 @@ def pair_tests_table(analysis: Analysis, pairwise: PairwiseTests, subject: Colum
             Cell(p_value(pair_test.holm_p), best=pair_test.finding != "no evidence"),
             labels.signed(pair_test.difference),
             labels.interval(pair_test.interval),
-            *(["/".join(map(str, pair_test.record))] if pair_test.record else []),
+            *(["/".join(map(str, pair_test.wins_ties_losses))] if pair_test.wins_ties_losses else []),
             p_value(pair_test.p),
         ]
 
@@ -316,7 +316,7 @@ def pair_tests_table(analysis: Analysis, pairwise: PairwiseTests, subject: Colum
     record = ", and its wins, ties and losses" if is_across else ""
     correction = f", corrected for {len(pairwise.pair_tests):,} comparisons," if len(pairwise.pair_tests) > 1 else ""
     notes = []
-    if is_across and analysis.is_powerless:
+    if is_across and analysis.is_underpowered:
         notes.append(
             f"With {labels.coverage} and {counted(len(pairwise.pair_tests), 'comparison')}, the smallest attainable "
             f"Holm-corrected p is {analysis.smallest_attainable_p:.3f}, so no scores could reach {analysis.alpha:g}."
@@ -434,7 +434,7 @@ class Details:
 
     @cached_property
     def standings(self) -> dict[Column, ClassifierScore]:
-        return dict(zip(self.analysis.table.results_on(self.row), self.within.standings, strict=True))
+        return dict(zip(self.analysis.table.results_on(self.row), self.within.classifiers, strict=True))
 
     @cached_property
     def _labels(self) -> Labels:
@@ -462,8 +462,8 @@ class Details:
     def _intervals(self) -> Table:
         within, labels = self.within, self._labels
         optional = {
-            "Without repeats": [percent(each.score_without_repeats) for each in within.standings],
-            "Unanswered": [f"{each.unanswered:,}" if each.unanswered else "" for each in within.standings],
+            "Without repeats": [percent(each.score_without_repeats) for each in within.classifiers],
+            "Unanswered": [f"{each.unanswered:,}" if each.unanswered else "" for each in within.classifiers],
             **_rank_counts(within),
         }
         more = {heading: cells for heading, cells in optional.items() if any(cells)}
@@ -495,11 +495,11 @@ class Details:
             f"There are {counted(len(within.classes), 'class')}, and {cases}{counted(within.works, 'test work')}. "
             f"Chance is {percent(within.chance)}."
         )
-        if within.shortage:
-            yield f"There is no interval or test, because {within.shortage}."
+        if within.why_untestable:
+            yield f"There is no interval or test, because {within.why_untestable}."
         if within.repeated:
             yield f"Repeats are the {counted(within.repeated, f'test {unit}')} whose text is also in training."
-        seeds = max(each.seeds for each in within.standings)
+        seeds = max(each.seeds for each in within.classifiers)
         if seeds > 1:
             yield "Scores are means over seeds, and counts are sums."
         if any(pair.seeds < seeds for pair in within.pairs):
@@ -537,7 +537,7 @@ def _rank_counts(within: ProblemAnalysis) -> dict[str, list[str]]:
         pools = rank == shown - 1 and len(within.classes) > shown
         counted_ranks = slice(rank, None if pools else rank + 1)
         columns[f"Rank {rank}+" if pools else f"Rank {rank}"] = [
-            f"{sum(each.rank_histogram[counted_ranks]):,}" if each.rank_histogram else "" for each in within.standings
+            f"{sum(each.rank_histogram[counted_ranks]):,}" if each.rank_histogram else "" for each in within.classifiers
         ]
     return columns
 

@@ -102,4 +102,4 @@ def test_no_bar_joins_a_pair_that_the_test_tells_apart():
         "test", "ABCD", [PairTest(*pair, 1, None, 0, 0, finding) for pair, finding in findings.items()]
     )
     assert pairwise.groups == [["B", "C"], ["C", "D"]]
-    assert pairwise.unbeaten_by("A") == ["A", "C"]
+    assert pairwise.not_worse_than("A") == ["A", "C"]

@@ -24,7 +24,7 @@ def analyse(cells, metric="accuracy", focus=None):
 
 def test_a_standing_averages_scores_and_adds_counts_over_seeds():
     results = [result("bba?bbbbcc"), result("bcaabbbacc", seed=1), result(LABELS, seed=2)]
-    [standing] = analyse({"one": results}).standings
+    [standing] = analyse({"one": results}).classifiers
     assert (standing.score, standing.sd) == pytest.approx((0.8, 0.03**0.5))
     assert (standing.seeds, standing.unanswered, standing.score_without_repeats) == (3, 1, None)
     assert standing.confusion == [[7, 3, 1], [1, 11, 0], [0, 0, 6]]
@@ -38,7 +38,7 @@ def test_a_standing_averages_scores_and_adds_counts_over_seeds():
 
 
 def test_a_predicted_class_with_no_test_case_is_in_the_confusion_matrix():
-    [standing] = analyse({"one": [result("acb", "aab", list("123"))]}).standings
+    [standing] = analyse({"one": [result("acb", "aab", list("123"))]}).classifiers
     assert standing.confusion == [[1, 0, 1], [0, 1, 0], [0, 0, 0]]
 
 
@@ -50,7 +50,7 @@ def test_the_most_missed_works_of_all_leave_out_dummies():
 @pytest.mark.parametrize(("repeated", "expected"), [([0, 1], 5 / 8), (range(10), None)])
 def test_the_score_without_texts_that_are_also_in_training(repeated, expected):
     within = analyse({"one": [result("aabbbbbbca", repeated=repeated)]})
-    assert (within.repeated, within.standings[0].score_without_repeats) == (len(repeated), expected)
+    assert (within.repeated, within.classifiers[0].score_without_repeats) == (len(repeated), expected)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_chance_fits_the_metric(metric, chance):
 def test_no_figure_depends_on_the_other_columns_or_their_order(metric, fold):
     cells = {name: [result(name, fold=fold)] for name in (LABELS, "bbabbabaca", "ccccccbbcc")}
     everyone, reversed_pair = analyse(cells, metric), analyse(dict(reversed(list(cells.items())[:2])), metric)
-    assert everyone.standings[:2] == reversed_pair.standings[::-1]
+    assert everyone.classifiers[:2] == reversed_pair.classifiers[::-1]
     forth, [back] = everyone.pairs[0], reversed_pair.pairs
     assert (forth.p, forth.difference, forth.interval[0]) == (back.p, -back.difference, -back.interval[1])
     assert everyone.test_method.name == ("corrected t test" if fold else "sign-flip test")
@@ -89,7 +89,7 @@ def test_a_focus_is_tested_against_each_other_or_not_at_all():
 
 
 def test_one_work_a_class_gets_a_wide_interval():
-    [standing] = analyse({"one": [result("abc", "abc", list("123"))]}, "balanced-accuracy").standings
+    [standing] = analyse({"one": [result("abc", "abc", list("123"))]}, "balanced-accuracy").classifiers
     assert standing.interval == pytest.approx((0.025 ** (1 / 3), 1))
 
 
@@ -99,9 +99,9 @@ def test_one_work_a_class_gets_a_wide_interval():
 def test_a_single_test_work_gets_the_reason(labels, works, metric, owner):
     cells = {name: [result(labels, labels, list(works))] for name in "xy"}
     within, [verdict, _] = analyse(cells, metric), analyse_nulls({"p": cells}, metric, 0.05)
-    assert within.shortage == f"the {owner} has 1 test work, and at least 2 are needed"
-    assert (within.standings[0].interval, within.pairs, interval_of(cells["x"], metric, 0.05)) == (None, [], None)
-    assert (verdict.verdict, verdict.p, verdict.holm_p) == (f"not tested: {within.shortage}", None, None)
+    assert within.why_untestable == f"the {owner} has 1 test work, and at least 2 are needed"
+    assert (within.classifiers[0].interval, within.pairs, interval_of(cells["x"], metric, 0.05)) == (None, [], None)
+    assert (verdict.verdict, verdict.p, verdict.holm_p) == (f"not tested: {within.why_untestable}", None, None)
 
 
 def test_a_null_verdict_gives_the_score_that_it_tests():
@@ -128,6 +128,6 @@ def test_any_answers_give_finite_figures_in_order(metric):
         answers = labels, "?" * len(work), "c" * len(work), rng.choice(list("abc?"), len(work)).tolist()
         cells = {str(n): [result(each, labels, list(map(str, work)), fold)] for n, each in enumerate(answers)}
         within = analyse(cells, metric)
-        assert all(0 <= each.interval[0] <= each.score <= each.interval[1] <= 1 for each in within.standings)
+        assert all(0 <= each.interval[0] <= each.score <= each.interval[1] <= 1 for each in within.classifiers)
         assert all(each.interval[0] <= each.difference <= each.interval[1] for each in within.pairs)
         assert all(0 < each.p <= each.holm_p <= 1 for each in within.pairs)
