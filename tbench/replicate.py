@@ -135,7 +135,7 @@ def _judge(method: str, known: Sequence[Work], asked: Sequence[Work] | None) -> 
         return [_judge(method, [each for each in known if each is not work], [work])[0] for work in known]
     chain, texts = Plugin(registry.resolve(method)).make(0), [work.text for work in asked]
     chain.fit([work.text for work in known], [work.label for work in known])
-    answer = contract.ask(chain, texts, chain.classes_)
+    answer = contract.predict(chain, texts, chain.classes_)
     assert answer.scores is not None
     ordered = np.sort(answer.scores, axis=1)
     margins = (ordered[:, -1] - ordered[:, -2]) / np.maximum(chain.transition_counts(texts).sum(axis=(1, 2)), 1)

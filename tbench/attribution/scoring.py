@@ -17,13 +17,13 @@ from tbench.model import Case
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.splitters import KFold
 from tbench.options import RunOptions
-from tbench.plugins.contract import Answer
+from tbench.plugins.contract import Predictions
 from tbench.plugins.registry import Reference
-from tbench.runner.executors import LocalExecutor, Scheduler, executor_for
+from tbench.runner.calls import Failure
+from tbench.runner.executors import LocalExecutor, scheduler_for
 from tbench.runner.plan import Tuning, classifier_spec, with_tuning
 from tbench.runner.progress import shown_progress
-from tbench.runner.trial import Performance, TrialFailedError
-from tbench.runner.worker import Failure
+from tbench.runner.trial import TrialFailedError, run_trial
 from tbench.stats.intervals import Answers, Interval, estimate, score_interval
 
 
@@ -44,25 +44,25 @@ class Inquiry(Dataset):
 def score(inquiry: Inquiry, reference: Reference, tuning: Tuning, options: RunOptions) -> dict[tuple[str, str], Floats]:
     """Each candidate's score for each case, by the case's work and text."""
     with LocalExecutor(options) as local:
-        [entrant] = with_tuning([classifier_spec(reference, local)], tuning, local)
-        if isinstance(entrant.identity, Failure):
-            raise _failed(reference, entrant.identity)
+        [spec] = with_tuning([classifier_spec(reference, local)], tuning, local)
+        if isinstance(spec.identity, Failure):
+            raise _failed(reference, spec.identity)
         with (
-            executor_for(options, local) as executor,
-            Scheduler(executor) as scheduler,
+            scheduler_for(options, local) as scheduler,
             shown_progress(1) as progress,
             progress.trial(f"{reference.name} on {inquiry.info.name}") as advance,
         ):
-            performance = Performance(entrant, inquiry, executor, options.timeout, scheduler.each, advance)
             try:
-                parts = scheduler.start(performance.run).result()
+                parts = (
+                    scheduler.start(lambda: run_trial(spec, inquiry, scheduler, options.timeout, advance)).result().fits
+                )
             except TrialFailedError as error:
                 raise _failed(reference, error.failure) from None
-    rows = np.concatenate([_scores_or_votes(part.answer, inquiry.classes) for part in parts])
+    rows = np.concatenate([_scores_or_votes(part.predictions, inquiry.classes) for part in parts])
     return {(case.work, case.text): row for case, row in zip(inquiry.tested, rows, strict=True)}
 
 
-def _scores_or_votes(answer: Answer, classes: Sequence[str]) -> Floats:
+def _scores_or_votes(answer: Predictions, classes: Sequence[str]) -> Floats:
     """A case with no answer counts for every candidate alike."""
     votes = np.array([[float(label == each) for each in classes] for label in answer.predicted])
     return votes if answer.scores is None else answer.scores * votes.sum(axis=1, keepdims=True)

@@ -26,8 +26,8 @@ def check(classifier: str, timeout: float | None, output_format: str) -> int:
     from tbench.options import RunOptions
     from tbench.plugins import registry
     from tbench.plugins.checks import CheckResult, check_classifier
+    from tbench.runner.calls import Failure
     from tbench.runner.executors import LocalExecutor
-    from tbench.runner.worker import Failure
 
     reference = registry.resolve(classifier)
     with LocalExecutor(RunOptions(timeout=timeout)) as local:

@@ -65,7 +65,7 @@ def _problems(suite: "Suite") -> list[dict[str, Any]]:
 def _classifiers() -> list[dict[str, Any]]:
     from tbench.plugins import registry
 
-    references = [registry.only_claimant(claims) for claims in registry.registered().values()]
+    references = [registry.require_unique(claims) for claims in registry.registered().values()]
     return [{"name": each.name, "origin": each.origin, "description": _summary(each)} for each in references]
 
 
@@ -138,8 +138,8 @@ def _problem_facts(entry: "Entry", setting: "Setting") -> dict[str, Any]:
 
 
 def _classifier_facts(reference: "Reference") -> dict[str, Any]:
+    from tbench.runner.calls import Failure
     from tbench.runner.executors import LocalExecutor
-    from tbench.runner.worker import Failure
 
     with LocalExecutor() as local:
         identity = local.identify(reference)
@@ -150,7 +150,7 @@ def _classifier_facts(reference: "Reference") -> dict[str, Any]:
         "name": info.name,
         "origin": reference.origin,
         "dummy": info.dummy,
-        "description": identity.manual,
+        "description": identity.docstring,
         "parameters": info.parameters,
         "citation": info.citation,
     }

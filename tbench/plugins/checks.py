@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from tbench.errors import first_few
 from tbench.plugins import contract, estimators
-from tbench.plugins.contract import Answer, ContractError
+from tbench.plugins.contract import ContractError, Predictions
 from tbench.plugins.fingerprints import DataFiles, data_read_within
 from tbench.plugins.loading import Plugin, forget_file
 from tbench.plugins.registry import Reference
@@ -24,7 +24,7 @@ from tbench.terminal import notify
 _COMMON_WORDS = ("the", "of", "and", "to", "in", "that", "it", "was", "with", "but", "upon", "which")
 
 
-class Exercise:
+class ToyDataset:
     """Training works in several styles, and test texts that blend the styles, so that close calls are common."""
 
     def __init__(self, classes: Sequence[str], seed: int) -> None:
@@ -47,8 +47,8 @@ class Exercise:
         contract.fit(classifier, self.texts, self.labels, self.works)
         return classifier
 
-    def answer(self, classifier: Any, questions: Sequence[str] | None = None) -> Answer:
-        return contract.ask(classifier, questions or self.questions, self.classes)
+    def answer(self, classifier: Any, questions: Sequence[str] | None = None) -> Predictions:
+        return contract.predict(classifier, questions or self.questions, self.classes)
 
 
 class CheckResult(Struct, frozen=True):
@@ -74,9 +74,9 @@ def check_classifier(reference: Reference) -> list[CheckResult]:
 
 
 def _verdicts(plugin: Plugin) -> list[CheckResult]:
-    three, two = Exercise(["oak", "elm", "ash"], seed=1), Exercise(["fir", "elm"], seed=2)
+    three, two = ToyDataset(["oak", "elm", "ash"], seed=1), ToyDataset(["fir", "elm"], seed=2)
 
-    def fresh(exercise: Exercise = three) -> Any:
+    def fresh(exercise: ToyDataset = three) -> Any:
         return exercise.fitted(plugin.make(seed=7))
 
     verdicts: list[CheckResult] = []
@@ -92,7 +92,7 @@ def _verdicts(plugin: Plugin) -> list[CheckResult]:
 
     if any(hasattr(plugin.example, name) for name in estimators.DECLARATIONS):
         passes("its declarations can be read", lambda: _declarations_are_sound(plugin))
-    answers: list[Answer] = []
+    answers: list[Predictions] = []
     if not passes("gives one known label for each text", lambda: answers.append(_not_silent(three.answer(fresh())))):
         return verdicts
     first = answers[0]
@@ -117,13 +117,13 @@ def _declarations_are_sound(plugin: Plugin) -> None:
             raise ContractError(f"{name} must be a {kind.__name__}, not {value!r:.60}")
 
 
-def _not_silent(answer: Answer) -> Answer:
+def _not_silent(answer: Predictions) -> Predictions:
     if all(label is None for label in answer.predicted):
         raise ContractError("it gave no answer for any text, so nothing more can be checked")
     return answer
 
 
-def _same(one: Answer, other: Answer, fault: str) -> None:
+def _same(one: Predictions, other: Predictions, fault: str) -> None:
     scores_differ = not (
         one.scores is None or other.scores is None or np.allclose(one.scores, other.scores, rtol=1e-4, atol=1e-6)
     )
@@ -131,11 +131,13 @@ def _same(one: Answer, other: Answer, fault: str) -> None:
         raise ContractError(fault)
 
 
-def _rows(answer: Answer, rows: Sequence[int]) -> Answer:
-    return Answer([answer.predicted[row] for row in rows], None if answer.scores is None else answer.scores[list(rows)])
+def _rows(answer: Predictions, rows: Sequence[int]) -> Predictions:
+    return Predictions(
+        [answer.predicted[row] for row in rows], None if answer.scores is None else answer.scores[list(rows)]
+    )
 
 
-def _scores_agree(classifier: Any, exercise: Exercise) -> None:
+def _scores_agree(classifier: Any, exercise: ToyDataset) -> None:
     answer = exercise.answer(classifier)
     if answer.scores is None:
         if method := contract.scoring_method(classifier):
@@ -143,7 +145,7 @@ def _scores_agree(classifier: Any, exercise: Exercise) -> None:
         return
     # Asked apart, since a run never calls predict if predicts_best_score is set.
     for label, scores in zip(
-        contract.predictions(classifier, exercise.questions, exercise.classes), answer.scores, strict=True
+        contract.predict_labels(classifier, exercise.questions, exercise.classes), answer.scores, strict=True
     ):
         if label is None and getattr(classifier, "predicts_best_score", False):
             raise ContractError("predict may give no answer, which predicts_best_score would hide; take that out")
@@ -151,14 +153,16 @@ def _scores_agree(classifier: Any, exercise: Exercise) -> None:
             raise ContractError("the predicted class is not always the one with the highest score; check classes_")
 
 
-def _order_is_ignored(fresh: Callable[[], Any], exercise: Exercise, first: Answer) -> None:
+def _order_is_ignored(fresh: Callable[[], Any], exercise: ToyDataset, first: Predictions) -> None:
     order = random.Random(3).sample(range(len(exercise.questions)), len(exercise.questions))
     shuffled = exercise.answer(fresh(), [exercise.questions[row] for row in order])
     _same(shuffled, _rows(first, order), "its answers change with the order of the test cases")
 
 
-def _subtraction_is_exact(plugin: Plugin, exercise: Exercise) -> None:
-    quick = contract.subtract(plugin.make(seed=7), exercise.texts, exercise.labels, exercise.works, exercise.classes)
+def _subtraction_is_exact(plugin: Plugin, exercise: ToyDataset) -> None:
+    quick = contract.leave_one_out(
+        plugin.make(seed=7), exercise.texts, exercise.labels, exercise.works, exercise.classes
+    )
     for work in dict.fromkeys(exercise.works) if quick else ():
         rows = [row for row, name in enumerate(exercise.works) if name == work]
         others = [row for row in range(len(exercise.works)) if row not in rows]

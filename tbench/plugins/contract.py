@@ -27,7 +27,7 @@ class ContractError(Exception):
     pass
 
 
-class Answer(Struct, frozen=True):
+class Predictions(Struct, frozen=True):
     """A prediction of None is no answer. `scores` has a row a text, and a column a class in sorted order."""
 
     predicted: list[str | None]
@@ -48,16 +48,16 @@ def fit(classifier: Any, texts: Sequence[str], labels: Sequence[str], works: Seq
         raise
 
 
-def ask(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Answer:
+def predict(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Predictions:
     if getattr(classifier, "predicts_best_score", False) is not True:
-        return Answer(predictions(classifier, texts, classes), _scores(classifier, texts, classes))
+        return Predictions(predict_labels(classifier, texts, classes), _scores(classifier, texts, classes))
     scores = _scores(classifier, texts, classes)
     if scores is None:
         raise ContractError("predicts_best_score needs classes_, and decision_function or predict_proba")
-    return Answer([classes[best] for best in scores.argmax(axis=1)], scores)
+    return Predictions([classes[best] for best in scores.argmax(axis=1)], scores)
 
 
-def predictions(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> list[str | None]:
+def predict_labels(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> list[str | None]:
     given = classifier.predict(list(texts))
     if not isinstance(given, Iterable) or isinstance(given, str | bytes | dict | set):
         raise ContractError(f"predict returned {type(given).__name__}, not a sequence of labels")
@@ -84,11 +84,11 @@ def _as_labels(given: Iterable[Any], classifier: Any) -> list[Any]:
     return [labels.get(each, each) if isinstance(each, Real) else each for each in given]
 
 
-def chosen(classifier: Any) -> dict[str, Any] | None:
+def best_params(classifier: Any) -> dict[str, Any] | None:
     """The best parameters of a fitted search, or of those among a pipeline's steps, as JSON can hold them."""
     best = {str(key): _plain(value) for key, value in getattr(classifier, "best_params_", {}).items()}
     for name, step in estimators.steps(classifier):
-        best |= {f"{name}__{key}": value for key, value in (chosen(step) or {}).items()}
+        best |= {f"{name}__{key}": value for key, value in (best_params(step) or {}).items()}
     return hide_in_data(best) or None
 
 
@@ -110,9 +110,9 @@ def scoring_method(classifier: Any) -> str | None:
     return "predict_proba" if hasattr(classifier, "predict_proba") else None
 
 
-def subtract(
+def leave_one_out(
     classifier: Any, texts: Sequence[str], labels: Sequence[str], works: Sequence[str], classes: Sequence[str]
-) -> Answer | None:
+) -> Predictions | None:
     """Leave-one-out in one pass, if the classifier offers it."""
     if estimators.wants_numbered_labels(classifier):
         return None
@@ -127,7 +127,7 @@ def subtract(
     if given is None:
         return None
     scores = _checked_scores(given, "leave_one_out", classifier, len(texts), classes)
-    return Answer([classes[best] for best in scores.argmax(axis=1)], scores)
+    return Predictions([classes[best] for best in scores.argmax(axis=1)], scores)
 
 
 def _checked_scores(given: Any, method: str, classifier: Any, cases: int, classes: Sequence[str]) -> Scores:

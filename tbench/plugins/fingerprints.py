@@ -354,7 +354,7 @@ class Identity(Struct, frozen=True):
     """
 
     info: ClassifierInfo
-    manual: str
+    docstring: str
     code: str
     libraries: tuple[str, ...]
     files: dict[str, Path]
@@ -369,12 +369,12 @@ def identify(reference: Reference) -> Identity:
     plugin = Plugin(reference)
     example = plugin.example
     documented = plugin.target if inspect.isfunction(plugin.target) else type(example)
-    manual = inspect.cleandoc(documented.__doc__ or "")
+    docstring = inspect.cleandoc(documented.__doc__ or "")
     # A built-in may say what a parameter stands for today, such as the commit of a model's branch.
     resolved = getattr(example, "resolved_parameters", {}) if reference.built_in else {}
     info = ClassifierInfo(
         name=reference.name,
-        description=manual.partition("\n")[0],
+        description=docstring.partition("\n")[0],
         parameters={key: _printed(key, value) for key, value in (plugin.parameters | resolved).items()},
         dummy=getattr(example, "dummy", False) is True,
         citation=citation if isinstance(citation := getattr(example, "citation", ""), str) else "",
@@ -388,7 +388,7 @@ def identify(reference: Reference) -> Identity:
     data = DataFiles(plugin)
     return Identity(
         info=info,
-        manual=manual,
+        docstring=docstring,
         code=digest(state, sources, data.checksums, resolved),
         libraries=tuple(sorted(dependencies.libraries)),
         files=data.portable | dependencies.files,

@@ -158,14 +158,14 @@ def registered() -> dict[str, list[Reference]]:
 
 def is_tbench_checkout() -> bool:
     """There, ./classifiers holds the built-ins, which are registered by entry point."""
-    return (DROP_IN_FOLDER / "shared" / "scorer.py").is_file() and Path("tbench", "version.py").is_file()
+    return (DROP_IN_FOLDER / "markov.py").is_file() and Path("tbench", "version.py").is_file()
 
 
 def name_key(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
-def only_claimant(claims: list[Reference]) -> Reference:
+def require_unique(claims: list[Reference]) -> Reference:
     if len(claims) > 1:
         origins = " and ".join(reference.origin for reference in claims)
         raise TbenchError(f"Two plugins are called '{claims[0].name}': {origins}. Rename one.")
@@ -180,7 +180,7 @@ def _all_built_ins() -> list[Reference]:
     """Those that run as they are. One that needs an extra has that extra's name."""
     extras = metadata.metadata("tbench").get_all("Provides-Extra") or []
     return [
-        only_claimant(claims)
+        require_unique(claims)
         for claims in registered().values()
         if claims[0].built_in and claims[0].name not in extras and claims[0].module not in _COMMAND_LINES
     ]
@@ -211,7 +211,7 @@ def _resolve_target(target: str) -> Reference:
         return Reference(path.name + (f":{attribute}" if attribute else ""), path=path.resolve(), attribute=attribute)
     known = registered()
     if name_key(target) in known:
-        return only_claimant(known[name_key(target)])
+        return require_unique(known[name_key(target)])
     head, _, tail = target.partition(":")
     if name_key(head) in known and not (tail[:1].isupper() and tail.isidentifier()):
         raise TbenchError(f"{hide(target)}: write parameters as {head}:key=value,key=value.")

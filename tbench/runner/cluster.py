@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tbench.errors import TbenchError, UnavailableError
 from tbench.plugins.fingerprints import is_library
 from tbench.plugins.registry import Reference
-from tbench.runner.worker import Call, Failure, guarded
+from tbench.runner.calls import Call, Failure, guarded
 
 WAIT_SECONDS = 20
 

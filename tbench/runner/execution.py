@@ -25,12 +25,12 @@ from tbench.plugins.registry import Reference
 from tbench.privacy import short_paths
 from tbench.results.record import FailedTrial, Record, key_of, make_record, now
 from tbench.results.store import ResultsFolder
-from tbench.runner.executors import LocalExecutor, Scheduler, executor_for
+from tbench.runner.calls import Executor, Failure
+from tbench.runner.executors import LocalExecutor, Scheduler, scheduler_for
 from tbench.runner.outcome import Outcome, with_notices
 from tbench.runner.plan import ClassifierSpec, PlannedTrial, Tuning, classifier_spec, make_plan, with_tuning
 from tbench.runner.progress import Progress, shown_progress
-from tbench.runner.trial import Performance, TrialFailedError, result_of_fits, versions
-from tbench.runner.worker import Executor, Failure
+from tbench.runner.trial import TrialFailedError, result_of_fits, run_trial, versions
 from tbench.terminal import notices_once, notify
 
 
@@ -40,11 +40,10 @@ def execute(plan: Sequence[PlannedTrial], local: Executor, loader: Loader, optio
     if folder:
         folder.move_old_tracebacks()
     with (
-        executor_for(options, local) as executor,
-        Scheduler(executor) as scheduler,
+        scheduler_for(options, local) as scheduler,
         shown_progress(len(plan)) as progress,
     ):
-        execution = _Execution(executor, scheduler, progress, folder, options)
+        execution = _Execution(scheduler.executor, scheduler, progress, folder, options)
         begun = [
             each
             for _, trials in groupby(plan, lambda planned: (planned.entry, planned.trial.setting))
@@ -73,7 +72,7 @@ class _Execution:
             info = entry.info
             for _ in trials:
                 self._progress.pass_over()
-            return [Outcome(each.trial, info, each.entrant.info, "unavailable", reason=str(error)) for each in trials]
+            return [Outcome(each.trial, info, each.spec.info, "unavailable", reason=str(error)) for each in trials]
         by_seed = groupby(trials, lambda planned: planned.trial.seed)
         return [each for seed, alike in by_seed for each in self._begin_seed(list(alike), design, seed)]
 
@@ -82,9 +81,9 @@ class _Execution:
         return [self._begin(planned, dataset) for planned in trials]
 
     def _begin(self, planned: PlannedTrial, dataset: Dataset) -> Outcome | Future[Outcome]:
-        entrant, folder = planned.entrant, self._folder
-        identity = entrant.identity
-        record = make_record(planned.trial, dataset, entrant.info, entrant.code)
+        spec, folder = planned.spec, self._folder
+        identity = spec.identity
+        record = make_record(planned.trial, dataset, spec.info, spec.code)
         if folder and isinstance(identity, Identity) and identity.reusable and not self._options.force:
             wanted = replace(record, key=key_of(record, dataset, versions(identity.libraries)))
             if stored := folder.reuse(wanted):
@@ -95,24 +94,24 @@ class _Execution:
         if isinstance(identity, Failure):
             self._progress.pass_over()
             return self._failed(record, identity)
-        return self._scheduler.start(partial(self._compute, record, entrant, dataset))
+        return self._scheduler.start(partial(self._compute, record, spec, dataset))
 
-    def _compute(self, record: Record, entrant: ClassifierSpec, dataset: Dataset) -> Outcome:
-        name = f"{entrant.name} on {dataset.info.full_name}" + (f", seed {dataset.seed}" if dataset.seed else "")
+    def _compute(self, record: Record, spec: ClassifierSpec, dataset: Dataset) -> Outcome:
+        name = f"{spec.name} on {dataset.info.full_name}" + (f", seed {dataset.seed}" if dataset.seed else "")
         with self._progress.trial(name) as advance:
             timeout = self._options.timeout
-            performance = Performance(entrant, dataset, self._executor, timeout, self._scheduler.each, advance)
             try:
-                parts = performance.run()
+                done = run_trial(spec, dataset, self._scheduler, timeout, advance)
+                parts = done.fits
             except TrialFailedError as error:
                 return self._failed(record, error.failure)
-        if isinstance(entrant.identity, Identity) and entrant.identity.reusable:
+        if isinstance(spec.identity, Identity) and spec.identity.reusable:
             record = replace(record, key=key_of(record, dataset, parts[0].versions))
         warnings = list(dict.fromkeys(message for part in parts for message in part.warnings))
         result = replace(
-            result_of_fits(record, dataset, parts, performance.seconds),
-            tuned_on=performance.tuned_on,
-            warnings=short_paths(warnings) if entrant.reference.built_in else [],
+            result_of_fits(record, dataset, parts, done.seconds),
+            tuned_on=done.tuned_on,
+            warnings=short_paths(warnings) if spec.reference.built_in else [],
         )
         if self._folder:
             self._folder.save(result)
@@ -142,14 +141,14 @@ class RunRequest(Struct, frozen=True):
 def run_request(request: RunRequest, options: RunOptions) -> list[Outcome]:
     loader = Loader()
     with LocalExecutor(options) as local, notices_once():
-        entrants = [classifier_spec(reference, local, alias) for reference, alias in request.classifiers]
-        entrants = with_tuning(entrants, request.tuning, local)
+        specs = [classifier_spec(reference, local, alias) for reference, alias in request.classifiers]
+        specs = with_tuning(specs, request.tuning, local)
 
         def run_on(entries: Sequence[Entry]) -> list[Outcome]:
             entries = catalogue.with_reading(entries, request.reading)
             fetch_ahead(entries, loader.store, request.settings[0].keep_case)
-            entries = _checked(entries, request, entrants, loader)
-            return execute(make_plan(entries, request.settings, request.seeds, entrants), local, loader, options)
+            entries = _checked(entries, request, specs, loader)
+            return execute(make_plan(entries, request.settings, request.seeds, specs), local, loader, options)
 
         default, fallback = suite_with_role("default"), suite_with_role("fallback")
         outcomes = run_on(request.entries or catalogue.entries_of(default))
@@ -163,13 +162,13 @@ def run_request(request: RunRequest, options: RunOptions) -> list[Outcome]:
 
 
 def _checked(
-    entries: Sequence[Entry], request: RunRequest, entrants: Sequence[ClassifierSpec], loader: Loader
+    entries: Sequence[Entry], request: RunRequest, specs: Sequence[ClassifierSpec], loader: Loader
 ) -> list[Entry]:
     """Refuse a faulty problem before any work starts.
 
     Under --dev or --tune, a suite's problem that can't hold works back is left out, unless it was named itself.
     """
-    tunes = any(entrant.id.tuning for entrant in entrants)
+    tunes = any(spec.id.tuning for spec in specs)
 
     def check(entry: Entry, setting: Setting) -> None:
         is_known_to_be_sound = entry.is_built_in and entry.reading == ReadOptions() and setting == Setting()

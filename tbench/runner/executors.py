@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from tbench.options import RunOptions
 from tbench.plugins.fingerprints import Identity, identify, own_file
 from tbench.plugins.registry import Reference
-from tbench.runner.worker import Call, Executor, Failure, guarded
+from tbench.runner.calls import Call, Executor, Failure, guarded
 
 if TYPE_CHECKING:
     from tbench.runner.worker import Worker
@@ -117,7 +117,13 @@ def _cores() -> int:
 
 
 @contextmanager
-def executor_for(options: RunOptions, local: Executor) -> Iterator[Executor]:
+def scheduler_for(options: RunOptions, local: Executor) -> Iterator["Scheduler"]:
+    with _executor_for(options, local) as executor, Scheduler(executor) as scheduler:
+        yield scheduler
+
+
+@contextmanager
+def _executor_for(options: RunOptions, local: Executor) -> Iterator[Executor]:
     """A cluster's, if the options name one."""
     if not options.scheduler:
         yield local
@@ -132,7 +138,7 @@ class Scheduler:
     """Its threads only wait for the executor. With a width of one there are none, and all happens in turn."""
 
     def __init__(self, executor: Executor) -> None:
-        self._executor = executor
+        self.executor = executor
         self._pools: list[ThreadPoolExecutor] = []
         self._error: BaseException | None = None
         self.is_stopped = False
@@ -147,11 +153,11 @@ class Scheduler:
 
     def start(self, trial: Callable[[], Value]) -> Future[Value]:
         """This waits for room, so that problems are not loaded far ahead of their turn."""
-        if self._executor.width == 1:
+        if self.executor.width == 1:
             future: Future[Value] = Future()
             future.set_result(trial())
             return future
-        self._pools = self._pools or [ThreadPoolExecutor(self._executor.width) for _ in ("trials", "fits")]
+        self._pools = self._pools or [ThreadPoolExecutor(self.executor.width) for _ in ("trials", "fits")]
         self._room.acquire()
         if self._error:
             raise self._error
@@ -164,7 +170,7 @@ class Scheduler:
 
     @cached_property
     def _room(self) -> threading.Semaphore:
-        return threading.Semaphore(self._executor.width)
+        return threading.Semaphore(self.executor.width)
 
     def _make_room(self, finished: Future[Any]) -> None:
         if not finished.cancelled():

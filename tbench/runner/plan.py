@@ -21,8 +21,8 @@ from tbench.model_selection.design import checked
 from tbench.plugins.fingerprints import Identity
 from tbench.plugins.registry import Reference, parse_value, spell
 from tbench.privacy import hide, hide_in_name, hide_parameter, remember
+from tbench.runner.calls import Failure
 from tbench.runner.executors import LocalExecutor
-from tbench.runner.worker import Failure
 from tbench.terminal import notify
 
 _PART = re.compile(r"""'[^']*'|"[^"]*"|.""", re.DOTALL)
@@ -124,37 +124,37 @@ def classifier_spec(reference: Reference, local: LocalExecutor, alias: str | Non
     return ClassifierSpec(alias or reference.name, classifier, reference, identity)
 
 
-def with_tuning(entrants: Sequence[ClassifierSpec], tuning: Tuning, local: LocalExecutor) -> list[ClassifierSpec]:
+def with_tuning(specs: Sequence[ClassifierSpec], tuning: Tuning, local: LocalExecutor) -> list[ClassifierSpec]:
     """Tune each classifier over those of the parameters that it has."""
-    loaded = [each.identity for each in entrants if isinstance(each.identity, Identity)]
+    loaded = [each.identity for each in specs if isinstance(each.identity, Identity)]
     known = sorted({key for identity in loaded for key in identity.accepts})
     for key in tuning:
-        if key not in known and len(loaded) == len(entrants):
+        if key not in known and len(loaded) == len(specs):
             raise TbenchError(f"--tune: none of these classifiers has the parameter '{key}'. {suggest(key, known)}")
-    return [_tuned(entrant, tuning, local) for entrant in entrants]
+    return [_tuned(spec, tuning, local) for spec in specs]
 
 
-def _tuned(entrant: ClassifierSpec, tuning: Tuning, local: LocalExecutor) -> ClassifierSpec:
-    identity = entrant.identity
+def _tuned(spec: ClassifierSpec, tuning: Tuning, local: LocalExecutor) -> ClassifierSpec:
+    identity = spec.identity
     keys = [key for key in sorted(tuning) if isinstance(identity, Failure) or key in identity.accepts]
-    if fixed := [key for key in keys if key in entrant.reference.parameters]:
-        raise TbenchError(f"{entrant.name} fixes '{fixed[0]}', so --tune can't choose it. Give it in one place.")
+    if fixed := [key for key in keys if key in spec.reference.parameters]:
+        raise TbenchError(f"{spec.name} fixes '{fixed[0]}', so --tune can't choose it. Give it in one place.")
     grid = tuple((key, tuple(dict.fromkeys(map(spell, tuning[key])))) for key in keys)
     hidden = tuple((key, tuple(hide_parameter(key, value) for value in values)) for key, values in grid)
-    entrant = replace(entrant, id=replace(entrant.id, tuning=hidden), tuning=grid)
+    spec = replace(spec, id=replace(spec.id, tuning=hidden), tuning=grid)
     if not grid or isinstance(identity, Failure):
-        return entrant
-    if len(candidates := entrant.candidates) > CANDIDATE_LIMIT:
+        return spec
+    if len(candidates := spec.candidates) > CANDIDATE_LIMIT:
         raise TbenchError(f"--tune gives {len(candidates):,} combinations, over the limit of {CANDIDATE_LIMIT:,}.")
     # This refuses a bad value before any work, and a value may name a file whose contents belong in the key.
     codes, files = {identity.code}, dict(identity.files)
     for values in candidates:
-        candidate = local.identify(entrant.with_values(values))
+        candidate = local.identify(spec.with_values(values))
         if isinstance(candidate, Failure):
-            return replace(entrant, identity=candidate)
+            return replace(spec, identity=candidate)
         codes.add(candidate.code)
         files |= candidate.files
-    return replace(entrant, identity=replace(identity, code=digest(sorted(codes)), files=files))
+    return replace(spec, identity=replace(identity, code=digest(sorted(codes)), files=files))
 
 
 class PlannedTrial(Struct, frozen=True):
@@ -162,16 +162,16 @@ class PlannedTrial(Struct, frozen=True):
 
     trial: Trial
     entry: Entry
-    entrant: ClassifierSpec
+    spec: ClassifierSpec
 
 
 def make_plan(
-    entries: Sequence[Entry], settings: Sequence[Setting], seeds: Sequence[int], entrants: Sequence[ClassifierSpec]
+    entries: Sequence[Entry], settings: Sequence[Setting], seeds: Sequence[int], specs: Sequence[ClassifierSpec]
 ) -> list[PlannedTrial]:
     """Problem by problem, so that only one need be in memory."""
     return [
-        PlannedTrial(Trial(entry.id, setting, entrant.id, seed), entry, entrant)
-        for entry, setting, seed, entrant in product(entries, settings, seeds, entrants)
+        PlannedTrial(Trial(entry.id, setting, spec.id, seed), entry, spec)
+        for entry, setting, seed, spec in product(entries, settings, seeds, specs)
     ]
 
 

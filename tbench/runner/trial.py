@@ -21,14 +21,15 @@ from tbench.hashing import derive_seed
 from tbench.model import Case
 from tbench.model_selection.dataset import Dataset
 from tbench.plugins import contract
-from tbench.plugins.contract import Answer
+from tbench.plugins.contract import Predictions
 from tbench.plugins.fingerprints import Identity, library_version
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
 from tbench.privacy import hide, hide_in_data, hide_parameter, short_paths
 from tbench.results.record import Record, Result, make_result
+from tbench.runner.calls import Call, Executor, Failure, timed_out
+from tbench.runner.executors import Scheduler
 from tbench.runner.plan import ClassifierSpec
-from tbench.runner.worker import Call, Executor, Failure, timed_out
 
 
 class FitRequest(Struct, frozen=True):
@@ -46,7 +47,7 @@ class FitRequest(Struct, frozen=True):
 class FitResult(Struct, frozen=True):
     """`recalled` says of each training case whether it was then got right. A cluster has `versions` of its own."""
 
-    answer: Answer
+    predictions: Predictions
     seconds: float
     versions: dict[str, str]
     recalled: list[bool] = []
@@ -58,7 +59,7 @@ def versions(libraries: Sequence[str]) -> dict[str, str]:
     return {name: library_version(name) for name in ("tbench", *libraries)}
 
 
-def fit_and_ask(reference: Reference, fit: FitRequest) -> FitResult:
+def fit_and_predict(reference: Reference, fit: FitRequest) -> FitResult:
     plugin = Plugin(reference)
     started = time.perf_counter()
     with warnings.catch_warnings(record=True) as caught:
@@ -71,14 +72,14 @@ def fit_and_ask(reference: Reference, fit: FitRequest) -> FitResult:
             recalled = [label == case.label for label, case in zip(again, fit.training, strict=True)]
     seconds = time.perf_counter() - started
     said = list(dict.fromkeys(hide(str(each.message)) for each in caught))
-    return FitResult(answer, seconds, versions(fit.libraries), recalled, contract.chosen(classifier), said)
+    return FitResult(answer, seconds, versions(fit.libraries), recalled, contract.best_params(classifier), said)
 
 
 def leave_each_out(reference: Reference, fit: FitRequest) -> FitResult | None:
     """An answer for each training case with its work left out, if the classifier can give that in one pass."""
     plugin = Plugin(reference)
     started = time.perf_counter()
-    answer = contract.subtract(plugin.make(fit.seed), *columns(fit.training), fit.classes)
+    answer = contract.leave_one_out(plugin.make(fit.seed), *columns(fit.training), fit.classes)
     return None if answer is None else FitResult(answer, time.perf_counter() - started, versions(fit.libraries))
 
 
@@ -86,14 +87,16 @@ def columns(cases: Sequence[Case]) -> tuple[list[str], list[str], list[str]]:
     return [case.text for case in cases], [case.label for case in cases], [case.work for case in cases]
 
 
-def _ask_shuffled(classifier: Any, texts: list[str], fit: FitRequest) -> Answer:
+def _ask_shuffled(classifier: Any, texts: list[str], fit: FitRequest) -> Predictions:
     """Cases are stored class by class, and that order must not give their labels away."""
     # random() is the one method whose stream Python promises to keep.
     draw = random.Random(fit.order_seed).random
     order = np.argsort([draw() for _ in texts])
-    answer = contract.ask(classifier, [texts[index] for index in order.tolist()], fit.classes)
+    answer = contract.predict(classifier, [texts[index] for index in order.tolist()], fit.classes)
     back = np.argsort(order)
-    return Answer([answer.predicted[i] for i in back.tolist()], None if answer.scores is None else answer.scores[back])
+    return Predictions(
+        [answer.predicted[i] for i in back.tolist()], None if answer.scores is None else answer.scores[back]
+    )
 
 
 Map = Callable[[Callable[[Any], FitResult], Iterable[Any]], Iterator[FitResult]]
@@ -104,22 +107,39 @@ class TrialFailedError(Exception):
         self.failure = failure
 
 
-class Performance:
+class TrialFits(Struct, frozen=True):
+    fits: list[FitResult]
+    seconds: float
+    tuned_on: str | None
+
+
+def run_trial(
+    spec: ClassifierSpec,
+    dataset: Dataset,
+    scheduler: Scheduler,
+    timeout: float | None,
+    advance: Callable[[float], None],
+) -> TrialFits:
+    trial = _Trial(spec, dataset, scheduler.executor, timeout, scheduler.each, advance)
+    return TrialFits(trial.run(), trial.seconds, trial.tuned_on)
+
+
+class _Trial:
     """`each` maps a function over fits, side by side if it can. `advance` is told each share of the trial done."""
 
     def __init__(
         self,
-        entrant: ClassifierSpec,
+        spec: ClassifierSpec,
         dataset: Dataset,
         executor: Executor,
         timeout: float | None = None,
         each: Map = map,
         advance: Callable[[float], None] = lambda share: None,
     ) -> None:
-        assert isinstance(entrant.identity, Identity)
-        self._entrant, self._identity, self._dataset = entrant, entrant.identity, dataset
+        assert isinstance(spec.identity, Identity)
+        self._entrant, self._identity, self._dataset = spec, spec.identity, dataset
         self._executor, self._timeout, self._each, self._advance = executor, timeout, each, advance
-        self._name = entrant.id.alias or entrant.id.name  # Seeds don't depend on parameters or their spelling.
+        self._name = spec.id.alias or spec.id.name  # Seeds don't depend on parameters or their spelling.
         self._durations: list[float] = []
         self.tuned_on: str | None = None
 
@@ -177,7 +197,7 @@ class Performance:
             recall=dataset.info.is_null,
             libraries=self._identity.libraries,
         )
-        fitted = self._call(fit_and_ask, fit, values)
+        fitted = self._call(fit_and_predict, fit, values)
         assert fitted
         self._advance(share)
         as_stored = {key: self._as_stored(key, value) for key, value in values.items()}
@@ -208,17 +228,17 @@ class Performance:
 
 
 def _predicted(parts: list[FitResult]) -> list[str | None]:
-    return [label for part in parts for label in part.answer.predicted]
+    return [label for part in parts for label in part.predictions.predicted]
 
 
 def result_of_fits(record: Record, dataset: Dataset, fits: Sequence[FitResult], seconds: float) -> Result:
     """Join the fits of a trial, which are in the order of its folds, into its result."""
-    scores = [fit.answer.scores for fit in fits if fit.answer.scores is not None]
+    scores = [fit.predictions.scores for fit in fits if fit.predictions.scores is not None]
     recalled = [is_right for fit in fits for is_right in fit.recalled]
     result = make_result(
         record,
         dataset,
-        predicted=[label for fit in fits for label in fit.answer.predicted],
+        predicted=[label for fit in fits for label in fit.predictions.predicted],
         scores=np.concatenate(scores) if len(scores) == len(fits) else None,
         versions=fits[0].versions,
     )

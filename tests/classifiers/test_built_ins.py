@@ -37,9 +37,9 @@ def test_other_scripts_get_a_real_classification(letters):
 def test_subtraction_equals_refitting(name, monkeypatch):
     write_folder("texts", AUTHORS, train=3, test=0, split=False)
     with monkeypatch.context() as patch:
-        patch.delattr("tbench.runner.trial.fit_and_ask")
+        patch.delattr("tbench.runner.trial.fit_and_predict")
         tbench.run(name, "texts", protocol="leave-one-out", results="quick")
-    monkeypatch.setattr("tbench.plugins.contract.subtract", lambda *arguments: None)
+    monkeypatch.setattr("tbench.plugins.contract.leave_one_out", lambda *arguments: None)
     tbench.run(name, "texts", protocol="leave-one-out", results="slow")
     [quick], [slow] = stored_cases("quick").values(), stored_cases("slow").values()
     assert np.array(quick.pop("scores")) == pytest.approx(np.array(slow.pop("scores")))

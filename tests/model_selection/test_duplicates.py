@@ -69,7 +69,7 @@ def test_copies_share_a_fold(cli, protocol, seed):
 def test_leave_one_out_by_subtraction_takes_the_copies_out_too(cli, monkeypatch):
     table([(text(n % 8), "ab"[n % 2]) for n in range(12)])
     cli(f"{RUN} --protocol leave-one-out --results quick")
-    monkeypatch.setattr("tbench.plugins.contract.subtract", lambda *arguments: None)
+    monkeypatch.setattr("tbench.plugins.contract.leave_one_out", lambda *arguments: None)
     cli(f"{RUN} --protocol leave-one-out --results slow")
     quick, slow = (stored_cases(name)["t", "markov"]["margin"] for name in ("quick", "slow"))
     assert quick == pytest.approx(slow, rel=1e-4)

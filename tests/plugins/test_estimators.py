@@ -18,11 +18,11 @@ from sklearn.svm import SVC
 
 from tbench.classifiers.ppm_centred import CentredPpm
 from tbench.plugins import contract, registry
-from tbench.plugins.checks import Exercise, check_classifier
+from tbench.plugins.checks import ToyDataset, check_classifier
 from tbench.plugins.fingerprints import identify
 from tbench.plugins.loading import Plugin
 
-THREE = Exercise(["oak", "elm", "ash"], seed=1)
+THREE = ToyDataset(["oak", "elm", "ash"], seed=1)
 ALPHAS = {"alpha": np.array([0.1, 1e9])}
 
 
@@ -110,9 +110,9 @@ def test_a_built_in_gets_the_works_as_a_step_and_a_notice_in_a_search():
 def test_a_search_says_what_it_chose():
     inner = THREE.fitted(made(on_words(GridSearchCV(MultinomialNB(), {"alpha": np.array([2])}, cv=2))))
     outer = THREE.fitted(made(GridSearchCV(on_words(SVC()), {"svc": [MultinomialNB(alpha=3)]}, cv=2)))
-    assert json.dumps(contract.chosen(inner)) == '{"gridsearchcv__alpha": 2}'
-    assert contract.chosen(outer) == {"svc": "MultinomialNB(alpha=3)"}
-    assert contract.chosen(THREE.fitted(made(on_words(MultinomialNB())))) is None
+    assert json.dumps(contract.best_params(inner)) == '{"gridsearchcv__alpha": 2}'
+    assert contract.best_params(outer) == {"svc": "MultinomialNB(alpha=3)"}
+    assert contract.best_params(THREE.fitted(made(on_words(MultinomialNB())))) is None
 
 
 @pytest.mark.parametrize(
