@@ -12,10 +12,11 @@ import msgspec
 from tbench.compare.analysis import Analysis, PairTest
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
+from tbench.compare.scores_file import FORMULA_STARTS
 from tbench.metrics import metric_of
 from tbench.reporting.document import Document
 from tbench.reporting.labels import Labels, notes
-from tbench.reporting.text import csv_text
+from tbench.terminal import one_line
 
 _COUNTS = re.compile(r"\[\n[\d,\s]+\]")
 
@@ -129,11 +130,11 @@ def as_csv(table: ScoreTable, transpose: bool) -> str:
         "metric": [metric_of(row.info, "official") for row in rows] if table.metric == "official" else [],
     }
     facts = {name: values for name, values in facts.items() if any(values)}
-    lines: list[Sequence[Any]] = [["problem", *facts, *(csv_text(labels.heading(each)) for each in table.columns)]]
+    lines: list[Sequence[Any]] = [["problem", *facts, *(escape_csv(labels.heading(each)) for each in table.columns)]]
     for row, *stated in zip(rows, *facts.values(), strict=True):
         cells = [(row, column) for column in table.columns]
         scores = (table.scores.get(cell, "failed" if cell in table.grid.failures else "") for cell in cells)
-        lines.append([*map(csv_text, [row.name, *stated]), *scores])
+        lines.append([*map(escape_csv, [row.name, *stated]), *scores])
     for title, figure in (("mean", table.mean_score), ("mean rank", table.mean_ranks.get)) if table.covered else ():
         lines.append([title, *[""] * len(facts), *map(figure, table.columns)])
     if transpose:
@@ -141,3 +142,9 @@ def as_csv(table: ScoreTable, transpose: bool) -> str:
     stream = io.StringIO()
     csv.writer(stream, lineterminator="\n").writerows(lines)
     return stream.getvalue()
+
+
+def escape_csv(name: str) -> str:
+    """Return the name on one line, in a form that a spreadsheet takes as text, and never as a formula."""
+    name = one_line(name)
+    return f"'{name}" if name.startswith(FORMULA_STARTS) else name

@@ -22,7 +22,8 @@ from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.within import ProblemAnalysis
 from tbench.reporting import blocks
-from tbench.reporting.labels import Labels, capitalised, level
+from tbench.reporting.blocks import capitalised, confidence_level
+from tbench.reporting.labels import Labels
 from tbench.terminal import one_line
 
 if TYPE_CHECKING:
@@ -205,7 +206,7 @@ def interval_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
     which = "each classifier" if len(by_interest) == len(table.columns) else f"{len(by_interest)} classifiers"
     lacking = any(each.why_untestable for each in analysis.within.values())
     caption = (
-        f"{capitalised(Labels(table).measure_with_unit)} of {which}, with {level(analysis.alpha)} Korn-Graubard "
+        f"{capitalised(Labels(table).measure_with_unit)} of {which}, with {confidence_level(analysis.alpha)} Korn-Graubard "
         f"intervals. The dotted line is chance.{' A hollow dot has too few test works for one.' if lacking else ''}"
     )
     size = math.ceil(len(rows) / math.ceil(len(rows) / layout.panels_a_page) / layout.across) * layout.across
@@ -270,9 +271,7 @@ def curve_figures(curves: Sequence[Curve], labels: Labels, alpha: float) -> Iter
     for name, alike in by_name.items():
         names = list(dict.fromkeys(line.classifier for curve in alike for line in curve.lines))
         axis = blocks.listed(dict.fromkeys(map(axis_name, alike)), "or")
-        caption = (
-            f"{capitalised(labels.measure_with_unit)} against {axis}, with {level(alpha)} Korn-Graubard intervals."
-        )
+        caption = f"{capitalised(labels.measure_with_unit)} against {axis}, with {confidence_level(alpha)} Korn-Graubard intervals."
         for page, start in enumerate(range(0, len(alike), _PANELS_A_FIGURE), 1):
             draw = partial(_draw_curves, alike[start : start + _PANELS_A_FIGURE], names, axis, labels.measure_with_unit)
             yield blocks.Figure(name if page == 1 else f"{name}-{page}", caption, draw)
@@ -293,7 +292,7 @@ def curve_table(curves: Sequence[Curve], labels: Labels, alpha: float) -> blocks
         ]
         for curve in curves
     ]
-    caption = f"The points of the curves: {labels.measure_with_unit}, with its {level(alpha)} Korn-Graubard interval."
+    caption = f"The points of the curves: {labels.measure_with_unit}, with its {confidence_level(alpha)} Korn-Graubard interval."
     return blocks.Table("curves", caption, ["Problem", "Classifier", "Value", "Score", "Interval"], sections, left=3)
 
 

@@ -1,4 +1,7 @@
-"""A document as one HTML page that needs no network."""
+"""Write blocks as one HTML page that needs no network: its styles, scripts and figures are all inside it.
+
+The templates are in `web/`, and Jinja escapes all the text that goes into them.
+"""
 
 import base64
 import re
@@ -13,19 +16,21 @@ from tbench.reporting.blocks import Block, Figure, Heading, Table
 from tbench.reporting.images import image
 from tbench.terminal import printable
 
-_PRINTED_WIDTH = 108  # In characters, across A4 or Letter.
-_WIDEST_PRINTED = 24
-_PIXELS_A_POINT = 1.75
+# These two widths are in characters, on A4 or Letter paper.
+_PRINTED_PAGE_WIDTH = 108
+_MAX_PRINTED_COLUMN_WIDTH = 24
+_PIXELS_PER_POINT = 1.75
 
 
 def as_page(blocks: Sequence[Block], whole_page: bool = True) -> str:
-    """The first heading is the page's title."""
+    """Return the blocks as a page, titled by the first heading, or else as a fragment for a notebook."""
     title = next((block.text for block in blocks if isinstance(block, Heading)), "tbench")
-    return filled("page.html.jinja" if whole_page else "fragment.html.jinja", title=title, blocks=blocks)
+    return render_template("page.html.jinja" if whole_page else "fragment.html.jinja", title=title, blocks=blocks)
 
 
-def filled(template: str, **values: object) -> str:
-    return printable(_environment().get_template(template).render(values)) + "\n"
+def render_template(name: str, **values: object) -> str:
+    """Fill a template in `web/` with the values, and spell out any control characters."""
+    return printable(_environment().get_template(name).render(values)) + "\n"
 
 
 @cache
@@ -40,37 +45,37 @@ def _environment() -> Environment:
     environment.globals.update(
         kind=lambda block: type(block).__name__,
         asset=_asset,
-        picture=_picture,
+        image_attributes=_image_attributes,
         printed_panels=_printed_panels,
-        trailer_widths=_trailer_widths,
+        suffix_widths=_suffix_widths,
     )
     return environment
 
 
 def _asset(name: str) -> Markup:
+    """Return a style sheet or script from `web/`, marked so that Jinja doesn't escape it."""
     return Markup(resources.files(__package__).joinpath("web", name).read_text("utf-8"))
 
 
-def _picture(figure: Figure) -> dict[str, object]:
-    """The attributes of its img element."""
+def _image_attributes(figure: Figure) -> dict[str, object]:
+    """Return the attributes of an `img` element that holds the figure as SVG."""
     svg = image(figure, "svg")
-    width, height = (round(_PIXELS_A_POINT * float(size)) for size in re.findall(rb'="([\d.]+)pt"', svg)[:2])
+    points = re.findall(rb'="([\d.]+)pt"', svg)[:2]
+    width, height = (round(_PIXELS_PER_POINT * float(size)) for size in points)
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
     return {"alt": figure.caption, "width": width, "height": height, "src": source}
 
 
-def _trailer_widths(table: Table) -> list[int]:
-    """In characters. What follows the numbers of a column takes equal room, so that they line up."""
-    return [max(len(cell.after_text) for cell in cells) for cells in zip(table.headings, *table.rows, strict=True)]
+def _suffix_widths(table: Table) -> list[int]:
+    """Return the length of each column's longest suffix. Every cell gets that much space, so the numbers line up."""
+    return [max(len(cell.suffix) for cell in (heading, *cells)) for heading, cells in table.columns]
 
 
 def _printed_panels(table: Table) -> list[Table]:
-    """Paper doesn't scroll. Headings wrap at blanks and hyphens."""
+    """Return the panels that are printed in place of a table that is too wide for paper, or none if it fits."""
     widths = []
-    for (heading, *cells), trailer in zip(
-        zip(table.headings, *table.rows, strict=True), _trailer_widths(table), strict=True
-    ):
-        longest_word = max(map(len, re.split("[ -]", heading.text)))
-        below = max((len(cell.text) for cell in cells), default=0) + trailer
-        widths.append(min(max(longest_word, below), _WIDEST_PRINTED) + 2)
-    return table.panels(widths, _PRINTED_WIDTH) if sum(widths) > _PRINTED_WIDTH else []
+    for (heading, cells), suffix_width in zip(table.columns, _suffix_widths(table), strict=True):
+        heading_width = max(map(len, re.split("[ -]", heading.text)))  # Headings wrap at spaces and hyphens.
+        cell_width = max((len(cell.text) for cell in cells), default=0) + suffix_width
+        widths.append(min(max(heading_width, cell_width), _MAX_PRINTED_COLUMN_WIDTH) + 2)
+    return table.panels(widths, _PRINTED_PAGE_WIDTH) if sum(widths) > _PRINTED_PAGE_WIDTH else []

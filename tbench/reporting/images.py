@@ -1,4 +1,4 @@
-"""Figures as PDF and SVG: the same bytes each time, whatever the user's matplotlib settings."""
+"""Write figures as PDF or SVG, with the same bytes each time, whatever the user's matplotlib settings."""
 
 import io
 import warnings
@@ -20,31 +20,37 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "tbench",
     "text.parse_math": False,
 }
-_UNDATED: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None, "Creator": None}}
+# By default matplotlib records the date and its own version, which would change the bytes.
+_METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None, "Creator": None}}
 
 
 def image(figure: Figure, file_format: str) -> bytes:
-    """As `pdf` or `svg`."""
+    """Draw the figure, and return the contents of its file. `file_format` is "pdf" or "svg"."""
     import matplotlib.figure
     import matplotlib.style
 
     stream = io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        # notify_of_undrawable reports this once, and by name.
         warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
         drawing = matplotlib.figure.Figure()
         figure.draw(drawing)
         drawing.savefig(
-            stream, format=file_format, metadata=_UNDATED[file_format], bbox_inches="tight", pad_inches=0.03
+            stream, format=file_format, metadata=_METADATA[file_format], bbox_inches="tight", pad_inches=0.03
         )
     return stream.getvalue()
 
 
 def notify_of_undrawable(names: Iterable[str]) -> None:
-    """It concerns PDF alone: an SVG's text is set by the viewer, which has more fonts."""
+    """Give a notice if the figures' font lacks a character of any of these names.
+
+    This concerns PDF alone, because an SVG's text is set by the viewer, which has more fonts.
+    """
     from matplotlib import font_manager
 
-    drawable = font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap()
-    if lacking := [name for name in names if any(ord(letter) not in drawable for letter in "".join(name.split()))]:
+    glyphs = font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap()
+    lacking = [name for name in names if not all(letter.isspace() or ord(letter) in glyphs for letter in name)]
+    if lacking:
         notify(
             f"The PDF figures' font lacks some characters of {first_few(lacking)}, and draws boxes for them. "
             "Use the SVG figures, or give a classifier another name with --rename."

@@ -22,14 +22,6 @@ MEAN = "mean"
 _MARKS: dict[str, Mark] = {"better": "↓", "worse": "↑"}
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def level(alpha: float) -> str:
-    return f"{100 * (1 - alpha):g}%"
-
-
 def mark_of(pair_test: PairTest | None) -> Mark:
     """For the second of the two."""
     return _MARKS.get(pair_test.finding, "") if pair_test else ""

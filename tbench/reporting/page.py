@@ -9,13 +9,14 @@ from msgspec import Struct
 
 from tbench.compare.grid import Column
 from tbench.compare.scores import ScoreTable, in_other_metrics
-from tbench.reporting.blocks import Block, Table
+from tbench.reporting.blocks import Block, Table, capitalised
+from tbench.reporting.data import escape_csv
 from tbench.reporting.document import Document
-from tbench.reporting.html import filled
-from tbench.reporting.labels import ALL_SUITES, capitalised, notes
-from tbench.reporting.latex import UNICODE_MACRO, escape
+from tbench.reporting.html import render_template
+from tbench.reporting.labels import ALL_SUITES, notes
+from tbench.reporting.latex import UNICODE_MACRO, escape_latex
 from tbench.reporting.tables import null_blocks, pairwise_blocks
-from tbench.reporting.text import csv_text, markdown_text
+from tbench.reporting.text import escape_markdown
 from tbench.terminal import one_line
 
 
@@ -58,7 +59,7 @@ def as_explorer(document: Document, request: PageRequest) -> str:
     ]
     views = [view for each in documents for view in _views(each)]
     scores = [_scores(each, is_main=each is document) for each in documents]
-    return filled(
+    return render_template(
         "report.html.jinja",
         title=document.title,
         document=document,
@@ -129,7 +130,7 @@ def _spellings(views: Sequence[View], scores: Sequence[Scores]) -> dict[str, Any
         texts |= {cell.text for row in (table.headings, *table.rows) for cell in row}
     spelt = {}
     for text in sorted(map(one_line, texts)):
-        forms = {"latex": escape(text), "markdown": markdown_text(text), "csv": csv_text(text)}
+        forms = {"latex": escape_latex(text), "markdown": escape_markdown(text), "csv": escape_csv(text)}
         if changed := {name: form for name, form in forms.items() if form != text}:
             spelt[text] = changed
     return {"spellings": spelt, "unicodeMacro": UNICODE_MACRO}

@@ -21,14 +21,13 @@ from tbench.metrics import official_notes
 from tbench.model import Pretext
 from tbench.model_selection.splitters import splitter_for
 from tbench.privacy import short_paths
-from tbench.reporting.blocks import Cite, Paragraph, listed
+from tbench.reporting.blocks import Cite, Paragraph, confidence_level, listed
 from tbench.reporting.labels import (
     Labels,
     cautions,
     family_notes,
     imported_columns,
     imported_seeds,
-    level,
     named_seeds,
     shipped_seeds,
     unit_notes,
@@ -113,7 +112,11 @@ def _margin(pair_test: PairTest, analysis: Analysis, labels: Labels) -> str:
     if average and len(analysis.table.families) < len(analysis.table.covered):
         average += " over families"
     kind = "uncorrected " if analysis.pairwise and len(analysis.pairwise.pair_tests) > 1 else ""
-    interval = f" ({kind}{level(analysis.alpha)} interval {labels.interval(seen.interval)})" if seen.interval else ""
+    interval = (
+        f" ({kind}{confidence_level(analysis.alpha)} interval {labels.interval(seen.interval)})"
+        if seen.interval
+        else ""
+    )
     return f"{side} {pair_test.second.name}{average}{interval}"
 
 
@@ -375,7 +378,7 @@ def _statistics(analysis: Analysis) -> Parts:
         yield from citing(procedure.description, *procedure.citations)
         yield ". "
     if any(each.interval_method for each in within):
-        yield f"These intervals are at {level(analysis.alpha)}. "
+        yield f"These intervals are at {confidence_level(analysis.alpha)}. "
     if any(each.pairs for each in within) or any(each.test_method for each in analysis.nulls):
         yield from citing("Holm's correction", "holm1979")
         yield " covers the tests within a problem"

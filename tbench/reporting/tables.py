@@ -27,11 +27,13 @@ from tbench.reporting.blocks import (
     Block,
     Cell,
     Heading,
-    Line,
+    IntervalBar,
     Section,
-    Span,
     Table,
+    TableRow,
     applicable,
+    capitalised,
+    confidence_level,
     listed,
     p_value,
     paragraph,
@@ -44,11 +46,9 @@ from tbench.reporting.labels import (
     DUMMIES,
     MEAN,
     Labels,
-    capitalised,
     caution_notes,
     column_notes,
     coverage_notes,
-    level,
     mark_of,
     notes,
     seed_notes,
@@ -60,7 +60,7 @@ def summary_table(analysis: Analysis, times: bool = False) -> Table:
     table, labels = analysis.table, Labels(analysis.table)
     suites = table.suites if len(table.suites) > 1 else {}
 
-    def line(column: Column) -> Line:
+    def line(column: Column) -> TableRow:
         by_suite = (_suite_cell(part, column, labels) for part in suites.values())
         return [
             labels.column_cell(column),
@@ -135,7 +135,7 @@ class ScoresLayout:
 
     def block(self) -> Table:
         table, labels = self.table, self._labels
-        header: Line = ["Problem", *self._facts, *map(labels.column_cell, table.columns)]
+        header: TableRow = ["Problem", *self._facts, *map(labels.column_cell, table.columns)]
         nulls = Section([self._problem(row) for row in table.null_rows], "Null problems" if self._is_grouped else "")
         seconds = [self._summary("Seconds", ALL_SUITES, labels.seconds)] if self.times else []
         sections = [*self._real_sections(), nulls, Section(seconds)]
@@ -208,7 +208,7 @@ class ScoresLayout:
         if table.covered:
             yield Section([*self._mean_rank(), self._mean("Mean", table)], "All suites")
 
-    def _problem(self, row: Row) -> Line:
+    def _problem(self, row: Row) -> TableRow:
         labels = self._labels
         name = f"{row.name} (null)" if row.info.is_null else row.name
         if row.info.cautions and "Fidelity" not in self._facts:
@@ -227,20 +227,20 @@ class ScoresLayout:
             labels.score(table.scores[row, column]),
             rank=f"{rank:g}" if rank and self.ranks else "",
             best=rank == best_rank,
-            spread=labels.score(table.sds.get((row, column))),
+            sd=labels.score(table.sds.get((row, column))),
             mark=mark_of(self._duels.get((row, column))),
             link=labels.anchor(row, column),
         )
 
-    def _mean(self, name: str, part: ScoreTable, tags: str = ALL_SUITES, kind: str | None = None) -> Line:
+    def _mean(self, name: str, part: ScoreTable, tags: str = ALL_SUITES, kind: str | None = None) -> TableRow:
         return self._summary(name, tags, lambda column: self._labels.score(part.mean_score(column, kind)))
 
-    def _mean_rank(self) -> list[Line]:
+    def _mean_rank(self) -> list[TableRow]:
         tags = f"{ALL_SUITES} {ALL_CLASSIFIERS}"
         line = self._summary("Mean rank", tags, lambda column: mean_rank_cell(self.table, self.analysis, column))
         return [line] if self._is_ranked else []
 
-    def _summary(self, name: str, tags: str, cell_of: Callable[[Column], str | Cell]) -> Line:
+    def _summary(self, name: str, tags: str, cell_of: Callable[[Column], str | Cell]) -> TableRow:
         return [Cell(name, tags=f"{tags} {MEAN}"), *[""] * len(self._facts), *map(cell_of, self.table.columns)]
 
 
@@ -257,7 +257,7 @@ def published_table(analysis: Analysis) -> Table:
     rows = [row for row in table.grid.rows if row.info.published]
     remarks = list(dict.fromkeys(_remark(figure) for row in rows for figure in row.info.published))
 
-    def line(row: Row, figure: PublishedFigure) -> Line:
+    def line(row: Row, figure: PublishedFigure) -> TableRow:
         cells = table.results_on(row)
         scores = (percent(mean_over_seeds(cells[column], figure.metric)) if column in cells else "" for column in ours)
         is_alike = figure.same_protocol and not row.info.variant
@@ -302,7 +302,7 @@ def pair_tests_table(analysis: Analysis, pairwise: PairwiseTests, subject: Colum
     labels, pair_tests = Labels(analysis.table), pairwise.tests_of(subject)
     is_across = any(pair_test.wins_ties_losses for pair_test in pair_tests)
 
-    def line(pair_test: PairTest) -> Line:
+    def line(pair_test: PairTest) -> TableRow:
         return [
             labels.column_cell(pair_test.second),
             Cell(p_value(pair_test.holm_p), best=pair_test.finding != "no evidence"),
@@ -325,7 +325,7 @@ def pair_tests_table(analysis: Analysis, pairwise: PairwiseTests, subject: Colum
             notes.append("Fewer problems suffice for one classifier that is chosen beforehand, with --focus.")
     return Table(
         name,
-        f"{subject.name} against each other classifier on {where}: its {lead} uncorrected {level(analysis.alpha)} "
+        f"{subject.name} against each other classifier on {where}: its {lead} uncorrected {confidence_level(analysis.alpha)} "
         f"interval{record}. Holm p is that of the {pairwise.test}{correction} "
         f"and is marked where at most {analysis.alpha:g}.",
         ["Against", "Holm p", "Lead", "Interval", *(["W/T/L"] if is_across else []), "Raw p"],
@@ -349,7 +349,7 @@ def _tally(analysis: Analysis, subject: Column, findings: dict[Column, Counter[F
 def _matrix(analysis: Analysis, pairwise: PairwiseTests) -> Table:
     labels = Labels(analysis.table)
 
-    def line(number: int, column: Column) -> Line:
+    def line(number: int, column: Column) -> TableRow:
         pair_tests = (pairwise.between(column, rival) for rival in pairwise.order)
         return [
             f"{number} {labels.heading(column)}",
@@ -389,7 +389,7 @@ def null_blocks(analysis: Analysis) -> Iterator[Block]:
     yield Heading("Null problems")
     labels, verdicts = Labels(analysis.table), analysis.nulls
     columns = {column.name: column for column in analysis.table.columns}
-    sections: dict[str, list[Line]] = {}
+    sections: dict[str, list[TableRow]] = {}
     for each in verdicts:
         sections.setdefault(each.problem, []).append(
             [
@@ -433,7 +433,7 @@ class Details:
         return self.analysis.within[self.row]
 
     @cached_property
-    def standings(self) -> dict[Column, ClassifierScore]:
+    def classifiers(self) -> dict[Column, ClassifierScore]:
         return dict(zip(self.analysis.table.results_on(self.row), self.within.classifiers, strict=True))
 
     @cached_property
@@ -441,7 +441,7 @@ class Details:
         return Labels(self.analysis.table)
 
     def blocks(self) -> list[Block]:
-        return [Heading(self.title), *self.about(), *self.tables(), *self.errors(list(self.standings))]
+        return [Heading(self.title), *self.about(), *self.tables(), *self.errors(list(self.classifiers))]
 
     def about(self) -> list[Block]:
         return list(map(paragraph, provenance(self.row.info)))
@@ -455,7 +455,7 @@ class Details:
             yield pair_tests_table(self.analysis, pairwise, self.analysis.focus or best, name, f"{name}-pairs")
 
     def summary_of(self, column: Column) -> str:
-        standing = self.standings[column]
+        standing = self.classifiers[column]
         interval = f" ({self._labels.interval(standing.interval)})" if standing.interval else ""
         return f"{self._labels.heading(column)}: {percent(standing.score)}{interval}"
 
@@ -467,17 +467,19 @@ class Details:
             **_rank_counts(within),
         }
         more = {heading: cells for heading, cells in optional.items() if any(cells)}
-        lines: list[Line] = [
+        lines: list[TableRow] = [
             [
                 labels.column_cell(column),
-                Cell(percent(each.score), spread=percent(each.sd), link=labels.anchor(self.row, column)),
-                Cell(labels.interval(each.interval), span=Span(each.score, each.interval, within.chance)),
+                Cell(percent(each.score), sd=percent(each.sd), link=labels.anchor(self.row, column)),
+                Cell(labels.interval(each.interval), bar=IntervalBar(each.score, each.interval, within.chance)),
                 *(cells[place] for cells in more.values()),
             ]
-            for place, (column, each) in enumerate(self.standings.items())
+            for place, (column, each) in enumerate(self.classifiers.items())
         ]
         method = (
-            f", with its {level(self.analysis.alpha)} {within.interval_method.name}" if within.interval_method else ""
+            f", with its {confidence_level(self.analysis.alpha)} {within.interval_method.name}"
+            if within.interval_method
+            else ""
         )
         ranks = f", and {self.analysis.table.unit}s by the true class's rank" if "Rank 0" in more else ""
         return Table(
@@ -512,13 +514,13 @@ class Details:
         most = _LISTED_AMONG_MANY if len(self.analysis.table.scores) > _MANY_CELLS else None
         confusions, missed = [], []
         for column in columns:
-            standing, title = self.standings[column], self._labels.heading(column) if len(columns) > 1 else ""
+            standing, title = self.classifiers[column], self._labels.heading(column) if len(columns) > 1 else ""
             confusions.append(
                 Section(_confusion_matrix(standing, classes) if is_matrix else _commonest(standing)[:most], title)
             )
             missed.append(Section(_missed(standing)[:most], title))
         whose = f"{name}: " if len(columns) > 1 else f"{columns[0].name} on {name}: "
-        end = ", summed over seeds." if any(self.standings[column].seeds > 1 for column in columns) else "."
+        end = ", summed over seeds." if any(self.classifiers[column].seeds > 1 for column in columns) else "."
         if is_matrix:
             caption = f"{whose}true classes (rows) by predicted classes (columns){end}"
             yield Table(f"{name}-confusion", caption, ["True class", *classes], confusions)
@@ -542,15 +544,15 @@ def _rank_counts(within: ProblemAnalysis) -> dict[str, list[str]]:
     return columns
 
 
-def _confusion_matrix(standing: ClassifierScore, classes: tuple[str, ...]) -> list[Line]:
+def _confusion_matrix(standing: ClassifierScore, classes: tuple[str, ...]) -> list[TableRow]:
     return [[label, *map(str, counts)] for label, counts in zip(classes, standing.confusion, strict=True)]
 
 
-def _commonest(standing: ClassifierScore) -> list[Line]:
+def _commonest(standing: ClassifierScore) -> list[TableRow]:
     return [[each.label, each.predicted, str(each.count), str(each.of)] for each in standing.confusions]
 
 
-def _missed(standing: ClassifierScore) -> list[Line]:
+def _missed(standing: ClassifierScore) -> list[TableRow]:
     return [
         [each.work, each.label, each.usually_taken_for, str(each.missed), str(each.predictions)]
         for each in standing.most_missed
