@@ -102,6 +102,7 @@ class ClassifierInfo(Struct, frozen=True):
     """What a reader of a table should know about a classifier. It is stored with each result.
 
     Only a built-in has a `version`. It is raised whenever the built-in's predictions or scores change.
+    `data` is a digest of the user's files that the classifier declares, such as a word list, if it has any.
     """
 
     name: str
@@ -110,6 +111,7 @@ class ClassifierInfo(Struct, frozen=True):
     dummy: bool = False
     citation: str = ""
     version: int | None = None
+    data: str | None = None
 
 
 class Problem(Struct, frozen=True):

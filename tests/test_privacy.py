@@ -162,7 +162,7 @@ def test_a_key_that_an_earlier_release_stored_is_hidden_and_its_file_is_named(cl
     llm()
     cli("run -c llm.py:api_key=placeholder -p essays")
     [path] = Path("results").rglob("*.json")
-    path.write_text(re.sub(r"<hidden-\w+>", SECRET, path.read_text()))
+    path.write_text(re.sub(r"<hidden-\w+>", SECRET, path.read_text()).replace('"format":3', '"format":2'))
     outcome = cli("report --output paper")
     assert outcome.status == 0 and f"{path} holds a secret" in outcome.err
     assert "Planted" not in outcome.out + outcome.err and holders("Planted", "paper") == []

@@ -1,4 +1,4 @@
-"""The test cases that one stored result missed, and that another got."""
+"""Find the test cases that one stored result got wrong, and that another got right, for `tbench errors`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -27,7 +27,10 @@ def find_mistakes(
     seed: int | None,
     baselines: bool,
 ) -> list[Prediction]:
-    """The surest come first. A setting or a reading picks among the problem's results."""
+    """Return the cases that the first classifier missed, and that the second got right if there is one.
+
+    The cases with the largest margin come first. A setting or reading options choose among the problem's results.
+    """
     if len(classifiers) > 2 or "all" in classifiers:
         raise TbenchError("Name one classifier, or two: the one that missed, and the one that got it right.")
     only = None
@@ -59,7 +62,7 @@ def _is_standard(row: Row, grid: Grid) -> bool:
 
 
 def _paired(grid: Grid, classifiers: Sequence[str]) -> list[Result]:
-    """A result of each classifier, on the same cases."""
+    """Return a result of each classifier, on the same cases."""
     row, *others = [row for row in grid.rows if _is_standard(row, grid)] or grid.rows
     if others:
         names = ", ".join(f"'{each.name}'" for each in grid.rows)

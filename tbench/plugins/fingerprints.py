@@ -372,6 +372,7 @@ def identify(reference: Reference) -> Identity:
     docstring = inspect.cleandoc(documented.__doc__ or "")
     # A built-in may say what a parameter stands for today, such as the commit of a model's branch.
     resolved = getattr(example, "resolved_parameters", {}) if reference.built_in else {}
+    data = DataFiles(plugin)
     info = ClassifierInfo(
         name=reference.name,
         description=docstring.partition("\n")[0],
@@ -379,13 +380,13 @@ def identify(reference: Reference) -> Identity:
         dummy=getattr(example, "dummy", False) is True,
         citation=citation if isinstance(citation := getattr(example, "citation", ""), str) else "",
         version=getattr(example, "version", None) if reference.built_in else None,
+        data=digest(data.checksums) if data.checksums else None,
     )
     dependencies = Dependencies(own_package=(reference.module or "").partition(".")[0])
     state, reusable = (
         _live_state(plugin, dependencies) if plugin.module is None else _stored_state(plugin, dependencies)
     )
     sources = {name: checksum(path.read_bytes()) for name, path in dependencies.files.items()}
-    data = DataFiles(plugin)
     return Identity(
         info=info,
         docstring=docstring,

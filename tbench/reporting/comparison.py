@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from tbench.compare.analysis import Analysis
-from tbench.compare.grid import CellKey, Column, Grid
+from tbench.compare.grid import CellKey, Column, Grid, rekeyed, with_columns
 from tbench.compare.scores import ScoreTable, Unit, score_table
-from tbench.compare.selection import Renames, find_column, new_columns, rekeyed, with_columns
+from tbench.compare.selection import Renames, find_column, new_columns
 from tbench.errors import TbenchError, suggest
 from tbench.output import write_output
 from tbench.reporting.blocks import Table

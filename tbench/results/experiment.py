@@ -1,4 +1,4 @@
-"""experiment.yaml: every trial behind a report, with what it takes to run it again and to check the outcome."""
+"""Write and read experiment.yaml, which lists the trials behind a report so that `reproduce` can check them."""
 
 import os
 from collections.abc import Iterable
@@ -24,7 +24,10 @@ _HEADING = "# The trials behind this report. To run them again: tbench reproduce
 
 
 class ListedTrial(Struct, frozen=True, omit_defaults=True):
-    """`problem` and `classifier` are for display. `predictions` is a digest of each test case's work and answer."""
+    """One trial of an experiment, with the digests and versions by which a new run of it is compared.
+
+    `problem` and `classifier` are the names to display. `predictions` is a digest of each test case's work and answer.
+    """
 
     problem: str
     classifier: str
@@ -38,7 +41,7 @@ class ListedTrial(Struct, frozen=True, omit_defaults=True):
 
 
 class Experiment(Struct, frozen=True):
-    """`directory` is where the commands were typed, which a classifier's own relative paths start from."""
+    """The trials behind a report. `directory` is where they were run, so a classifier's relative paths start there."""
 
     format: int
     directory: str
@@ -46,6 +49,7 @@ class Experiment(Struct, frozen=True):
 
 
 def listed(result: Result) -> ListedTrial:
+    """Return what an experiment lists of a result."""
     return ListedTrial(
         problem=result.problem.full_name,
         classifier=short_path(result.classifier.name),
@@ -60,7 +64,7 @@ def listed(result: Result) -> ListedTrial:
 
 
 def manifest(results: Iterable[Result], folder: Path) -> str:
-    """The text of the file for this folder. Its paths are relative to the folder."""
+    """Return the text of experiment.yaml for a report in this folder. Its paths are relative to the folder."""
     trials = [replace(each, trial=each.trial.relative_to(folder)) for each in map(listed, results)]
     directory = storable(Path(os.path.relpath(Path.cwd(), folder.resolve())).as_posix())
     data = msgspec.json.decode(msgspec.json.encode(Experiment(FORMAT, directory, trials)))
@@ -71,7 +75,7 @@ def manifest(results: Iterable[Result], folder: Path) -> str:
 
 
 def read_experiment(given: Path) -> Experiment:
-    """From the file or its folder, with absolute paths."""
+    """Read an experiment from its file or its folder, and make its paths absolute."""
     path = given / FILE_NAME if given.is_dir() else given
     if not path.exists():
         raise TbenchError(f"{path}: no such file. `tbench report --output DIR` writes it.")

@@ -1,18 +1,104 @@
-"""Open a stored result of any released format."""
+"""Open a stored record of any released format, and bring it up to the current one.
+
+This is the only module that knows of the earlier formats. Every later stage sees current records.
+"""
 
 import re
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from tbench.data.catalogue import OWN_TEXTS
-from tbench.model import ClassifierId, ProblemId, Setting, Trial
+from tbench.data import catalogue
+from tbench.model import ClassifierId, ProblemId, ProblemInfo, Setting, Trial
 from tbench.plugins.registry import parse_value, spell, split_settings
-from tbench.results.record import FORMAT, Result, with_scores
+from tbench.privacy import MARK, hide_in_data, hide_in_name, hide_parameter, short_path, short_paths
+from tbench.results.record import FORMAT, FailedTrial, Record, Result, with_scores
 
-_MARKS_OF_FORMAT_1: dict[str, dict[str, Any]] = {
+Stored = TypeVar("Stored", bound=Record)
+
+
+class UnreadableResultError(Exception):
+    """A file is not a result that can be opened. The message is a phrase that follows the file's name."""
+
+
+class NewerFormatError(UnreadableResultError):
+    """A later release wrote the file, so it must not be replaced."""
+
+
+class _Format(msgspec.Struct):
+    format: int
+
+
+def decode_result(data: bytes, on_secret: Callable[[], None] = lambda: None) -> Result:
+    """Return the result in a stored file. `on_secret` is called if the file holds a secret, which is then hidden."""
+    try:
+        stored_format = msgspec.json.decode(data, type=_Format).format
+        if stored_format > FORMAT:
+            raise NewerFormatError(f"has result format {stored_format}, which needs a newer tbench")
+        result = _from_format_1(data) if stored_format == 1 else msgspec.json.decode(data, type=Result)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise UnreadableResultError(f"is damaged, or is not a result ({error})") from None
+    if stored_format == FORMAT:
+        return result
+    current = _from_format_2(result)
+    if _count_hidden(current) > _count_hidden(result):
+        on_secret()
+    return current
+
+
+def decode_failure(line: bytes) -> FailedTrial | None:
+    """Return the record in the last line of a failure's file, or None if there is none, as in format 1."""
+    try:
+        failed = msgspec.json.decode(line, type=FailedTrial)
+    except (ValueError, msgspec.DecodeError):
+        return None
+    return _from_format_2(failed) if failed.format < FORMAT else failed
+
+
+# Format 2 gave built-ins no version, and stored parameters as they were given.
+
+# The others, `command` and `transformer`, ran the user's own files, so only the digest of their code identifies them.
+_BUILT_INS_OF_FORMAT_2 = {
+    *("markov", "markov-smoothed", "markov-frequent", "letters", "naive-bayes", "ppm", "ppm-centred"),
+    *("burrows-delta", "cosine-delta", "eders-delta", "svm", "svm-centred", "word-svm", "nbsvm"),
+    *("ensemble", "embeddings", "majority", "random"),
+}
+
+
+def _from_format_2(record: Stored) -> Stored:
+    classifier = record.trial.classifier
+    is_built_in = classifier.origin == "plugin" and not classifier.path and classifier.name in _BUILT_INS_OF_FORMAT_2
+    reads_a_file = "word_list" in dict((*classifier.parameters, *classifier.tuning))
+    if record.format == 2 and is_built_in and not reads_a_file:
+        record = replace(record, classifier=replace(record.classifier, version=1))
+    return replace(_without_secrets(record), format=FORMAT)
+
+
+def _without_secrets(record: Stored) -> Stored:
+    info, given = record.classifier, record.trial.classifier
+    hidden = given.with_values(lambda key, value: hide_parameter(key, value) if key else hide_in_name(value))
+    name = info.name
+    for (key, value), (_, mark) in zip(given.parameters, hidden.parameters, strict=True):
+        name = name.replace(f"{key}={value}", f"{key}={mark}")
+    parameters = {key: short_path(hide_parameter(key, value)) for key, value in info.parameters.items()}
+    info = replace(info, name=hide_in_name(name), parameters=parameters)
+    record = replace(record, classifier=info, trial=replace(record.trial, classifier=hidden))
+    if isinstance(record, Result):
+        return replace(record, chosen=hide_in_data(record.chosen), warnings=short_paths(record.warnings))
+    return record
+
+
+def _count_hidden(result: Result) -> int:
+    return len(MARK.findall(repr((result.classifier, result.trial.classifier, result.chosen))))
+
+
+# Format 1 has no trial, no digest of the code, and no ranks. Its trial is read from the names that it displayed.
+
+_SETTINGS_OF_FORMAT_1: dict[str, dict[str, Any]] = {
     "fixed": {"protocol": "fixed"},
     "leave-one-out": {"protocol": "leave-one-out"},
     "one-held-out": {"protocol": "one-held-out"},
@@ -23,51 +109,59 @@ _MARKS_OF_FORMAT_1: dict[str, dict[str, Any]] = {
     "case folded": {"keep_case": False},
 }
 
-
-class UnreadableResultError(Exception):
-    pass
-
-
-class NewerFormatError(UnreadableResultError):
-    pass
-
-
-class _Version(msgspec.Struct):
-    format: int
-
-
-def decode_result(data: bytes) -> Result:
-    try:
-        if (version := msgspec.json.decode(data, type=_Version).format) > FORMAT:
-            raise NewerFormatError(f"has result format {version}, which needs a newer tbench")
-        return msgspec.json.decode(data, type=Result) if version == FORMAT else _from_format_1(data)
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise UnreadableResultError(f"is damaged, or is not a result ({error})") from None
+# A user's object could take a built-in's name, so a built-in is known by the description that 0.1.0 stored for it.
+_VERSIONS_OF_FORMAT_1 = {
+    "Khmelev and Tweedie's first-order letter chain, as published.": 1,
+    "The letter chain with 0.5 added to each count.": 1,
+    "The smoothed letter chain over only the commonest training words.": 1,
+    "Frequencies of single letters and the space: the chain of order 0.": 1,
+    "Multinomial naive Bayes on words.": 1,
+    "Burrows's Delta: Manhattan distance between z-scores of the commonest words.": 0,
+    "Cosine Delta: the angle between z-scores of the commonest words.": 1,
+    "Character n-gram tf-idf with a linear SVM and balanced class weights.": 1,
+    "A character language model: blended PPM-D, that is, interpolated absolute discounting.": 1,
+    "Four views of a text, calibrated on held-out training works and stacked, with equal priors.": 0,
+    "Always the class with most training cases.": 1,
+    "Any class, with equal chances.": 1,
+    "Embeddings from all-MiniLM-L6-v2, pooled over windows, with logistic regression.": 1,
+}
 
 
 def _from_format_1(data: bytes) -> Result:
-    """Format 1 has no trial, so here alone one is read from the names. It has no paths and no digest of the code."""
-    unknown = Trial(ProblemId(""), Setting(), ClassifierId(""), 0)
-    result = msgspec.convert(msgspec.json.decode(data) | {"trial": msgspec.to_builtins(unknown)}, Result)
-    info, marks = result.problem, result.problem.variant.split(", ")
-    problem = ProblemId(info.name, built_in=info.suite is not None and OWN_TEXTS not in marks)
-    trial = Trial(problem, _setting(marks), _classifier(result.classifier.name), result.seed)
+    placeholder = Trial(ProblemId(""), Setting(), ClassifierId(""), 0)
+    result = msgspec.convert(msgspec.json.decode(data) | {"trial": msgspec.to_builtins(placeholder)}, Result)
+    problem, classifier = result.problem, _classifier_named(result.classifier.name)
+    marks = problem.variant.split(", ")
+    is_built_in = problem.suite is not None and catalogue.OWN_TEXTS not in marks
+    version = _VERSIONS_OF_FORMAT_1.get(result.classifier.description)
     scores = None if result.cases.scores is None else np.array(result.cases.scores)
-    cases = replace(with_scores(result.cases, scores, result.classes), scores=result.cases.scores)
-    return replace(result, trial=trial, cases=cases)
+    return replace(
+        result,
+        trial=Trial(ProblemId(problem.name, is_built_in), _setting_marked(marks), classifier, result.seed),
+        problem=_completed(problem) if is_built_in else problem,
+        classifier=replace(result.classifier, version=version if classifier.name in _BUILT_INS_OF_FORMAT_2 else None),
+        cases=replace(with_scores(result.cases, scores, result.classes), scores=result.cases.scores),
+    )
 
 
-def _setting(marks: list[str]) -> Setting:
+def _setting_marked(marks: list[str]) -> Setting:
     changes: dict[str, Any] = {}
     for mark in marks:
         if match := re.fullmatch(r"(\d+)-(fold|byte cases)", mark):
             number = int(match[1])
             changes |= {"protocol": "k-fold", "folds": number} if match[2] == "fold" else {"case_size": number}
-        changes |= _MARKS_OF_FORMAT_1.get(mark, {})
+        changes |= _SETTINGS_OF_FORMAT_1.get(mark, {})
     return Setting(**changes)
 
 
-def _classifier(name: str) -> ClassifierId:
+def _classifier_named(name: str) -> ClassifierId:
     base, *written = re.split(r":(?=\w+=)", name, maxsplit=1)
-    settings = split_settings("".join(written))
-    return ClassifierId(base, parameters=tuple((key, spell(parse_value(value))) for key, value in settings))
+    parameters = split_settings("".join(written))
+    return ClassifierId(base, parameters=tuple((key, spell(parse_value(value))) for key, value in parameters))
+
+
+@cache
+def _completed(stored: ProblemInfo) -> ProblemInfo:
+    """Take from a built-in problem's spec what format 1 didn't store, such as its family and its cautions."""
+    entry = catalogue.built_in().get(stored.name.lower())
+    return replace(entry.info, variant=stored.variant) if entry else stored

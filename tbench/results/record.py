@@ -16,7 +16,7 @@ from tbench.hashing import digest
 from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Trial
 from tbench.model_selection.dataset import Dataset
 
-FORMAT = 2
+FORMAT = 3
 MOST_CLASSES_WITH_SCORES = 20
 
 Chosen = dict[str, object]

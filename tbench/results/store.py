@@ -1,6 +1,7 @@
-"""A folder of results, a JSON file each. Two such folders merge by copying.
+"""Where results are kept: in the user's results folder, and in the package for the built-ins.
 
-The built-in classifiers' results, which come with the package: a file a problem, opened only when asked for.
+The folder has a JSON file for each result, so two folders merge by copying. The shipped results have a compressed file
+for each problem, which is opened only when a report asks for that problem.
 """
 
 import lzma
@@ -10,7 +11,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -20,48 +20,46 @@ from tbench.files import cache_folder, write_whole
 from tbench.hashing import digest
 from tbench.model import ProblemInfo, storable
 from tbench.output import MANIFEST, written_names
-from tbench.privacy import (
-    MARK,
-    failure_kind,
-    hide,
-    hide_in_data,
-    hide_in_name,
-    hide_parameter,
-    paths_found_in,
-    paths_relative_to,
-    short_path,
-    short_paths,
-)
-from tbench.results.migrations import NewerFormatError, UnreadableResultError, decode_result
+from tbench.privacy import failure_kind, hide, paths_found_in, paths_relative_to, short_path
+from tbench.results.migrations import NewerFormatError, Stored, UnreadableResultError, decode_failure, decode_result
 from tbench.results.record import FailedTrial, Record, Result, now
 from tbench.terminal import notify
 
-_FAILURE = ".failure.txt"
-Stored = TypeVar("Stored", bound=Record)
+SHIPPED_FOLDER = Path(__file__).with_name("baselines")
+_FAILURE_SUFFIX = ".failure.txt"
 
 
 class ResultsFolder:
-    """A file is PROBLEM/CLASSIFIER.CODE.TEXTS.KEY.json, so its name shows the versions that it was made with."""
+    """A folder of results.
+
+    A result's file is PROBLEM/CLASSIFIER.CODE.TEXTS.KEY.json, where the last three parts are short digests. So the
+    names alone show whether the folder holds other versions of a classifier's code or of a problem's texts. The paths
+    in a record are absolute in memory, and relative to this folder on disk.
+    """
 
     def __init__(self, path: Path) -> None:
         if path.exists() and not path.is_dir():
             raise TbenchError(f"--results must be a folder, and {path} is a file.")
         self.path = path
 
-    def require_writable(self, info: ProblemInfo) -> None:
-        own = self.path / _file_name(info.full_name)
-        nearest = next(folder for folder in (own, *own.parents) if folder.exists())
-        try:
-            tempfile.TemporaryFile(dir=nearest).close()
-        except OSError as error:
-            raise TbenchError(
-                f"Results can't be stored in {nearest}: {error.strerror}. Name a writable folder with --results."
-            ) from None
+    def read_all(self) -> list[Result]:
+        """Return every result. A file that can't be opened is named in a notice, and left out."""
+        reports = {path.parent: written_names(path.parent) for path in self.path.rglob(MANIFEST)}
+        paths = sorted(path for path in self.path.rglob("[!.]*.json") if path.name not in reports.get(path.parent, ()))
+        read = (_read(path, "It is left out, and left untouched.") for path in paths)
+        return [result for result in read if result]
+
+    def read_failures(self) -> Iterator[FailedTrial]:
+        """Yield every trial whose last run failed."""
+        for path, failed, traceback in self._failure_files():
+            if traceback:
+                notify(f"{path} holds a traceback, which may quote your texts. The next run moves it to your cache.")
+            yield failed
 
     def reuse(self, wanted: Record) -> Result | None:
-        """The stored result with the wanted key, if there is one."""
+        """Return the stored result that has the wanted record's key, under that record's names, if there is one."""
         for path in reversed(self.paths_for(wanted)):
-            stored = self._read(path, "Running it again.") if path.exists() else None
+            stored = _read(path, "Running it again.") if path.exists() else None
             if stored and stored.key == wanted.key:
                 break
         else:
@@ -73,48 +71,100 @@ class ResultsFolder:
                 self.save(replace(result, created=now()))
         return result
 
+    def require_writable(self, problem: ProblemInfo) -> None:
+        """Raise an error if this problem's results could not be stored, so that no work is done in vain."""
+        own = self.path / _file_name(problem.full_name)
+        nearest = next(folder for folder in (own, *own.parents) if folder.exists())
+        try:
+            tempfile.TemporaryFile(dir=nearest).close()
+        except OSError as error:
+            raise TbenchError(
+                f"Results can't be stored in {nearest}: {error.strerror}. Name a writable folder with --results."
+            ) from None
+
     def save(self, result: Result) -> None:
+        """Store a result, in place of any earlier failure of its trial."""
         usual, second = self.paths_for(result)
         path = second if second.exists() or self._is_taken(usual, result) else usual
         write_whole(path, self._encode(result))
         self._failure_file(result).unlink(missing_ok=True)
 
     def save_failure(self, failed: FailedTrial, traceback: str) -> Path | None:
-        """Store the failure's kind here, and the rest in the user's cache. Return that file, if it could be written."""
+        """Store a failure's kind here, and the rest in the user's cache. Return that file, if it could be written."""
         self._save_kind(failed)
         return self._save_traceback(failed, f"{failed.reason}\n\n{traceback}\n")
 
     def move_old_tracebacks(self) -> None:
-        """Move to the cache what tbench 0.2.0 wrote in its failure files, beyond the kind."""
-        for path, failed, details in self._failure_files():
-            if details and path.parent.parent == self.path and (kept := self._save_traceback(failed, hide(details))):
+        """Move to the user's cache any traceback that an earlier release left in this folder."""
+        for path, failed, traceback in self._failure_files():
+            is_own = path.parent.parent == self.path
+            if traceback and is_own and (kept := self._save_traceback(failed, hide(traceback))):
                 with suppress(OSError):  # The folder may be read-only.
                     if self._save_kind(failed) != path:
                         path.unlink()
                     notify(f"The traceback in {path} may quote your texts, so it was moved to {kept}.")
 
-    def read_all(self) -> list[Result]:
-        reports = {path.parent: written_names(path.parent) for path in self.path.rglob(MANIFEST)}
-        paths = sorted(path for path in self.path.rglob("[!.]*.json") if path.name not in reports.get(path.parent, ()))
-        read = (self._read(path, "It is left out, and left untouched.") for path in paths)
-        return [result for result in read if result]
+    def paths_for(self, record: Record) -> tuple[Path, Path]:
+        """Return the usual file for a record's result, and the one to use if that is taken."""
+        trial, classifier = digest(record.trial.relative_to(self.path)), record.trial.classifier
+        # An alias may be given to other parameters next time, and that is another version of its column.
+        code = digest(record.code, classifier.parameters) if classifier.alias else digest(record.code)
+        name = f"{self._stem(record)}.{code[:6]}.{record.fingerprint[:6]}.{(record.key or trial)[:12]}"
+        return Path(f"{name}.json"), Path(f"{name}.{trial[:6]}.json")
 
-    def read_failures(self) -> Iterator[FailedTrial]:
-        for path, failed, details in self._failure_files():
-            if details:
-                notify(f"{path} holds a traceback, which may quote your texts. The next run moves it to your cache.")
-            yield failed
+    def _stem(self, record: Record) -> Path:
+        """Return PROBLEM/CLASSIFIER, with which the names of a record's files begin."""
+        classifier = record.trial.classifier
+        name = short_path(classifier.alias or classifier.name + classifier.suffix)
+        if classifier.tuning:
+            name += f"-tuned-{digest(classifier.tuning)[:6]}"
+        if classifier.is_imported:
+            name += " (imported)"
+        return self.path / _file_name(record.problem.full_name) / _file_name(name)
+
+    def _encode(self, record: Record) -> bytes:
+        name = paths_relative_to(record.classifier.name, Path(storable(self.path.resolve())))
+        classifier = replace(record.classifier, name=name)
+        return msgspec.json.encode(replace(record, trial=record.trial.relative_to(self.path), classifier=classifier))
+
+    def _is_taken(self, path: Path, result: Result) -> bool:
+        """Return whether the path holds something that this result must not replace.
+
+        That is a folder, a newer release's result, or a trial on the same texts and code that lie at other paths.
+        """
+        try:
+            return decode_result(path.read_bytes()).trial != result.trial.relative_to(self.path)
+        except UnreadableResultError as error:
+            return isinstance(error, NewerFormatError)
+        except OSError:
+            return path.exists()
+
+    def _has_other_versions(self, path: Path) -> bool:
+        """Return whether the folder holds this file's classifier with other code, or its problem with other texts."""
+        classifier, code, texts = path.name.split(".")[:3]
+        return any(
+            (its_classifier == classifier and its_code != code) or (problem == path.parent.name and its_texts != texts)
+            for problem, (its_classifier, its_code, its_texts) in self._name_parts
+        )
+
+    @cached_property
+    def _name_parts(self) -> set[tuple[str, tuple[str, ...]]]:
+        return {(path.parent.name, tuple(path.name.split(".")[:3])) for path in self.path.glob("*/[!.]*.*.*")}
+
+    def _failure_file(self, record: Record) -> Path:
+        trial = record.trial.relative_to(self.path)
+        return Path(f"{self._stem(record)}.{digest(trial)[:8]}{_FAILURE_SUFFIX}")
 
     def _failure_files(self) -> Iterator[tuple[Path, FailedTrial, str]]:
-        """Each file comes with its last line's record, and with the text above it if that is more than the kind."""
-        for path in sorted(self.path.rglob(f"*{_FAILURE}")):
+        """Yield each failure's file, the record in its last line, and the text above that if it exceeds the kind."""
+        for path in sorted(self.path.rglob(f"*{_FAILURE_SUFFIX}")):
             try:
                 text, _, last_line = path.read_bytes().rpartition(b"\n")
-                failed = msgspec.json.decode(last_line, type=FailedTrial)
-            except (OSError, msgspec.DecodeError):  # One of format 1 holds only the traceback.
+            except OSError:
                 continue
-            details = "" if text == failure_kind(failed.reason).encode() else text.decode(errors="replace")
-            yield path, _opened(_without_secrets(failed), path), details
+            if failed := decode_failure(last_line):
+                traceback = "" if text == failure_kind(failed.reason).encode() else text.decode(errors="replace")
+                yield path, _with_absolute_paths(failed, path), traceback
 
     def _save_kind(self, failed: FailedTrial) -> Path:
         path, kind = self._failure_file(failed), failure_kind(failed.reason)
@@ -129,118 +179,52 @@ class ResultsFolder:
             return None
         return path
 
-    def _read(self, path: Path, consequence: str) -> Result | None:
-        try:
-            if not path.is_file():
-                raise UnreadableResultError("is a folder" if path.is_dir() else "leads to no file")
-            result = decode_result(path.read_bytes())
-        except OSError as error:
-            notify(f"{path} can't be read ({error.strerror}). {consequence}")
-        except UnreadableResultError as error:
-            notify(f"{path} {error}. {consequence}")
-        else:
-            hidden = _without_secrets(result)
-            if len(MARK.findall(repr(_given(hidden)))) > len(MARK.findall(repr(_given(result)))):
-                notify(f"{path} holds a secret, which is hidden here. Delete that file before you share its folder.")
-            return _opened(replace(hidden, warnings=short_paths(hidden.warnings)), path)
-        return None
 
-    def _encode(self, record: Record) -> bytes:
-        info = replace(
-            record.classifier, name=paths_relative_to(record.classifier.name, Path(storable(self.path.resolve())))
-        )
-        return msgspec.json.encode(replace(record, trial=record.trial.relative_to(self.path), classifier=info))
+def _read(path: Path, consequence: str) -> Result | None:
+    """Return the result in a file, or else give a notice that ends with the `consequence`."""
 
-    def _stem(self, record: Record) -> Path:
-        classifier = record.trial.classifier
-        name = short_path(classifier.alias or classifier.name + classifier.suffix)
-        if classifier.tuning:
-            name += f"-tuned-{digest(classifier.tuning)[:6]}"
-        if classifier.is_imported:
-            name += " (imported)"
-        return self.path / _file_name(record.problem.full_name) / _file_name(name)
+    def notify_of_secret() -> None:
+        notify(f"{path} holds a secret, which is hidden here. Delete that file before you share its folder.")
 
-    def paths_for(self, record: Record) -> tuple[Path, Path]:
-        """The usual file, and one for when that is taken."""
-        trial, classifier = digest(record.trial.relative_to(self.path)), record.trial.classifier
-        # An alias may be given to other parameters next time, and that is another version of its column.
-        code = digest(record.code, classifier.parameters) if classifier.alias else digest(record.code)
-        name = f"{self._stem(record)}.{code[:6]}.{record.fingerprint[:6]}.{(record.key or trial)[:12]}"
-        return Path(f"{name}.json"), Path(f"{name}.{trial[:6]}.json")
-
-    def _failure_file(self, record: Record) -> Path:
-        trial = record.trial.relative_to(self.path)
-        return Path(f"{self._stem(record)}.{digest(trial)[:8]}{_FAILURE}")
-
-    def _is_taken(self, path: Path, result: Result) -> bool:
-        """By what is no file, by a newer tbench, or by a trial on the same texts and code at other paths."""
-        try:
-            return decode_result(path.read_bytes()).trial != result.trial.relative_to(self.path)
-        except UnreadableResultError as error:
-            return isinstance(error, NewerFormatError)
-        except OSError:
-            return path.exists()
-
-    def _has_other_versions(self, path: Path) -> bool:
-        name, code, texts, *_ = path.name.split(".")
-        return any(
-            (other[0] == name and other[1] != code) or (folder == path.parent.name and other[2] != texts)
-            for folder, other in self._listing
-        )
-
-    @cached_property
-    def _listing(self) -> set[tuple[str, tuple[str, ...]]]:
-        return {(path.parent.name, tuple(path.name.split(".")[:3])) for path in self.path.glob("*/[!.]*.*.*")}
+    try:
+        if not path.is_file():
+            raise UnreadableResultError("is a folder" if path.is_dir() else "leads to no file")
+        return _with_absolute_paths(decode_result(path.read_bytes(), notify_of_secret), path)
+    except OSError as error:
+        notify(f"{path} can't be read ({error.strerror}). {consequence}")
+    except UnreadableResultError as error:
+        notify(f"{path} {error}. {consequence}")
+    return None
 
 
-def _opened(record: Stored, path: Path) -> Stored:
-    """Make the paths absolute, as they are in memory."""
-    folder = path.parent.parent
-    info = replace(record.classifier, name=paths_found_in(record.classifier.name, Path(storable(folder.resolve()))))
-    return replace(record, trial=record.trial.found_in(folder), classifier=info)
-
-
-def _without_secrets(record: Stored) -> Stored:
-    """Releases up to 0.2.0 stored parameters as they were given."""
-    info, classifier = record.classifier, record.trial.classifier
-    parameters = {key: short_path(hide_parameter(key, value)) for key, value in info.parameters.items()}
-    hidden = classifier.with_values(lambda key, value: hide_parameter(key, value) if key else hide_in_name(value))
-    name = info.name
-    for (key, value), (_, mark) in zip(classifier.parameters, hidden.parameters, strict=True):
-        name = name.replace(f"{key}={value}", f"{key}={mark}")
-    info = replace(info, name=hide_in_name(name), parameters=parameters)
-    record = replace(record, classifier=info, trial=replace(record.trial, classifier=hidden))
-    return replace(record, chosen=hide_in_data(record.chosen)) if isinstance(record, Result) else record
-
-
-def _given(result: Result) -> object:
-    return result.classifier, result.trial.classifier, result.chosen
+def _with_absolute_paths(record: Stored, file: Path) -> Stored:
+    folder = file.parent.parent
+    name = paths_found_in(record.classifier.name, Path(storable(folder.resolve())))
+    return replace(record, trial=record.trial.found_in(folder), classifier=replace(record.classifier, name=name))
 
 
 def _file_name(name: str) -> str:
-    """Safe on any file system, and different for different names."""
+    """Return a name that is safe on any file system. Different names stay different."""
     safe = re.sub(r"[^A-Za-z0-9_]+", "-", name)[:60].strip("-")
     return name if safe == name else f"{safe}-{digest(name)[:6]}".lstrip("-")
 
 
-FOLDER = Path(__file__).with_name("baselines")
-
-
 def read_shipped(problems: Iterable[str]) -> list[Result]:
-    files = [path for name in dict.fromkeys(problems) if (path := _file(name)).is_file()]
+    """Return the built-ins' results that come with the package, for the problems of these names."""
+    files = [path for name in dict.fromkeys(problems) if (path := _shipped_file(name)).is_file()]
     return [decode_result(line) for path in files for line in lzma.decompress(path.read_bytes()).splitlines()]
 
 
 def write_shipped(problem: str, results: Sequence[Result]) -> None:
-    """Without the scores, since a report needs only predictions, ranks and verdicts."""
+    """Replace a problem's shipped results. Scores are left out, as reports need only predictions and ranks."""
     kept = [replace(each, created="", cases=replace(each.cases, scores=None, margin=None)) for each in results]
-    write_whole(_file(problem), lzma.compress(msgspec.json.Encoder().encode_lines(kept)))
+    write_whole(_shipped_file(problem), lzma.compress(msgspec.json.Encoder().encode_lines(kept)))
 
 
 def is_shipped(record: Record) -> bool:
-    """It has no date, so it is older than any of the user's own."""
+    """Return whether a record came with the package. Such a record has no date, so it is older than any other."""
     return not record.created
 
 
-def _file(problem: str) -> Path:
-    return FOLDER / f"{problem.lower()}.jsonl.xz"
+def _shipped_file(problem: str) -> Path:
+    return SHIPPED_FOLDER / f"{problem.lower()}.jsonl.xz"

@@ -147,14 +147,16 @@ def _tuned(spec: ClassifierSpec, tuning: Tuning, local: LocalExecutor) -> Classi
     if len(candidates := spec.candidates) > CANDIDATE_LIMIT:
         raise TbenchError(f"--tune gives {len(candidates):,} combinations, over the limit of {CANDIDATE_LIMIT:,}.")
     # This refuses a bad value before any work, and a value may name a file whose contents belong in the key.
-    codes, files = {identity.code}, dict(identity.files)
+    codes, data, files = {identity.code}, {identity.info.data}, dict(identity.files)
     for values in candidates:
         candidate = local.identify(spec.with_values(values))
         if isinstance(candidate, Failure):
             return replace(spec, identity=candidate)
         codes.add(candidate.code)
+        data.add(candidate.info.data)
         files |= candidate.files
-    return replace(spec, identity=replace(identity, code=digest(sorted(codes)), files=files))
+    info = replace(identity.info, data=digest(sorted(filter(None, data))) if any(data) else None)
+    return replace(spec, identity=replace(identity, info=info, code=digest(sorted(codes)), files=files))
 
 
 class PlannedTrial(Struct, frozen=True):

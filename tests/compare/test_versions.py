@@ -159,3 +159,30 @@ def test_a_rerun_replaces_a_result_of_format_1_though_a_default_was_spelt_out(cl
     old = json.loads(path.read_text()) | {"format": 1, "created": "2000"}
     path.with_name("old.json").write_text(json.dumps({key: old[key] for key in old.keys() - {"trial", "code"}}))
     assert scores(cli(REPORT).json) == {"essays": {"markov:order=1": 1}}
+
+
+def test_a_built_in_is_one_column_until_its_version_is_raised(cli, essays, monkeypatch):
+    write_folder("more")
+    cli("run -c markov -p essays")
+    monkeypatch.setattr("tbench.classifiers.markov.Markov.__doc__", "Another wording.")
+    cli("run -c markov -p more")
+    assert cli(REPORT).json["covered"] == ["essays", "more"]
+    monkeypatch.setattr("tbench.classifiers.markov.Markov.version", 99)
+    cli("run -c markov -p more --force")
+    assert cli(REPORT).json["covered"] == ["more"]
+
+
+def test_an_object_under_a_built_ins_name_is_not_that_built_in(cli, essays):
+    write_folder("more")
+    cli("run -c markov -p essays")
+    tbench.run({"markov": plugin()}, "more")
+    assert cli(REPORT).json["covered"] == ["more"]
+
+
+def test_a_built_in_with_another_word_list_is_another_version(cli, essays):
+    write_folder("more")
+    words = sorted(set(next(essays.rglob("*.txt")).read_text().lower().split()))
+    for problem, count in (("essays", 20), ("more", 30)):
+        Path("words.txt").write_text("\n".join(words[:count]))
+        assert cli("run -c cosine-delta:word_list=words.txt -p", problem).status == 0
+    assert cli(REPORT).json["covered"] == ["more"]

@@ -8,6 +8,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from support.writing import write_folder
 from tbench.data.specs import yaml_reader
 from tbench.results import record
 from tbench.results.store import ResultsFolder
@@ -21,14 +22,17 @@ def test_each_format_has_samples(newest):
     assert all((SAMPLES / str(version)).is_dir() for version in range(1, newest + 1))
 
 
-def only_what_is_in(old, new):
-    return {key: only_what_is_in(old[key], new[key]) for key in old} if isinstance(old, dict) else new
+def keeps(old, new):
+    """Whether every stored field has its stored value, but for the number of the format."""
+    if isinstance(old, dict):
+        return all(keeps(old[key], new[key]) for key in old.keys() - {"format"})
+    return old == new
 
 
 def test_results_of_format_1_open_whole(cli):
     written = [json.loads(path.read_bytes()) for path in sorted(FIRST.glob("results/*/*.json"))]
     opened = json.loads(msgspec.json.encode(ResultsFolder(FIRST / "results").read_all()))
-    assert [only_what_is_in(old, new) for old, new in zip(written, opened, strict=True)] == written
+    assert written and all(keeps(old, new) for old, new in zip(written, opened, strict=True))
     [problem] = cli("report --format json --results", FIRST / "results").json["problems"]
     assert problem["scores"] == pytest.approx({"markov": 5 / 12, "majority": 4 / 12})
 
@@ -75,7 +79,7 @@ def test_results_of_format_2_open_whole(cli):
     written = [json.loads(path.read_bytes()) for path in sorted(folder.glob("*/*.json"))]
     results = [replace(each, trial=each.trial.relative_to(folder)) for each in ResultsFolder(folder).read_all()]
     opened = json.loads(msgspec.json.encode(results))
-    assert [only_what_is_in(old, new) for old, new in zip(written, opened, strict=True)] == written != []
+    assert written and all(keeps(old, new) for old, new in zip(written, opened, strict=True))
     assert [each.reason for each in ResultsFolder(folder).read_failures()] == ["ValueError: a sample"]
     names = [each["name"] for each in cli("report --format json --results", folder).json["problems"]]
     assert names == ["trees", "trees [2-fold, 3 training works a class]"]
@@ -85,3 +89,51 @@ def test_an_experiment_of_format_1_is_reproduced(cli):
     cli("fetch --from", FIRST / "texts.zip", "-p", FIRST / "trees.yaml")
     checks = cli("reproduce --format json", SAMPLES / "2" / "experiment.yaml").json
     assert sorted(each["status"] for each in checks) == ["not reproducible", "same", "same", "same"]
+
+
+OWN_SCORES = {
+    "essays": {"markov-smoothed": 1, "mine.py": 9 / 12},
+    "essays [case kept]": {"markov-smoothed": 1},
+    "reviews": {"markov-smoothed": 1, "mine.py": 7 / 12},
+    "reviews [whole works]": {"markov-smoothed [tuned]": 1},
+}
+
+
+@pytest.fixture
+def own_files_of_format_2():
+    """A user's folder and table, with the specs, results and experiment that 0.2.0 wrote for them."""
+    shutil.copytree(SAMPLES / "2" / "own", ".", dirs_exist_ok=True)
+
+
+def scores_in(report):
+    return {
+        each["name"]: {name: score for name, score in each["scores"].items() if score is not None}
+        for each in report["problems"]
+    }
+
+
+def test_results_of_format_2_on_a_users_own_texts_keep_their_scores(cli, own_files_of_format_2):
+    assert scores_in(cli("report --metric accuracy --format json").json) == OWN_SCORES
+
+
+def test_an_experiment_on_a_users_own_texts_is_reproduced(cli, own_files_of_format_2):
+    assert [each["status"] for each in cli("reproduce paper --format json").json] == ["same"] * 6
+
+
+@pytest.mark.parametrize("name", ["essays", "reviews"])
+def test_a_spec_that_was_written_for_a_users_texts_gives_the_cases_that_it_gave(cli, own_files_of_format_2, name):
+    [row] = cli(f"run -c mine.py -p {name}.yaml --results new --format json").json
+    assert row["accuracy"] == OWN_SCORES[name]["mine.py"]
+
+
+def test_a_built_in_stays_one_column_across_releases_though_its_code_has_moved(cli, own_files_of_format_2):
+    write_folder("more")
+    cli("run -c markov-smoothed -p more")
+    assert len(cli("report -c markov-smoothed --format json").json["covered"]) == 4
+
+
+def test_results_of_format_3_open_whole():
+    folder = SAMPLES / "3" / "results"
+    written = [json.loads(path.read_bytes()) for path in sorted(folder.glob("*/*.json"))]
+    results = [replace(each, trial=each.trial.relative_to(folder)) for each in ResultsFolder(folder).read_all()]
+    assert written and written == json.loads(msgspec.json.encode(results))

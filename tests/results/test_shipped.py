@@ -8,7 +8,7 @@ from tbench import metrics
 from tbench.data import catalogue
 from tbench.plugins import registry
 from tbench.results.migrations import decode_result
-from tbench.results.store import FOLDER, ResultsFolder, read_shipped
+from tbench.results.store import SHIPPED_FOLDER, ResultsFolder, read_shipped
 
 SUITES = ("tbench96", "aaac", "authors", "nlp")
 
@@ -27,7 +27,7 @@ def test_every_built_in_is_shipped_for_every_problem_as_its_spec_describes_it(su
 
 
 def test_they_stay_small():
-    assert 0 < sum(path.stat().st_size for path in FOLDER.iterdir()) < 3_000_000
+    assert 0 < sum(path.stat().st_size for path in SHIPPED_FOLDER.iterdir()) < 3_000_000
 
 
 def test_shipped_results_are_what_a_run_gives_and_a_run_never_serves_them(real_texts, tmp_path):

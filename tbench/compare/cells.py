@@ -1,0 +1,287 @@
+"""Fill a grid's cells from the stored records, and say which records were left out and how to renew them.
+
+All the results in a row are on the same cases, and all those in a column come from one version of the classifier.
+"""
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum
+from pathlib import Path
+
+from msgspec.structs import asdict, replace
+
+from tbench.compare.grid import CellKey, Column, Grid, Row
+from tbench.compare.histories import History, is_same_code, make_rows
+from tbench.errors import first_few
+from tbench.model import Trial
+from tbench.privacy import failure_kind
+from tbench.results.record import FailedTrial, Record, Result, on_same_cases
+from tbench.results.store import is_shipped
+from tbench.terminal import notify
+
+_MOST_NAMED = 12
+
+_BySeed = dict[int, Record]
+
+
+class _Reason(Enum):
+    """Why a record is left out. Each value completes the sentence "Left out, because ..."."""
+
+    OTHER_TEXTS = "they were run on another version of their problem"
+    OTHER_CODE = "they come from other code than their column's newest"
+    OTHER_SEED = "not every classifier has their seed on that problem"
+    OTHER_FOLDS = "their seed dealt other cases"
+    OTHER_IMPORT = "an imported column shows one seed, which --seed chooses"
+
+    @property
+    def needs_a_run(self) -> bool:
+        """Whether the record is of no use until its trial is run again."""
+        return self not in (_Reason.OTHER_SEED, _Reason.OTHER_IMPORT)
+
+
+def fill_grid(
+    problems: Sequence[History],
+    classifiers: dict[Column, History],
+    other_settings: Sequence[History] = (),
+    folder: Path | None = None,
+    keep_rows: bool = False,
+    keep_columns: bool = False,
+) -> Grid:
+    """Return the grid of these problems and classifiers.
+
+    Rows and columns with nothing in them are dropped, unless they are to be kept because the user named them.
+    `folder` is the results folder, for the commands that the notes offer.
+    """
+    every_history = [*problems, *other_settings]
+    histories = dict(zip(make_rows(every_history), every_history, strict=True))
+    rows, other_rows = list(histories)[: len(problems)], list(histories)[len(problems) :]
+    column_of = {id(record): column for column, history in classifiers.items() for record in history}
+    in_rows = {id(record) for row in rows for record in histories[row]}
+    shown = {column: [each for each in history if id(each) in in_rows] for column, history in classifiers.items()}
+    newest = {column: (shown[column] or history)[-1] for column, history in classifiers.items()}
+
+    cells = _Cells(newest)
+    for row, history in histories.items():
+        cells.fill_row(row, [(column_of[id(record)], record) for record in history if id(record) in column_of])
+
+    used = [*cells.results, *cells.failures, *((row, column) for row, column, _ in cells.left_out)]
+    used_rows, used_columns = {row for row, _ in used}, {column for row, column in used if row in rows}
+    rows = [row for row in rows if keep_rows or row in used_rows]
+    partial = [] if keep_columns else _partly_shipped(cells.results, rows, shown)
+    results = {cell: each for cell, each in cells.results.items() if cell[1] not in partial}
+    grid = Grid(
+        rows=rows,
+        columns=[each for each in classifiers if (keep_columns or each in used_columns) and each not in partial],
+        results=results,
+        seeds=cells.seeds,
+        failures=cells.failures,
+        shipped=frozenset(cell for cell, each in results.items() if is_shipped(each[0])),
+        other_settings=[row for row in other_rows if row in used_rows],
+    )
+    superseded = [column for column in grid.columns if not is_same_code(newest[column], classifiers[column][-1])]
+    notes = (*_notes_on_left_out(grid, cells, folder), *_notes_on_columns(grid, partial, superseded))
+    return replace(grid, notes=notes)
+
+
+class _Cells:
+    """The cells of a grid while they are being filled. `left_out` has the unused records, by row, column and seed."""
+
+    def __init__(self, newest: Mapping[Column, Record]) -> None:
+        self._newest = newest
+        self.results: dict[CellKey, list[Result]] = {}
+        self.failures: dict[CellKey, str] = {}
+        self.seeds: dict[Row, list[int]] = {}
+        self.left_out: dict[tuple[Row, Column, int], tuple[_Reason, Record]] = {}
+
+    def fill_row(self, row: Row, records: list[tuple[Column, Record]]) -> None:
+        """Fill a row from its records, which are oldest first."""
+        run_here: dict[Column, _BySeed] = {}
+        made_elsewhere: dict[Column, list[Result]] = {}
+        newest_by_seed = {each.seed: each for _, each in records if isinstance(each, Result) and _was_run_here(each)}
+        for column, record in records:
+            seed = record.trial.seed
+            if record.fingerprint != records[-1][1].fingerprint:
+                self._leave_out(_Reason.OTHER_TEXTS, row, column, record)
+            elif not is_same_code(record, self._newest[column]):
+                self._leave_out(_Reason.OTHER_CODE, row, column, record)
+            elif isinstance(record, Result) and not _was_run_here(record):
+                made_elsewhere.setdefault(column, []).append(record)
+            elif isinstance(record, Result) and not on_same_cases(record, newest_by_seed[seed]):
+                self._leave_out(_Reason.OTHER_TEXTS, row, column, record)
+            elif not _is_passing_failure(record, run_here.get(column, {}).get(seed)):
+                run_here.setdefault(column, {})[seed] = record
+        self.seeds[row] = _common_seeds(list(run_here.values()))
+        for column, by_seed in run_here.items():
+            self._place(row, column, by_seed)
+        own = next((self.results[row, column] for column in run_here if (row, column) in self.results), [])
+        self._place_single_seeds(row, {key: each for key, each in made_elsewhere.items() if key not in run_here}, own)
+        self._forget_replaced(row, run_here)
+
+    def _place(self, row: Row, column: Column, by_seed: _BySeed) -> None:
+        """Fill a cell with a result for each of the row's seeds, or else with its last failure."""
+        seeds = self.seeds[row]
+        results = [record for seed in seeds if isinstance(record := by_seed.get(seed), Result)]
+        failures = [record for record in by_seed.values() if isinstance(record, FailedTrial)]
+        if len(results) == len(seeds):
+            self.results[row, column] = results
+        elif failures:
+            self.failures[row, column] = failure_kind(failures[-1].reason)
+            return
+        for seed, record in by_seed.items():
+            if seed not in seeds:
+                self._leave_out(_Reason.OTHER_SEED, row, column, record)
+
+    def _place_single_seeds(self, row: Row, by_column: dict[Column, list[Result]], own: list[Result]) -> None:
+        """Place shipped and imported results, wherever their cases are those of the user's `own` results."""
+        if by_column and not own:
+            own = [_on_commonest_cases(list(by_column.values()))]
+            self.seeds[row] = [own[0].seed]
+        for column, results in by_column.items():
+            usable = [each for each in results if any(on_same_cases(each, other) for other in own)]
+            if not usable:
+                self._leave_out(_Reason.OTHER_FOLDS, row, column, results[-1])
+                continue
+            shown = ([each for each in usable if each.seed in self.seeds[row]] or usable)[-1]
+            self.results[row, column] = [shown]
+            for result in results:
+                if result.seed != shown.seed:
+                    self._leave_out(_Reason.OTHER_IMPORT, row, column, result)
+
+    def _leave_out(self, reason: _Reason, row: Row, column: Column, record: Record) -> None:
+        self.left_out[row, column, record.trial.seed] = reason, record
+
+    def _forget_replaced(self, row: Row, run_here: Mapping[Column, _BySeed]) -> None:
+        """Say nothing of an old record where a new one stands in its place."""
+        for (its_row, column, seed), (reason, record) in list(self.left_out.items()):
+            is_filled = not _was_run_here(record) and (row, column) in self.results
+            if its_row is row and reason.needs_a_run and (seed in run_here.get(column, {}) or is_filled):
+                del self.left_out[row, column, seed]
+
+
+def _was_run_here(record: Record) -> bool:
+    return not (is_shipped(record) or record.trial.classifier.is_imported)
+
+
+def _is_passing_failure(record: Record, earlier: Record | None) -> bool:
+    """Return whether the record is a failure, such as a timeout, of the very code that gave the earlier result."""
+    return isinstance(record, FailedTrial) and isinstance(earlier, Result) and earlier.code == record.code
+
+
+def _common_seeds(cells: list[_BySeed]) -> list[int]:
+    """Return the seeds that every classifier has, or else the one that most have. A failed one limits no other."""
+    sound = [cell for cell in cells if all(isinstance(record, Result) for record in cell.values())] or cells
+    counts = Counter(seed for cell in sound for seed in sorted(cell))
+    common = sorted(seed for seed, count in counts.items() if count == len(sound))
+    return common or sorted(counts, key=lambda seed: (-counts[seed], seed))[:1]
+
+
+def _on_commonest_cases(cells: list[list[Result]]) -> Result:
+    """Return the newest of the results whose cases most of the cells have."""
+
+    def cells_with_cases_of(result: Result) -> int:
+        return sum(any(on_same_cases(each, result) for each in cell) for cell in cells)
+
+    return max((each for cell in cells for each in cell), key=lambda each: (cells_with_cases_of(each), each.created))
+
+
+def _partly_shipped(
+    results: dict[CellKey, list[Result]], rows: Sequence[Row], records: Mapping[Column, History]
+) -> list[Column]:
+    """Return the shipped columns that lack a problem for which others are shipped. They would shrink every mean."""
+    shipped_rows = {row for (row, _), each in results.items() if row in rows and is_shipped(each[0])}
+    return [
+        column
+        for column, own in records.items()
+        if own and all(map(is_shipped, own)) and any((row, column) not in results for row in shipped_rows)
+    ]
+
+
+def _notes_on_left_out(grid: Grid, cells: _Cells, folder: Path | None) -> Iterator[str]:
+    for reason in _Reason:
+        lost = [
+            (row, column, record)
+            for (row, column, _), (its_reason, record) in cells.left_out.items()
+            if its_reason is reason and row in grid.rows and column in grid.columns
+        ]
+        names = {
+            f"{column.name} on {row.name}" + ("" if reason.needs_a_run else f" (seed {record.trial.seed})")
+            for row, column, record in lost
+        }
+        if names:
+            yield f"Left out, because {reason.value}: {first_few(sorted(names), _MOST_NAMED)}."
+        trials = [
+            replace(record.trial, classifier=column.classifier, seed=seed)
+            for row, column, record in lost
+            for seed in (grid.seeds[row] if reason is _Reason.OTHER_FOLDS else [record.trial.seed])
+        ]
+        for command in run_commands(trials, folder)[:_MOST_NAMED] if reason.needs_a_run else ():
+            if os.sep in command:  # A report is for other people, who are not to see the user's folders.
+                notify(f"To renew results that are left out: {command}")
+            else:
+                yield f"To renew them: {command}"
+
+
+def _notes_on_columns(grid: Grid, partial: Sequence[Column], superseded: Sequence[Column]) -> Iterator[str]:
+    def names(columns: Iterable[Column]) -> str:
+        return ", ".join(column.name for column in columns)
+
+    def results_of(column: Column) -> list[tuple[Row, Result]]:
+        return [(row, each) for row in grid.rows for each in grid.results.get((row, column), ())]
+
+    if partial:
+        yield f"Left out, because they are not shipped for all these problems: {names(partial)}. Name one with -c."
+    if superseded:
+        yield f"The code of {names(superseded)} has changed since these results, and has been run elsewhere."
+    if mixed := [column for column in grid.columns if len({each.code is None for _, each in results_of(column)}) > 1]:
+        yield (
+            f"Some results of {names(mixed)} are from an earlier tbench, which kept no record of the code. "
+            "Run them again to be sure that the column is one version."
+        )
+    for column in grid.columns:
+        if tuning := column.classifier.tuning:
+            yield f"{column.name} is tuned over {' and '.join(key for key, _ in tuning)}, within each fold."
+        problems_by_warning: dict[str, dict[str, None]] = {}
+        for row, result in results_of(column):
+            for warning in result.warnings:
+                problems_by_warning.setdefault(warning, {})[row.name] = None
+        for warning, problems in problems_by_warning.items():
+            yield f"{column.name} warns, on {first_few(list(problems), 3)}: {warning.removesuffix('.')}."
+
+
+def run_commands(trials: Iterable[Trial], folder: Path | None) -> list[str]:
+    """Return as few `tbench run` commands as will run these trials. One from Python or from an import has none."""
+    alike: dict[tuple[str, ...], tuple[dict[str, None], set[int]]] = {}
+    for trial in trials:
+        classifier, problem = trial.classifier, trial.problem
+        if classifier.origin != "plugin" or classifier.alias:
+            continue
+        name = classifier.name
+        if classifier.path and ".py" in name:
+            name = os.path.relpath(classifier.path) + name.partition(".py")[2]
+        problems, seeds = alike.setdefault((name + classifier.suffix, *_options(trial)), ({}, set()))
+        problems[os.path.relpath(problem.path) if problem.path else problem.name] = None
+        seeds.add(trial.seed)
+    where = ["--results", str(folder)] if folder and folder != Path("results") else []
+    commands = []
+    for (name, *options), (problems, seeds) in alike.items():
+        seed_option = [] if seeds == {0} else ["--seed", *map(str, sorted(seeds))]
+        commands.append(shlex.join(["tbench", "run", "-c", name, "-p", *problems, *options, *seed_option, *where]))
+    return commands
+
+
+def _options(trial: Trial) -> Iterator[str]:
+    """Yield the options that give a trial's setting, reading and tuning."""
+    reading = trial.problem.reading
+    reading = replace(reading, texts=reading.texts and os.path.relpath(reading.texts))
+    for key, value in (asdict(trial.setting) | asdict(reading)).items():
+        option = "--" + key.replace("_", "-")
+        if value is True:
+            yield option
+        elif value is False and key == "join":
+            yield "--no-join"
+        elif value:
+            yield from (option, *map(str, value if isinstance(value, tuple) else [value]))
+    for key, values in trial.classifier.tuning:
+        yield from ("--tune", f"{key}={','.join(values)}")

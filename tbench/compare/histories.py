@@ -1,0 +1,151 @@
+"""Decide which stored records belong to one row or one column, and what that row or column is called.
+
+A results folder keeps every version of a problem's texts and of a classifier's code. The *history* of a row or a column
+is the list of all its records, oldest first. The newest record decides which version a report shows.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from msgspec.structs import replace
+
+from tbench.compare.grid import Column, Row
+from tbench.data import catalogue
+from tbench.naming import path_endings, telling_marks
+from tbench.privacy import short_paths
+from tbench.results.record import Record, Result
+from tbench.results.store import is_shipped
+
+History = list[Record]
+
+
+def problem_histories(records: Sequence[Record]) -> list[History]:
+    """Group records by problem and setting. Built-in problems come in their suites' order, and then others by name."""
+
+    def identity(record: Record) -> Hashable:
+        problem = record.trial.problem
+        is_standard = problem.built_in and not problem.reading.texts
+        columns_of_frame = None if texts_path(record) else problem.reading.columns  # A file's are in its location.
+        return problem.name, is_standard, problem.reading.skip_class, columns_of_frame, record.trial.setting
+
+    def location(record: Record) -> Hashable:
+        reading = record.trial.problem.reading
+        return texts_path(record) and (texts_path(record), reading.columns, reading.no_header)
+
+    positions = {name: position for position, name in enumerate(catalogue.built_in())}
+
+    def order(history: History) -> tuple[object, ...]:
+        info, trial = history[-1].problem, history[-1].trial
+        setting = trial.setting.dev, trial.setting.case_size or 0, trial.setting.train_works or 0
+        position = positions.get(info.name.lower(), len(positions)) if trial.problem.built_in else len(positions)
+        return position, info.suite or "", info.name, setting, info.variant, texts_path(history[-1]) or ""
+
+    return sorted(_histories(records, identity, location, lambda record: record.fingerprint), key=order)
+
+
+def classifier_histories(records: Sequence[Record]) -> list[History]:
+    """Group records by classifier. Parameters count by their values, however the user spelt them."""
+
+    def by_value(record: Record) -> Hashable:
+        classifier = record.trial.classifier
+        name = (classifier.alias, ()) if classifier.alias else (classifier.name, classifier.parameters)
+        return name, classifier.tuning, classifier.is_imported
+
+    def as_typed(record: Record) -> Hashable:
+        classifier = record.trial.classifier
+        return record.classifier.name, classifier.tuning, classifier.is_imported
+
+    def knows_defaults(record: Record) -> bool:
+        """A record made without sight of the classifier's code takes a default that was spelt out for a change."""
+        return isinstance(record, Result) and record.code is not None
+
+    known = {as_typed(record): by_value(record) for record in records if knows_defaults(record)}
+
+    def identity(record: Record) -> Hashable:
+        return by_value(record) if knows_defaults(record) else known.get(as_typed(record), by_value(record))
+
+    return _histories(records, identity, lambda record: record.trial.classifier.path, lambda record: record.code)
+
+
+def _histories(
+    records: Sequence[Record],
+    identity: Callable[[Record], Hashable],
+    location: Callable[[Record], Hashable],
+    version: Callable[[Record], Hashable],
+) -> list[History]:
+    """Group records by their identity, and then by the newest version at their location.
+
+    So two folders or files with one name have a history each, unless their contents are now the same, as they are
+    after a move or after two results folders are merged.
+    """
+    namesakes: dict[Hashable, History] = {}
+    for record in records:
+        namesakes.setdefault(identity(record), []).append(record)
+    histories: list[History] = []
+    for alike in namesakes.values():
+        newest = {location(record): version(record) for record in alike if location(record)}
+        last_version = next(reversed(newest.values()), None)
+        by_version: dict[Hashable, History] = {}
+        for record in alike:
+            # A record that has no location goes with its own version, or else counts as an old version of the last.
+            fallback = version(record) if version(record) in newest.values() else last_version
+            by_version.setdefault(newest.get(location(record), fallback), []).append(record)
+        histories += by_version.values()
+    return histories
+
+
+def is_same_code(one: Record, other: Record) -> bool:
+    """Return whether two records of one column come from the same classifier, so that they may share a table.
+
+    A built-in goes by the version that it declares, and anything else by the digest of its code.
+    """
+    first, second = one.trial.classifier, other.trial.classifier
+    old, new = one.classifier, other.classifier
+    parameters_agree = all(new.parameters.get(key, value) == value for key, value in old.parameters.items())
+    if old.version is not None and new.version is not None:
+        return (first.name, old.version, old.data) == (second.name, new.version, new.data) and parameters_agree
+    if old.version != new.version and isinstance(one, Result) and isinstance(other, Result):
+        return False
+    if one.code and other.code and not (is_shipped(one) or is_shipped(other)):
+        return (one.code, first.name, first.parameters) == (other.code, second.name, second.parameters)
+    # The code of one is unknown, or a built-in failed to load, as it does without its extra.
+    return parameters_agree
+
+
+def texts_path(record: Record) -> str | None:
+    """Return the path of the user's own texts, if the record's problem has any."""
+    return record.trial.problem.reading.texts or record.trial.problem.path
+
+
+def make_rows(histories: Sequence[History]) -> list[Row]:
+    """Return a row for each history. Problems with one name are told apart by their paths, or else their columns."""
+    newest = [history[-1] for history in histories]
+    paths = [next(filter(None, map(texts_path, reversed(history))), None) for history in histories]
+    endings = path_endings([(record.problem.name, path) for record, path in zip(newest, paths, strict=True)])
+    facts = [[ending, each.trial.problem.reading.columns or ""] for each, ending in zip(newest, endings, strict=True)]
+    marks = telling_marks([record.problem.full_name for record in newest], facts)
+    rows = []
+    for record, ending, own_marks in zip(newest, endings, marks, strict=True):
+        info, reading = record.problem, record.trial.problem.reading
+        texts = f"{info.name} {ending}".strip().casefold()
+        problem = " ".join([texts, *reading.skip_class, reading.columns or ""]).strip()
+        rows.append(Row(info.marked(*own_marks), problem, info.family.casefold() or texts, record.trial.setting))
+    return rows
+
+
+def make_columns(histories: Sequence[History]) -> list[Column]:
+    """Return a column for each history, under the shortest name that it was run by, with marks if that is taken."""
+    names = short_paths([min((record.classifier.name for record in history), key=len) for history in histories])
+    ids = [history[-1].trial.classifier for history in histories]
+    endings = path_endings([(name, each.path) for name, each in zip(names, ids, strict=True)])
+    grids = short_paths([" ".join(f"{key}={','.join(values)}" for key, values in each.tuning) for each in ids])
+    facts = [
+        ["imported" if each.is_imported else "", "tuned" if each.tuning else "", ending, grid]
+        for each, ending, grid in zip(ids, endings, grids, strict=True)
+    ]
+    columns = []
+    for history, name, marks in zip(histories, names, telling_marks(names, facts), strict=True):
+        # A classifier that can't be loaded says nothing of itself.
+        described = next((each for each in reversed(history) if each.classifier.description), history[-1])
+        shown = f"{name} [{', '.join(marks)}]" if marks else name
+        columns.append(Column(shown, replace(described.classifier, name=shown), history[-1].trial.classifier))
+    return columns
