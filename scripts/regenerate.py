@@ -1,4 +1,4 @@
-"""Regenerate the results that ship with the package, and reports/. Only what has changed is run again."""
+"""Renew the results that ship with the package, and write the leaderboards in reports/ from them."""
 
 import argparse
 import subprocess
@@ -9,10 +9,18 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import tbench
+from tbench.data import catalogue
 from tbench.data.catalogue import built_in_suites, suite_with_role
+from tbench.data.download import DownloadCache
+from tbench.model import ClassifierInfo, Setting
+from tbench.model_selection.dataset import Dataset
+from tbench.model_selection.prepare import prepare
 from tbench.output import write_output
-from tbench.results.record import Result, now
-from tbench.results.store import ResultsFolder, read_shipped, write_shipped
+from tbench.plugins import registry
+from tbench.plugins.fingerprints import identify
+from tbench.results.record import Result, is_on_cases_of
+from tbench.results.store import read_shipped, write_shipped
+from tbench.terminal import no_notices
 
 ROOT = Path(__file__).parent.parent
 REPORTS = ROOT / "reports"
@@ -27,29 +35,47 @@ FOCUS = "ensemble"
 _DIAGRAM = "critical-difference.svg"
 
 
-def run_what_changed(jobs: int) -> None:
-    """The shipped results serve as stored ones, so a trial whose key is unchanged is not run."""
-    problems = [name for suite in METRICS for name in built_in_suites()[suite].problems]
-    folder = ResultsFolder(RESULTS)
-    stored = {result.key for result in folder.read_all()}
-    for shipped in read_shipped(problems):
-        if shipped.key and shipped.key not in stored:
-            folder.save(replace(shipped, created=now()))
-    runs = [
-        tbench.run("all", suite=list(METRICS), results=RESULTS, jobs=jobs),
-        tbench.run("embeddings", suite=suite_with_role("default").name, results=RESULTS, jobs=jobs),
-    ]
-    by_problem: dict[str, list[Result]] = {}
-    for outcome in (outcome for results in runs for outcome in results._outcomes):
-        if (result := outcome.result) is None:
-            sys.exit(f"{outcome.classifier.name} has no result on {outcome.problem.name}, so nothing is written.")
-        by_problem.setdefault(result.problem.name, []).append(result)
-    for problem, results in by_problem.items():
-        write_shipped(problem, sorted(results, key=lambda result: result.classifier.name))
+def shipped_classifiers(suite: str) -> list[str]:
+    """Return the names of the built-ins whose results are shipped for a suite."""
+    names = ["all", "embeddings"] if suite == suite_with_role("default").name else ["all"]
+    return sorted(reference.name for reference in registry.resolve_all(names))
+
+
+def renew_shipped_results(jobs: int) -> None:
+    """Run each trial whose shipped result is missing or out of date, and carry the other results over."""
+    for suite in METRICS:
+        classifiers = [identify(registry.resolve(name)).info for name in shipped_classifiers(suite)]
+        for entry in catalogue.select([suite], []):
+            results = still_current(entry, classifiers)
+            if missing := [each.name for each in classifiers if each.name not in results]:
+                print(f"Running {', '.join(missing)} on {entry.name}.", file=sys.stderr)
+                for outcome in tbench.run(missing, entry.name, results=RESULTS, jobs=jobs)._outcomes:
+                    if (result := outcome.result) is None:
+                        sys.exit(f"{outcome.classifier.name} has no result on {entry.name}, so it is not written.")
+                    results[result.classifier.name] = result
+            write_shipped(entry.name, [results[each.name] for each in classifiers])
+
+
+def still_current(entry: catalogue.Entry, classifiers: list[ClassifierInfo]) -> dict[str, Result]:
+    """Return the shipped results that have today's cases and today's version of their built-in.
+
+    They take today's descriptions of the problem and the classifier, which can change while the predictions don't.
+    """
+    with no_notices():
+        dataset = Dataset(prepare(entry, DownloadCache(), Setting()), seed=0)
+    works = [case.work for case in dataset.tested]
+    folds = [fold for fold, cases in enumerate(dataset.tests) for _ in cases]
+    current = {(each.name, each.version): each for each in classifiers}
+    return {
+        result.classifier.name: replace(result, problem=dataset.info, classifier=classifier)
+        for result in read_shipped([entry.name])
+        if (classifier := current.get((result.classifier.name, result.classifier.version)))
+        and is_on_cases_of(result, dataset.design.fingerprint, works, folds)
+    }
 
 
 def write_leaderboard(folder: Path, suites: list[str], metric: str, title: str, overwrite: bool) -> None:
-    """The tables as Markdown, with the one diagram."""
+    """Write the comparison of the built-ins on these suites as Markdown, with its critical-difference diagram."""
     with tempfile.TemporaryDirectory() as scratch:
         comparison = tbench.report(
             suite=suites, results=scratch, baselines=True, metric=metric, focus=FOCUS, times=True, title=title
@@ -72,7 +98,7 @@ if __name__ == "__main__":
     parser.add_argument("--jobs", type=int, default=1, help="as for tbench run")
     parser.add_argument("--overwrite", action="store_true", help="replace reports that have been edited")
     arguments = parser.parse_args()
-    run_what_changed(arguments.jobs)
+    renew_shipped_results(arguments.jobs)
     title = "The built-in classifiers on"
     write_leaderboard(REPORTS, list(METRICS), "balanced-accuracy", f"{title} every suite", arguments.overwrite)
     for name, metric in METRICS.items():

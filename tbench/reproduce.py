@@ -27,7 +27,7 @@ Status = Literal["same", "differs", "failed", "not reproducible"]
 
 
 class Check(Struct, frozen=True):
-    """`changes` says what is not as it was, or why the trial could not be run."""
+    """How one trial fared. `changes` says what is not as it was, or why the trial could not be run."""
 
     problem: str
     classifier: str
@@ -37,7 +37,8 @@ class Check(Struct, frozen=True):
 
 
 def reproduce(experiment: Experiment, options: RunOptions) -> list[Check]:
-    runnable = [each.trial for each in experiment.trials if not _obstacle(each.trial)]
+    """Run each trial of the experiment afresh, store nothing, and compare the predictions with those listed."""
+    runnable = [each.trial for each in experiment.trials if not _why_not_runnable(each.trial)]
     directory = Path(experiment.directory)
     with chdir(directory if directory.is_dir() else Path()), LocalExecutor(options) as local, notices_once():
         _announce(runnable)
@@ -56,11 +57,13 @@ def reproduce(experiment: Experiment, options: RunOptions) -> list[Check]:
 
 
 def has_succeeded(checks: list[Check]) -> bool:
+    """Return whether some trial was run, and every trial that was run gave the same predictions."""
     statuses = {check.status for check in checks}
     return "same" in statuses and statuses <= {"same", "not reproducible"}
 
 
-def _obstacle(trial: Trial) -> str | None:
+def _why_not_runnable(trial: Trial) -> str | None:
+    """Return the reason why a trial can't be run from its listing, or None if it can."""
     if trial.classifier.is_imported:
         return "it was imported, so tbench never saw how it was trained"
     if trial.classifier.origin == "live":
@@ -82,7 +85,7 @@ def _with_secrets(classifier: ClassifierId) -> ClassifierId:
 
 
 def _announce(trials: list[Trial]) -> None:
-    """An experiment may be a stranger's, and a plugin has all the user's rights."""
+    """Name the code that is about to run, since the experiment may be a stranger's and gets the user's rights."""
     built_in = {claims[0].name for claims in registry.registered().values() if claims[0].built_in}
     for classifier in dict.fromkeys(trial.classifier for trial in trials):
         if classifier.path or classifier.name not in built_in:
@@ -94,9 +97,9 @@ def _announce(trials: list[Trial]) -> None:
 
 
 def _plan(trials: list[Trial], local: LocalExecutor, loader: Loader) -> tuple[list[PlannedTrial], dict[Trial, str]]:
-    """What can be run, a problem at a time, and why the rest can't."""
+    """Return the trials that can be run, a problem at a time, and the reason why each of the rest can't."""
     entries: dict[ProblemId, Entry] = {}
-    entrants: dict[ClassifierId, ClassifierSpec] = {}
+    specs: dict[ClassifierId, ClassifierSpec] = {}
     groups: dict[tuple[object, ...], list[PlannedTrial]] = {}
     faults: dict[Trial, str] = {}
     for trial in sorted(dict.fromkeys(trials), key=lambda trial: trial.seed):
@@ -104,18 +107,18 @@ def _plan(trials: list[Trial], local: LocalExecutor, loader: Loader) -> tuple[li
             entry = entries.get(trial.problem) or entries.setdefault(trial.problem, catalogue.find_again(trial.problem))
             if (trial.problem, trial.setting) not in groups and not entry.is_built_in:
                 loader.load(entry, trial.setting)
-            if trial.classifier not in entrants:
-                entrants[trial.classifier] = _entrant(_with_secrets(trial.classifier), local)
+            if trial.classifier not in specs:
+                specs[trial.classifier] = _load_classifier(_with_secrets(trial.classifier), local)
         except TbenchError as error:
             faults[trial] = str(error)
         else:
-            planned = PlannedTrial(trial, entry, entrants[trial.classifier])
+            planned = PlannedTrial(trial, entry, specs[trial.classifier])
             groups.setdefault((trial.problem, trial.setting), []).append(planned)
     fetch_ahead([entry for entry in entries.values() if entry.is_built_in], loader.store, None)
     return [planned for group in groups.values() for planned in group], faults
 
 
-def _entrant(classifier: ClassifierId, local: LocalExecutor) -> ClassifierSpec:
+def _load_classifier(classifier: ClassifierId, local: LocalExecutor) -> ClassifierSpec:
     name = classifier.name + classifier.suffix
     if not classifier.path:
         reference = registry.resolve(name)
@@ -130,8 +133,8 @@ def _entrant(classifier: ClassifierId, local: LocalExecutor) -> ClassifierSpec:
 
 
 def _compare(then: ListedTrial, outcome: Outcome | None, faults: dict[Trial, str]) -> tuple[Status, list[str]]:
-    if obstacle := _obstacle(then.trial):
-        return "not reproducible", [obstacle]
+    if reason := _why_not_runnable(then.trial):
+        return "not reproducible", [reason]
     if outcome is None or (result := outcome.result) is None:
         return "failed", [str(outcome.reason) if outcome else faults[then.trial]]
     now = listed(result)
@@ -143,6 +146,7 @@ def _compare(then: ListedTrial, outcome: Outcome | None, faults: dict[Trial, str
 
 
 def _changes(then: ListedTrial, now: ListedTrial) -> Iterator[str]:
+    """Yield a phrase for each input of the trial that is not as it was."""
     if now.fingerprint != then.fingerprint:
         yield "the texts"
     parameters = {key: short_path(hide_parameter(key, value)) for key, value in then.parameters.items()}
@@ -159,6 +163,7 @@ def _changes(then: ListedTrial, now: ListedTrial) -> Iterator[str]:
 
 
 def as_text(checks: list[Check]) -> str:
+    """Return a table of the trials that were not the same, and a sentence that counts those that were."""
     rows = [
         [each.problem, each.classifier, str(each.seed), each.status, one_line("; ".join(each.changes))]
         for each in checks

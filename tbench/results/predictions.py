@@ -1,6 +1,6 @@
-"""Results hold no text, so join them to their problem's cases.
+"""Join a result's predictions to the texts of its cases, and import predictions that were made elsewhere.
 
-Store predictions that were made elsewhere as a result.
+Both refer to a case by the id that `tbench export` gives it.
 """
 
 import unicodedata
@@ -26,7 +26,7 @@ from tbench.version import VERSION
 
 
 class Prediction(Struct, frozen=True):
-    """`id` is as `export` gives it, and `margin` is the lead of the best score over the next."""
+    """One test case with its prediction. `margin` is the lead of the best score over the next."""
 
     id: int
     work: str
@@ -39,7 +39,10 @@ class Prediction(Struct, frozen=True):
 
 
 def with_texts(results: Sequence[Result], entry: Entry) -> Iterator[list[Prediction]]:
-    """The results share a problem and a setting. Each is refused unless the problem still gives its cases."""
+    """Yield the predictions of each result, with their texts. The results must share a problem and a setting.
+
+    A result holds no text, so the problem is read again. An error is raised if its cases have changed since.
+    """
     with no_notices():
         design = prepare(entry, DownloadCache(), results[0].trial.setting)
     for result in results:
@@ -61,14 +64,15 @@ _COLUMNS = ("id", "predicted")
 _NO_ANSWER = ("", "null", "none")
 
 
-class Given(Struct, frozen=True):
-    """A label as it was written, and where."""
+class _WrittenLabel(Struct, frozen=True):
+    """A predicted label as the user's file spells it, and its place in that file."""
 
     label: str
     place: str
 
 
 def imported_result(name: str, entry: Entry, setting: Setting, seed: int, path: Path) -> Result:
+    """Read a file of predictions for a problem's test cases, and return them as the result of `name`."""
     if not name.strip() or name == "all" or name != storable(name):
         raise TbenchError(f"'{name}' can't name a column. Choose another name.")
     text = read_text(path)
@@ -121,13 +125,13 @@ def _is_table(text: str) -> bool:
     return text.lstrip().startswith(("{", "[")) or any(all(name in line for name in _COLUMNS) for line in lines)
 
 
-def _from_table(text: str, path: Path, cases: list[ListedCase]) -> dict[int, Given]:
+def _from_table(text: str, path: Path, cases: list[ListedCase]) -> dict[int, _WrittenLabel]:
     if text.lstrip().startswith(("{", "[")):
         table = next(iter(json_tables(text, path).values()))
     else:
         table = delimited_table(text, path, names=_COLUMNS)
     known = {str(case.id): case for case in cases}
-    by_id: dict[int, Given] = {}
+    by_id: dict[int, _WrittenLabel] = {}
     for row, written, label in zip(table.rows, *map(table.column, _COLUMNS), strict=True):
         place, case = table.where(row), known.get(written.removesuffix(".0"))
         if case is None or case.fold is None:
@@ -137,7 +141,7 @@ def _from_table(text: str, path: Path, cases: list[ListedCase]) -> dict[int, Giv
             )
         if case.id in by_id:
             raise TbenchError(f"{place}: the id {case.id} is repeated from {by_id[case.id].place}.")
-        by_id[case.id] = Given(label, place)
+        by_id[case.id] = _WrittenLabel(label, place)
     if missing := [str(case.id) for case in cases if case.fold is not None and case.id not in by_id]:
         raise TbenchError(
             f"{path}: there is no line for {counted(len(missing), 'test case')}. The missing ids are "
@@ -146,10 +150,10 @@ def _from_table(text: str, path: Path, cases: list[ListedCase]) -> dict[int, Giv
     return by_id
 
 
-def _from_lines(text: str, path: Path, cases: list[ListedCase], classes: Sequence[str]) -> dict[int, Given]:
-    """An empty line is no answer if the count needs it to be, and is otherwise passed over."""
+def _from_lines(text: str, path: Path, cases: list[ListedCase], classes: Sequence[str]) -> dict[int, _WrittenLabel]:
+    """Read a label a line. An empty line is no answer if the count needs it to be, and is otherwise passed over."""
     ids = [case.id for case in cases if case.fold is not None]
-    lines = [Given(line.strip(), f"{path}, line {n}") for n, line in enumerate(text.rstrip().split("\n"), 1)]
+    lines = [_WrittenLabel(line.strip(), f"{path}, line {n}") for n, line in enumerate(text.rstrip().split("\n"), 1)]
     first = lines[0].label.strip('"')
     if first.lower() in ("predicted", "prediction", "predictions", "label") and first not in classes:
         del lines[0]
@@ -165,7 +169,7 @@ def _from_lines(text: str, path: Path, cases: list[ListedCase], classes: Sequenc
 
 
 class _Labels:
-    """A class may be written as it is, by the source's code for it, or in other letter case if that is clear."""
+    """Finds the class that a label means. It may be the name, the source's code, or the name in other letter case."""
 
     def __init__(self, classes: Sequence[str], codes: dict[str, str]) -> None:
         self._classes = classes
@@ -175,7 +179,7 @@ class _Labels:
         self._spellings |= {code: label for code, label in codes.items() if label in classes}
         self._spellings |= {label: label for label in classes}
 
-    def meant_by(self, given: Given) -> str | None:
+    def meant_by(self, given: _WrittenLabel) -> str | None:
         written = unicodedata.normalize("NFC", given.label)
         unquoted = written.removeprefix('"').removesuffix('"')
         for spelling in (written, unquoted, unquoted.removesuffix(".0"), unquoted.casefold()):
