@@ -20,7 +20,7 @@ from msgspec.structs import asdict, replace
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError
-from tbench.model import ClassifierId, Duplicates, ProblemId, ProtocolName, ReadOptions, Setting
+from tbench.model import ClassifierId, Duplicates, ProblemId, ReadOptions, Setting
 from tbench.options import RunOptions
 from tbench.plugins import registry
 from tbench.plugins.registry import Reference
@@ -166,7 +166,7 @@ def run(
     debug: bool = False,
     tune: str | Iterable[str] | Mapping[str, Iterable[Any]] = (),
     dev: bool = False,
-    protocol: ProtocolName | None = None,
+    protocol: str | None = None,
     folds: int | None = None,
     case_size: int | Iterable[int] | None = None,
     train_works: int | Iterable[int] | None = None,

@@ -1,9 +1,14 @@
-"""The words that every package shares."""
+"""The frozen values that pass between tbench's stages.
+
+`Trial` and all that it holds, `ProblemInfo`, `ClassifierInfo` and `Pretext` are stored in results, so the spelling and
+the order of their fields must not change.
+"""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Literal, Self
+from types import MappingProxyType
+from typing import ClassVar, Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +18,6 @@ from tbench.privacy import paths_found_in, paths_relative_to
 Split = Literal["train", "dev", "test", "aside"]
 Kind = Literal["authorship", "chronology", "subject", "miscellaneous", "null"]
 Fidelity = Literal["exact", "partial", "stand-in"]
-ProtocolName = Literal["fixed", "k-fold", "leave-one-out", "one-held-out"]
 NamedMetric = Literal["accuracy", "balanced-accuracy", "macro-f1", "weighted-f1"]
 Duplicates = Literal["drop", "keep", "refuse"]
 
@@ -21,17 +25,35 @@ Duplicates = Literal["drop", "keep", "refuse"]
 class Work(Struct, frozen=True, gc=False):
     """A text with its class. A table may give one work in several rows, which then share its name.
 
-    A work that is set `aside`, such as a disputed one, is in no fold and no score.
+    A work whose split is `aside`, such as a disputed one, is in no fold and no score. `meta` holds any other facts
+    about it, such as its genre, for splitters and `export --works`. A reader adds them with `with_meta`. Later stages
+    change a work with `msgspec.structs.replace`, which keeps them.
     """
 
     name: str
     label: str
     split: Split | None
     text: str
+    meta: ClassVar[Mapping[str, str]] = MappingProxyType({})
+
+    def with_meta(self, facts: Mapping[str, str]) -> "Work":
+        """Return the work with these facts added to its `meta`."""
+        if not facts:
+            return self
+        return _WorkWithMeta(self.name, self.label, self.split, self.text, {**self.meta, **facts})
+
+
+class _WorkWithMeta(Work, frozen=True, gc=False):
+    """A work that has facts. A field on every work would cost a table of 500,000 plain rows 8 MB."""
+
+    meta: Mapping[str, str]  # type: ignore[misc]
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.text))
 
 
 class Case(Struct, frozen=True, gc=False):
-    """What a classifier sees. It belongs to the work that gave it most bytes."""
+    """A text as a classifier sees it. A case that spans joined works belongs to the one that gave it most bytes."""
 
     text: str
     label: str
@@ -39,7 +61,7 @@ class Case(Struct, frozen=True, gc=False):
 
 
 class Pretext(Struct, frozen=True):
-    """How works become cases. The defaults are those for users' own texts.
+    """The settings by which works are normalised and cut into cases. The defaults are those for users' own texts.
 
     Without `normalise`, a text stays exactly as it was published.
     """
@@ -88,13 +110,16 @@ class ProblemInfo(Struct, frozen=True):
 
     @property
     def full_name(self) -> str:
+        """The name with the variant in brackets, as a table shows it."""
         return f"{self.name} [{self.variant}]" if self.variant else self.name
 
     @property
     def is_null(self) -> bool:
+        """Whether the classes are arbitrary, so that no classifier should beat chance."""
         return self.kind == "null"
 
     def marked(self, *marks: str) -> Self:
+        """Return a copy with these marks added to its variant."""
         return replace(self, variant=", ".join(filter(None, [self.variant, *marks])))
 
 
@@ -115,18 +140,22 @@ class ClassifierInfo(Struct, frozen=True):
 
 
 class Problem(Struct, frozen=True):
-    """`codes` maps the source's own codes for the classes, such as 0 and 1, to their labels."""
+    """A set of labelled works, with the way in which they are cut and split unless a setting says otherwise.
+
+    `protocol` is the name of a splitter. `codes` maps the source's own codes, such as 0 and 1, to the classes' labels.
+    """
 
     info: ProblemInfo
     works: tuple[Work, ...]
     pretext: Pretext = Pretext()
-    protocol: ProtocolName | None = None
+    protocol: str | None = None
     folds: int | None = None
     duplicates: Duplicates = "refuse"
     codes: dict[str, str] = {}
 
     @property
     def scored_works(self) -> list[Work]:
+        """The works that are not set aside."""
         return [work for work in self.works if work.split != "aside"]
 
 
@@ -143,7 +172,7 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
 class Setting(Struct, frozen=True, omit_defaults=True):
     """What a user changed about a problem. The defaults leave it as it is."""
 
-    protocol: ProtocolName | None = None
+    protocol: str | None = None
     folds: int | None = None
     case_size: int | None = None
     keep_case: bool | None = None
@@ -155,7 +184,7 @@ class Setting(Struct, frozen=True, omit_defaults=True):
 
 
 class ProblemId(Struct, frozen=True, omit_defaults=True):
-    """Which problem: one that is built in, the one at `path`, or with neither a table that was in memory."""
+    """The identity of a problem. It is built in, or is at `path`, or with neither was a table in memory."""
 
     name: str
     built_in: bool = False
@@ -164,10 +193,13 @@ class ProblemId(Struct, frozen=True, omit_defaults=True):
 
 
 class ClassifierId(Struct, frozen=True, omit_defaults=True):
-    """Which classifier. `parameters` are those that differ from its defaults, each value in its one spelling.
+    """The identity of a classifier.
 
-    Secrets among them are hidden.
-    `path` is a plugin's file, `alias` a name given from Python, and `tuning` the values that `--tune` chooses among.
+    Attributes:
+        path: The file of a plugin that the user wrote.
+        alias: A name that was given to it from Python.
+        parameters: Those that differ from its defaults, each value in its one spelling, and with secrets hidden.
+        tuning: The values that `--tune` chooses among.
     """
 
     name: str
@@ -179,6 +211,7 @@ class ClassifierId(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_imported(self) -> bool:
+        """Whether its predictions came from a file, by `tbench import`."""
         return self.origin == "imported"
 
     @property
@@ -205,12 +238,13 @@ class Trial(Struct, frozen=True):
     seed: int
 
     def relative_to(self, folder: Path) -> Self:
-        """As it is stored. In memory, its paths are absolute."""
+        """Return the trial as it is stored, with paths relative to the folder. In memory they are absolute."""
         start = storable(folder.resolve())
         classifier = self.classifier.with_values(lambda _, value: paths_relative_to(value, Path(start)))
         return self._with_paths(classifier, lambda path: Path(os.path.relpath(path, start)).as_posix())
 
     def found_in(self, folder: Path) -> Self:
+        """Return a trial that was stored in this folder, with its paths made absolute again."""
         start = storable(folder.resolve())
         classifier = self.classifier.with_values(lambda _, value: paths_found_in(value, Path(start)))
         return self._with_paths(classifier, lambda path: os.path.normpath(Path(start, path)))
@@ -226,12 +260,12 @@ class Trial(Struct, frozen=True):
 
 
 def storable(given: str | Path) -> str:
-    """A file's name may hold bytes that are not UTF-8, and JSON can't, so they are spelt out."""
+    """Return a path as text that JSON can hold, by spelling out any bytes that are not UTF-8."""
     return str(given).encode(errors="backslashreplace").decode()
 
 
 def names_by_class(works: Iterable[Work]) -> dict[str, list[str]]:
-    """Each class, in sorted order, with the names of its works."""
+    """Return the names of each class's works, with the classes in sorted order."""
     names: dict[str, dict[str, None]] = {}
     for work in works:
         names.setdefault(work.label, {})[work.name] = None
@@ -239,6 +273,6 @@ def names_by_class(works: Iterable[Work]) -> dict[str, list[str]]:
 
 
 def edit_in_place(works: list[Work], edit: Callable[[str], str]) -> None:
-    """Each old text is freed before the next is edited, so that a large corpus is never held twice."""
+    """Edit each work's text. Each old text is freed before the next is edited, so a corpus is never held twice."""
     for place, work in enumerate(works):
-        works[place] = Work(work.name, work.label, work.split, edit(work.text))
+        works[place] = replace(work, text=edit(work.text))

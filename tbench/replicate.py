@@ -22,7 +22,7 @@ from tbench.data.specs.steps import read_facts
 from tbench.data.specs.yaml_reader import Strict, read_yaml
 from tbench.errors import TbenchError, UnavailableError
 from tbench.metrics import rank_histogram, true_class_ranks
-from tbench.model import ProtocolName, ReadOptions, Setting, Work
+from tbench.model import ReadOptions, Setting, Work
 from tbench.model_selection.design import make_design
 from tbench.model_selection.prepare import normalised_problem
 from tbench.options import RunOptions
@@ -48,7 +48,7 @@ _DERIVED = {"mean": "Mean rank", "first_three": "Among the first three", "error_
 
 
 def rank_tables(method: str, figures: dict[str, Any], folder: Path, options: RunOptions, seed: int) -> Iterator[Block]:
-    protocols: tuple[ProtocolName, ...] = ("leave-one-out", "one-held-out")
+    protocols = ("leave-one-out", "one-held-out")
     results: list[Result] = []
     run = None
     for protocol in protocols:

@@ -11,7 +11,7 @@ from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError, counted
 from tbench.model import ClassifierId, ProblemId, Trial
-from tbench.model_selection.prepare import Loader, fetch_ahead
+from tbench.model_selection.prepare import Loader
 from tbench.options import RunOptions
 from tbench.plugins import registry
 from tbench.plugins.registry import Reference, parse_value
@@ -114,7 +114,7 @@ def _plan(trials: list[Trial], local: LocalExecutor, loader: Loader) -> tuple[li
         else:
             planned = PlannedTrial(trial, entry, specs[trial.classifier])
             groups.setdefault((trial.problem, trial.setting), []).append(planned)
-    fetch_ahead([entry for entry in entries.values() if entry.is_built_in], loader.store, None)
+    loader.fetch_ahead(entry for entry in entries.values() if entry.is_built_in)
     return [planned for group in groups.values() for planned in group], faults
 
 

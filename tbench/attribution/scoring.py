@@ -15,7 +15,7 @@ from tbench.errors import UnavailableError
 from tbench.metrics import Floats, Formula
 from tbench.model import Case
 from tbench.model_selection.dataset import Dataset
-from tbench.model_selection.splitters import KFold
+from tbench.model_selection.splitters import Fold, KFold
 from tbench.options import RunOptions
 from tbench.plugins.contract import Predictions
 from tbench.plugins.registry import Reference
@@ -35,10 +35,10 @@ class Inquiry(Dataset):
 
     def ask_with_all_known(self, texts: Sequence[str]) -> None:
         """Add a fold that holds no work out."""
-        self.held_out = [*self.held_out, set()]
+        self.folds.append(Fold.holding_out(set()))
         self.tests.append([Case(text, "", "") for text in texts])
         # Whatever dealt them, these folds must each be fitted: none can be had by subtraction.
-        self.design = replace(self.design, protocol=KFold(len(self.tests)))
+        self.design = replace(self.design, splitter=KFold(len(self.tests)))
 
 
 def score(inquiry: Inquiry, reference: Reference, tuning: Tuning, options: RunOptions) -> dict[tuple[str, str], Floats]:

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from tbench.model import Pretext, Problem, Work
+from tbench.model_selection.splitters import splitter_for
 from tbench.pretext import normalise
 
 # Thai, kana and Han put no blanks between words, so each character counts as one.
@@ -48,7 +49,8 @@ class Corpus:
             replace(parts[0], text=normalise("\n".join(part.text for part in parts), plain).replace("\n", " "))
             for parts in rows.values()
         ]
-        self.is_split = problem.protocol in (None, "fixed") and any(work.split for work in self.works)
+        takes_split = not problem.protocol or splitter_for(problem.protocol).uses_given_split
+        self.is_split = takes_split and any(work.split for work in self.works)
         self.class_sizes = Counter(work.label for work in self.works)
         self.lengths = np.array([len(work.text) for work in self.works])
         numbers: dict[str, int] = defaultdict(count().__next__)

@@ -208,26 +208,26 @@ def fetch(
     named = catalogue.select(suites, problems)
     if own := [entry for entry in named if not entry.is_spec]:
         raise TbenchError(f"{own[0].path} holds its own texts, so there is nothing to fetch.")
-    store, default = DownloadCache(), catalogue.entries_of(suite_with_role("default"))
+    downloads, default = DownloadCache(), catalogue.entries_of(suite_with_role("default"))
     pins = {entry.name: entry.spec_file().pins for entry in named or default}
     wanted = [pin for each in pins.values() for pin in each]
     if bundle:
-        inputs = [entry.path for entry in named or default if entry.path] + [store.path(pin) for pin in wanted]
+        inputs = [entry.path for entry in named or default if entry.path] + [downloads.path(pin) for pin in wanted]
         bundles.check_destination(bundle, wanted, inputs + (bundles.files_at(origin) if origin else []), overwrite)
     if origin:
         known = wanted if named else [pin for entry in catalogue.built_in().values() for pin in entry.spec_file().pins]
-        notify(f"Imported {counted(bundles.import_files(origin, known, store), 'file')} from {origin}.")
+        notify(f"Imported {counted(bundles.import_files(origin, known, downloads), 'file')} from {origin}.")
     must_be_whole = bool(bundle or not origin)
     if must_be_whole:
-        store.prefetch(wanted, first_few(list(suites + problems) or list(pins), 3))
+        downloads.prefetch(wanted, first_few(list(suites + problems) or list(pins), 3))
     for name, each in pins.items() if must_be_whole else ():
         try:
-            store.fetch(each, name)
+            downloads.fetch(each, name)
             for pin in each:
-                store.read(pin)
+                downloads.read(pin)
         except UnavailableError as error:
             notify(f"{name}: unavailable: {error}")
-    lacking = {name: len(store.missing(each)) for name, each in pins.items()}
+    lacking = {name: len(downloads.missing(each)) for name, each in pins.items()}
     rows = [
         [name, f"lacks {counted(number, 'file')}" if number else "ready" if pins[name] else "needs your own texts"]
         for name, number in lacking.items()
@@ -236,7 +236,7 @@ def fetch(
     if bundle and any(lacking.values()):
         raise UnavailableError(f"{bundle} was not written, because it would lack texts. Choose problems with -p.")
     if bundle:
-        bundles.write_bundle(bundle, wanted, store)
+        bundles.write_bundle(bundle, wanted, downloads)
         notify(f"Wrote {bundle}. On the other machine, run: tbench fetch --from {bundle.name}")
     return int(any(lacking.values()) and bool(must_be_whole or named))
 
@@ -263,14 +263,17 @@ def export(problem: str, works: bool, seed: int, **given: Any) -> None:
     entry, setting = options.entry_of(problem, given), options.setting_of(given)
     if not works:
         dataset = Dataset(prepare(entry, DownloadCache(), setting), seed)
-        if setting.train_works and len(dataset.held_out) > 1:
+        if setting.train_works and len(dataset.folds) > 1:
             raise TbenchError("With several folds, each draws its own --train-works, which one list can't show.")
         records = (asdict(case) for case in list_cases(dataset))
     elif seed or setting != Setting():
         raise TbenchError("--works prints the works before they are split or cut, so it takes no such settings.")
     else:
         whole = catalogue.read(entry, DownloadCache()).works
-        records = ({"text": work.text, "label": work.label, "split": work.split, "work": work.name} for work in whole)
+        records = (
+            {"text": work.text, "label": work.label, "split": work.split, "work": work.name, **work.meta}
+            for work in whole
+        )
     for record in records:
         print(json.dumps(record))
 

@@ -1,9 +1,9 @@
-"""Split first, then cut: the cases of each fold, for one seed.
+"""The cases of each fold of a design, for one seed.
 
-A dataset's cases with their ids, as `export` prints them and as `import` and `errors` refer to them.
+Works are split first and cut afterwards, so that no work can give cases to both sides of a fold.
 """
 
-from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -14,80 +14,90 @@ from tbench.hashing import derive_seed, digest
 from tbench.model import Case, Setting, Split, Work, names_by_class
 from tbench.model_selection.design import Design, make_design
 from tbench.model_selection.duplicates import unwrapped
+from tbench.model_selection.splitters import Fold
 from tbench.pretext import segment
 
 
 class Dataset:
-    """`held_out` names each fold's test works, and `tests` holds their cases."""
+    """A design's works, split into folds by a seed and cut into cases.
+
+    Attributes:
+        folds: The names of each fold's training and test works.
+        works: The works that some fold trains on or tests.
+        classes: Their labels, in sorted order.
+        tests: The test cases of each fold.
+    """
 
     def __init__(self, design: Design, seed: int) -> None:
         self.design, self.seed = design, seed
         self.info, self.pretext = design.problem.info, design.problem.pretext
-        self.works = design.protocol.pool(design.problem.works)
+        self.folds = list(design.splitter.split(design.problem, design.groups, seed))
+        self.works = _used_works(design.problem.works, self.folds)
         self.classes = tuple(sorted({work.label for work in self.works}))
-        self.held_out = design.protocol.deal(design.problem, design.groups, seed)
-        self._require_every_class_in_training()
-        self.tests: list[list[Case]] = [[] for _ in self.held_out]
-        if self.pretext.join:  # Then the cases depend on the fold.
-            self.tests = [self.cut([work for work in self.works if work.name in names]) for names in self.held_out]
-        else:
-            for case in self._unjoined_cases:
-                if case.work in self.fold_of:
-                    self.tests[self.fold_of[case.work]].append(case)
+        self._check_folds()
+        self.tests = self._test_cases()
 
     @cached_property
     def fold_of(self) -> dict[str, int]:
-        """The fold that tests each work."""
-        return {name: fold for fold, names in enumerate(self.held_out) for name in names}
+        """The number of the fold that tests each work, by the work's name."""
+        return {name: number for number, fold in enumerate(self.folds) for name in fold.test}
 
     @property
     def tested(self) -> list[Case]:
-        """Every test case, in the order of a result."""
+        """Every test case, fold by fold, which is the order of a result."""
         return [case for cases in self.tests for case in cases]
 
     @cached_property
-    def layout(self) -> str:
-        """A digest of the deal and the cuts."""
+    def cases_digest(self) -> str:
+        """A digest of each fold's test works and of where they are cut."""
         return digest([[(case.work, len(case.text)) for case in cases] for cases in self.tests])
-
-    def training_works(self, fold: int) -> list[Work]:
-        works = [work for work in self.works if work.name not in self.held_out[fold]]
-        if not (most := self.design.setting.train_works):
-            return works
-        # The order of a class's works doesn't depend on the number drawn, so smaller draws lie inside larger ones.
-        piles = (sorted(names, key=self._draw) for names in names_by_class(works).values())
-        drawn = {name for pile in piles for name in pile[:most]}
-        return [work for work in works if work.name in drawn]
-
-    def training(self, fold: int) -> list[Case]:
-        works = self.training_works(fold)
-        if self.pretext.join:
-            return self.cut(works)
-        names = {work.name for work in works}
-        return [case for case in self._unjoined_cases if case.work in names]
-
-    def cut(self, works: list[Work]) -> list[Case]:
-        return segment(works, self.pretext)[0]
 
     @cached_property
     def repeated(self) -> list[int]:
-        """The test cases whose text is also in training. Only a split that is kept as published has any."""
-        if self.design.protocol.name != "fixed" or self.design.problem.duplicates != "keep":
+        """The places of the test cases whose text is also in training. Only a split kept as published has any."""
+        if not self.design.splitter.uses_given_split or self.design.problem.duplicates != "keep":
             return []
         known = {unwrapped(case.text) for case in self.training(0)}
         return [place for place, case in enumerate(self.tested) if unwrapped(case.text) in known]
 
     @property
     def dev_works(self) -> list[Work]:
-        """Those that the protocol neither trains on nor tests."""
-        works = self.design.problem.works
-        return [work for work in works if work.split == "dev"] if len(works) > len(self.works) else []
+        """The dev works of a given split, which are neither trained on nor tested. Other protocols have none."""
+        if not self.design.splitter.uses_given_split:
+            return []
+        return [work for work in self.design.problem.works if work.split == "dev"]
+
+    def training_works(self, fold: int) -> list[Work]:
+        """Return a fold's training works, or under `--train-works` a random sample of each class's."""
+        train = self.folds[fold].train
+        works = [work for work in self.works if work.name in train]
+        if not (most := self.design.setting.train_works):
+            return works
+        # The order of a class's works doesn't depend on the number drawn, so smaller samples lie inside larger ones.
+        drawn: set[str] = set()
+        for names in names_by_class(works).values():
+            drawn.update(sorted(names, key=lambda name: digest(self.seed, "training", name))[:most])
+        return [work for work in works if work.name in drawn]
+
+    def training(self, fold: int) -> list[Case]:
+        """Return a fold's training cases."""
+        if self.pretext.join:
+            return self.cut(self.training_works(fold))
+        names = self.folds[fold].train
+        if self.design.setting.train_works:
+            names = {work.name for work in self.training_works(fold)}
+        return [case for case in self._unjoined_cases if case.work in names]
+
+    def cut(self, works: list[Work]) -> list[Case]:
+        """Cut the works of one side of a fold into cases."""
+        return segment(works, self.pretext)[0]
 
     def for_tuning(self, fold: int) -> "Dataset":
+        """Return the inner dataset on which a fold's parameters are chosen."""
         return Dataset(self.design_for_tuning(fold), derive_seed(self.seed, "tuning", fold))
 
     def design_for_tuning(self, fold: int) -> Design:
-        """It lacks the fold's test works, and tests the dev split, or else folds of the training works."""
+        """Return a design without the fold's test works. It tests the dev split, or folds of the training works."""
         dev = [replace(work, split="test") for work in self.dev_works]
         training = [replace(work, split="train" if dev else None) for work in self.training_works(fold)]
         info = replace(self.info, name=f"{self.info.name}, tuning on its training works", kind=None)
@@ -98,25 +108,53 @@ class Dataset:
 
     @cached_property
     def _unjoined_cases(self) -> list[Case]:
+        """Unless works are joined, their cases don't depend on the fold, so they are cut once."""
         return self.cut(self.works)
 
-    def _draw(self, name: str) -> str:
-        return digest(self.seed, "training", name)
+    def _test_cases(self) -> list[list[Case]]:
+        if self.pretext.join:
+            return [self.cut([work for work in self.works if work.name in fold.test]) for fold in self.folds]
+        tests: list[list[Case]] = [[] for _ in self.folds]
+        for case in self._unjoined_cases:
+            if case.work in self.fold_of:
+                tests[self.fold_of[case.work]].append(case)
+        return tests
 
-    def _require_every_class_in_training(self) -> None:
-        labels = {work.name: work.label for work in self.works}
-        sizes = Counter(labels.values())
-        for names in self.held_out:
-            held = Counter(labels[name] for name in names)
-            if emptied := sorted(label for label, number in held.items() if number == sizes[label]):
+    def _check_folds(self) -> None:
+        """Raise an error if a work is tested twice or on both sides of a fold, or if a fold can't train on a class."""
+        name, protocol = self.info.name, self.design.splitter.name
+        if len(self.fold_of) < sum(len(fold.test) for fold in self.folds):
+            raise TbenchError(f"{name}: the protocol {protocol} tests a work in more than one fold.")
+        by_class: dict[str, list[str]] = {label: [] for label in self.classes}
+        for work in self.works:
+            by_class[work.label].append(work.name)
+        for train, test in self.folds:
+            if any(work in train for work in test):
+                raise TbenchError(f"{name}: the protocol {protocol} puts a work on both sides of a fold.")
+            untrained = [label for label, works in by_class.items() if not any(work in train for work in works)]
+            if untrained and self.design.groups.has_mixed_labels:
                 raise TbenchError(
-                    f"{self.info.name}: copies with other labels put every work of {first_few(emptied)} in one fold. "
+                    f"{name}: copies with other labels put every work of {first_few(untrained)} in one fold. "
                     "Mend their labels, or give another --seed."
                 )
+            if untrained:
+                raise TbenchError(f"{name}: under {protocol}, a fold has no training works of {first_few(untrained)}.")
+
+
+def _used_works(works: Sequence[Work], folds: Sequence[Fold]) -> list[Work]:
+    """Return the works that are on either side of at least one fold."""
+    unused = works
+    for train, test in folds:
+        unused = [work for work in unused if work.name not in train and work.name not in test]
+    names = {work.name for work in unused}
+    return [work for work in works if work.name not in names] if names else list(works)
 
 
 class ListedCase(Struct, frozen=True):
-    """`fold` is the one that tests it, if any. With several folds, a case has no `split`."""
+    """A case with its id, as `export` prints it and as `import` and `errors` refer to it.
+
+    `fold` is the fold that tests it, if any. With several folds, a case has no `split`.
+    """
 
     text: str
     label: str
@@ -127,14 +165,14 @@ class ListedCase(Struct, frozen=True):
 
 
 def list_cases(dataset: Dataset) -> list[ListedCase]:
-    """In the source's order. Joined works have none, so their cases go side by side."""
+    """Number the cases in the source's order. Joined works have no such order, so their cases go side by side."""
     splits: dict[str, Split] = {}
-    if len(dataset.held_out) == 1:
+    works = dataset.works
+    if len(dataset.folds) == 1:
         splits |= {work.name: "train" for work in dataset.training_works(0)}
         splits |= {work.name: "dev" for work in dataset.dev_works}
-        splits |= dict.fromkeys(dataset.held_out[0], "test")
-    works = [work for work in dataset.design.problem.works if not splits or work.name in splits]
-    cases: list[Case]
+        splits |= dict.fromkeys(dataset.folds[0].test, "test")
+        works = [work for work in dataset.design.problem.works if work.name in splits]
     if dataset.pretext.join:
         untested = [work for work in works if work.name not in dataset.fold_of and splits.get(work.name) != "dev"]
         cases = dataset.cut(untested) + dataset.cut(dataset.dev_works) + dataset.tested
@@ -147,5 +185,5 @@ def list_cases(dataset: Dataset) -> list[ListedCase]:
 
 
 def in_order_of_result(cases: list[ListedCase]) -> list[ListedCase]:
-    """The test cases, fold by fold."""
+    """Return the test cases alone, fold by fold."""
     return sorted((case for case in cases if case.fold is not None), key=lambda case: case.fold or 0)

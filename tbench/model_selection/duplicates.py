@@ -1,11 +1,13 @@
-"""What cross-validation deals: works, with the copies of one text bundled so that they share a fold.
+"""Find the texts that stand in more than one work, and keep them from being in both training and test.
 
-What is done about a text that stands in more than one work.
+Under cross-validation, works that share a text form a group, which stays in one fold. Under a given split, the
+problem's rule for duplicates drops, keeps or refuses the training copies of test texts.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,24 +19,12 @@ from tbench.model import Problem, Split, Work
 # A text as short as "Thank you very much." can recur without being a copy.
 STOCK_PHRASE_BYTES = 30
 
-
-class WorkGroup(Struct, frozen=True, gc=False):
-    label: str
-    works: tuple[str, ...]
+Copies = Sequence[Sequence[Work]]
 
 
-def unwrapped(text: str) -> str:
-    """What two copies have in common, however they were wrapped."""
-    return text.replace("\n", " ").strip()
-
-
-def is_stock_phrase(text: str) -> bool:
-    return len(text[: STOCK_PHRASE_BYTES + 1].encode()) <= STOCK_PHRASE_BYTES
-
-
-def find_copies(works: Sequence[Work]) -> list[list[Work]]:
-    """The works that hold each text that is repeated."""
-    hashes = [hash(unwrapped(work.text)) for work in works]  # So that no second copy of the corpus is held.
+def find_copies(works: Sequence[Work]) -> Copies:
+    """Return, for each text that is repeated, the works that hold it."""
+    hashes = [hash(unwrapped(work.text)) for work in works]  # Hashes come first, so that the corpus is not held twice.
     times = Counter(hashes)
     holders: dict[str, list[Work]] = {}
     for work, value in zip(works, hashes, strict=True):
@@ -43,124 +33,147 @@ def find_copies(works: Sequence[Work]) -> list[list[Work]]:
     return [each for each in holders.values() if len(each) > 1]
 
 
-class WorkGroups:
-    """`bundles` are those that can be tested. One that holds all of a class can't, and that class is `untested`."""
+def unwrapped(text: str) -> str:
+    """Return the text as one line, so that copies compare equal however they were wrapped."""
+    return text.replace("\n", " ").strip()
 
-    def __init__(self, works: Sequence[Work], copies: Sequence[Sequence[Work]]) -> None:
+
+def _is_stock_phrase(text: str) -> bool:
+    return len(text[: STOCK_PHRASE_BYTES + 1].encode()) <= STOCK_PHRASE_BYTES
+
+
+class WorkGroup(Struct, frozen=True, gc=False):
+    """The names of works that must share a fold, with the class of the first. Most groups are a single work."""
+
+    label: str
+    works: tuple[str, ...]
+
+
+class WorkGroups:
+    """Group the works that share a text, so that cross-validation keeps them in one fold."""
+
+    def __init__(self, works: Sequence[Work], copies: Copies) -> None:
         self._labels = {work.name: work.label for work in works}
-        self._bundled = _bundled(works, copies)
+        self._connected = _connected_works(works, copies)
 
     @cached_property
-    def bundles(self) -> list[WorkGroup]:
+    def testable(self) -> list[WorkGroup]:
+        """The groups that can be held out. One that holds all of a class can't, as none would be left to train on."""
         labels, class_sizes = self._labels, Counter(self._labels.values())
-        bundles = []
+        groups = []
         for name, label in labels.items():
-            names = self._bundled.get(name) or [name]
-            shares = Counter(labels[each] for each in names).items() if len(names) > 1 else [(label, 1)]
-            if name == names[0] and all(share < class_sizes[each] for each, share in shares):
-                bundles.append(WorkGroup(label, tuple(names)))
-        return bundles
+            names = self._connected.get(name) or [name]
+            counts = Counter(labels[each] for each in names).items() if len(names) > 1 else [(label, 1)]
+            if name == names[0] and all(count < class_sizes[each] for each, count in counts):
+                groups.append(WorkGroup(label, tuple(names)))
+        return groups
 
     @cached_property
     def sizes(self) -> Counter[str]:
-        return Counter(bundle.label for bundle in self.bundles)
+        """The number of testable groups in each class that has any."""
+        return Counter(group.label for group in self.testable)
 
     @cached_property
     def untested(self) -> list[str]:
-        tested = {self._labels[name] for bundle in self.bundles for name in bundle.works}
+        """The classes that have no work in any testable group."""
+        tested = {self._labels[name] for group in self.testable for name in group.works}
         return sorted(set(self._labels.values()) - tested)
 
-    def shuffled(self, seed: int) -> list[list[WorkGroup]]:
-        """A pile for each class, in the classes' order."""
-        piles: dict[str, list[WorkGroup]] = {label: [] for label in sorted(self.sizes)}
-        for bundle in self.bundles:
-            piles[bundle.label].append(bundle)
-        return [sorted(pile, key=lambda bundle: digest(seed, bundle.works[0])) for pile in piles.values()]
+    @property
+    def has_mixed_labels(self) -> bool:
+        """Whether any group holds works of more than one class."""
+        return any(self._labels[name] != self._labels[names[0]] for name, names in self._connected.items())
+
+    def shuffled_by_class(self, seed: int) -> list[list[WorkGroup]]:
+        """Return the testable groups of each class in random order. The classes are in sorted order."""
+        by_class: dict[str, list[WorkGroup]] = {label: [] for label in sorted(self.sizes)}
+        for group in self.testable:
+            by_class[group.label].append(group)
+        return [sorted(groups, key=lambda group: digest(seed, group.works[0])) for groups in by_class.values()]
 
 
-def _bundled(works: Sequence[Work], copies: Sequence[Sequence[Work]]) -> dict[str, list[str]]:
-    """For each work that shares a text with another, the names of all that are tied to it."""
+def _connected_works(works: Sequence[Work], copies: Copies) -> dict[str, list[str]]:
+    """Map each work that shares a text to the names of all the works that a chain of shared texts connects it with."""
     rows = Counter(work.name for work in works) if copies else Counter()
-    bundles: dict[str, list[str]] = {}
+    connected: dict[str, list[str]] = {}
     for holders in copies:
-        # A stock phrase among a work's many rows would tie the whole corpus together.
-        names = [work.name for work in holders if rows[work.name] == 1 or not is_stock_phrase(work.text)]
+        # A stock phrase among a work's many rows would connect the whole corpus.
+        names = [work.name for work in holders if rows[work.name] == 1 or not _is_stock_phrase(work.text)]
         for name in names:
-            first, own = bundles.setdefault(names[0], [names[0]]), bundles.get(name, [name])
-            if own is not first:
-                first += own
-                bundles.update(dict.fromkeys(own, first))
-    return bundles
+            merged, own = connected.setdefault(names[0], [names[0]]), connected.get(name, [name])
+            if own is not merged:
+                merged += own
+                connected.update(dict.fromkeys(own, merged))
+    return connected
 
 
-Copies = Sequence[Sequence[Work]]
-
-
-def refuse_torn_works(problem: Problem, is_split: bool) -> None:
-    """The rows of one work must agree on its class and its side."""
-    name = problem.info.name
-    firsts: dict[str, Work] = {}
-    for work in problem.works:
-        first = firsts.setdefault(work.name, work)
-        if is_split and first.split != work.split:
-            raise TbenchError(
-                f"{name}: the work '{work.name}' is in both {first.split} and {work.split}. Keep it on one side."
-            )
-        if first.label != work.label:
-            raise TbenchError(f"{name}: the work '{work.name}' has two labels, '{first.label}' and '{work.label}'.")
-
-
-def conflicts(problem: Problem, copies: Copies) -> list[str]:
-    """A notice of the texts that have more than one label."""
+def conflict_notices(problem: Problem, copies: Copies) -> list[str]:
+    """Return a notice of the texts that have more than one label, if there are any."""
     found = []
     for first, *others in copies:
-        if problem.duplicates == "refuse" and is_stock_phrase(first.text):
+        if problem.duplicates == "refuse" and _is_stock_phrase(first.text):
             continue
         if other := next((work for work in others if work.label != first.label), None):
             found.append(f"'{first.name}' ({first.label}) with '{other.name}' ({other.label})")
     return [f"found {counted(len(found), 'text')} with two labels: {first_few(found, 3)}."] if found else []
 
 
-def first_twins(copies: Copies) -> tuple[Work, Work] | None:
-    """Two works that share more than a stock phrase."""
+def first_pair(copies: Copies) -> tuple[Work, Work] | None:
+    """Return the first two works that share more than a stock phrase, or None if no two do."""
     for first, *others in copies:
-        twin = next((work for work in others if work.name != first.name), None)
-        if twin and not is_stock_phrase(first.text):
-            return first, twin
+        second = next((work for work in others if work.name != first.name), None)
+        if second and not _is_stock_phrase(first.text):
+            return first, second
     return None
 
 
 def refuse_copies(problem: Problem, copies: Copies) -> None:
-    if problem.duplicates == "refuse" and (twins := first_twins(copies)):
+    """Raise an error if the problem's rule is `refuse` and two works share more than a stock phrase."""
+    if problem.duplicates == "refuse" and (pair := first_pair(copies)):
         raise TbenchError(
-            f"{problem.info.name}: '{twins[0].name}' and '{twins[1].name}' are the same text, which would be in both "
+            f"{problem.info.name}: '{pair[0].name}' and '{pair[1].name}' are the same text, which would be in both "
             "training and test. Remove one, or give --duplicates drop. `tbench audit` lists all such pairs."
         )
 
 
-def in_training_and(split: Split, copies: Copies) -> list[list[list[Work]]]:
-    """For each text that is on both sides, the training works and the others that hold it."""
-    sides = [[[work for work in holders if work.split == side] for side in ("train", split)] for holders in copies]
-    return [both for both in sides if all(both)]
+class Leak(NamedTuple):
+    """The works that hold one text on the two sides of a given split."""
+
+    train: list[Work]
+    held_out: list[Work]
 
 
-def across_the_split(problem: Problem, copies: Copies) -> tuple[Problem, list[str]]:
-    """The problem under its rule for test texts that are also in training, and a notice if there are any."""
-    if not (leaks := in_training_and("test", copies)):
+def leaks_into(copies: Copies, split: Split) -> list[Leak]:
+    """Return a leak for each text that is both in training and in `split`."""
+    leaks = []
+    for holders in copies:
+        train, held_out = ([work for work in holders if work.split == side] for side in ("train", split))
+        if train and held_out:
+            leaks.append(Leak(train, held_out))
+    return leaks
+
+
+def resolve_leaks(problem: Problem, copies: Copies) -> tuple[Problem, list[str]]:
+    """Apply the problem's rule to the test texts that are also in training, and return it with any notice.
+
+    A test set that is mostly copies is refused under every rule.
+    """
+    if not (leaks := leaks_into(copies, "test")):
         return problem, []
-    repeated, tests = sum(len(tested) for _, tested in leaks), sum(work.split == "test" for work in problem.works)
+    repeated = sum(len(leak.held_out) for leak in leaks)
+    tests = sum(work.split == "test" for work in problem.works)
     if 2 * repeated > tests:
-        [original, *_], [copy, *_] = leaks[0]
+        original, copy = leaks[0].train[0], leaks[0].held_out[0]
         raise TbenchError(
             f"{problem.info.name}: {repeated:,} of the {tests:,} test texts are copies of training texts, as "
             f"'{copy.name}' is of '{original.name}'. A test set that is mostly copies tests nothing. Check the split."
         )
-    refuse_copies(problem, [[trained[0], tested[0]] for trained, tested in leaks])
+    refuse_copies(problem, [[leak.train[0], leak.held_out[0]] for leak in leaks])
     if problem.duplicates == "refuse":  # Only stock phrases are left.
         return problem, []
     if problem.duplicates == "keep":
         return problem, [f"{repeated:,} of the {tests:,} test texts are also in training, and are kept there."]
-    dropped = dict.fromkeys(work for trained, _ in leaks for work in trained)
+    dropped = dict.fromkeys(work for leak in leaks for work in leak.train)
     kept = tuple(work for work in problem.works if work not in dropped)
     number = len(problem.works) - len(kept)
     return replace(problem, works=kept), [

@@ -1,62 +1,103 @@
-"""What every protocol offers.
+"""The protocols, each a splitter that chooses the training and test works of every fold.
 
-The split that comes with a problem.
-
-Protocols that choose the test works themselves.
-
-A protocol deals works to folds, checks that it can do so honestly, and describes itself.
+To add a protocol, write a splitter here and list it in `SPLITTERS`. The commands, `tbench.run` and the specs all take
+their choices from there.
 """
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Container, Iterator, Set
+from typing import ClassVar, NamedTuple, Self
 
 from msgspec import Struct
 
-from tbench.errors import NothingToHoldBackError, TbenchError, counted, first_few
-from tbench.model import Problem, ProtocolName, Work
+from tbench.errors import NothingToHoldBackError, TbenchError, counted, first_few, suggest
+from tbench.model import Problem
 from tbench.model_selection.duplicates import WorkGroups
+
+DEFAULT_FOLDS = 5
+
+
+class Fold(NamedTuple):
+    """The names of one fold's training works and test works. A work may be in neither, but never in both."""
+
+    train: Container[str]
+    test: Set[str]
+
+    @classmethod
+    def holding_out(cls, test: Set[str]) -> Self:
+        """Return the fold that tests these works and trains on all the others."""
+        return cls(_AllExcept(test), test)
+
+
+class _AllExcept(Struct, frozen=True):
+    """Every name but some. Sets of training names would make leave-one-out quadratic in time and memory."""
+
+    excluded: Set[str]
+
+    def __contains__(self, name: object) -> bool:
+        return name not in self.excluded
 
 
 class Splitter(Struct, frozen=True):
-    name: ClassVar[ProtocolName]
+    """The base class of the protocols. A splitter's fields are its parameters.
 
-    @property
-    def label(self) -> str:
-        """For the name of a row."""
-        return self.name
+    Attributes:
+        name: What `--protocol` and a spec call it. It is stored with each result.
+        uses_given_split: Whether it takes the sides that the works came with. Then dev works are kept for tuning, and
+            the rule for duplicates deals with test texts that are also in training.
+        is_leave_one_out: Whether each fold tests one group and trains on all others, so that a classifier which can
+            subtract a work needs only one fit.
+    """
+
+    name: ClassVar[str]
+    uses_given_split: ClassVar[bool] = False
+    is_leave_one_out: ClassVar[bool] = False
+
+    def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
+        """Yield the training and test works of each fold.
+
+        No work may be tested twice, and each fold must train on every class. Unless the split is given, the works of
+        one of the `groups` must never be on opposite sides. The works' `meta` is in `problem.works`.
+        """
+        raise NotImplementedError
+
+    def check(self, problem: Problem, groups: WorkGroups) -> list[str]:
+        """Raise an error if the problem can't be split, and return notices of what a user might not expect."""
+        return []
 
     @property
     def description(self) -> str:
-        """For a methods paragraph."""
+        """The phrase that describes the protocol in a methods paragraph."""
         raise NotImplementedError
 
     @property
+    def label(self) -> str:
+        """The words that mark the protocol after a problem's name."""
+        return self.name
+
+    @property
     def stated_folds(self) -> int | None:
-        """What `--folds` would say."""
+        """The value of `--folds` that gives this splitter, or None if it takes no such option."""
         return None
 
-    def pool(self, works: Sequence[Work]) -> list[Work]:
-        """The works that are trained on or tested."""
-        return list(works)
-
-    def check(self, problem: Problem, groups: WorkGroups) -> list[str]:
-        """Refuse a problem that can't be dealt, and give notices of what a user might not expect."""
-        raise NotImplementedError
-
-    def deal(self, problem: Problem, groups: WorkGroups, seed: int) -> list[set[str]]:
-        """The names of each fold's test works. The rest of the pool are that fold's training works."""
-        raise NotImplementedError
+    @classmethod
+    def with_folds(cls, folds: int) -> Self:
+        """Return a splitter with this many folds. Most protocols settle the number themselves, and ignore it."""
+        return cls()
 
 
-class Fixed(Splitter, frozen=True):
+class PredefinedSplit(Splitter, frozen=True):
+    """One fold, which is the split that comes with the problem. Dev works are on neither side."""
+
     name = "fixed"
+    uses_given_split = True
 
     @property
     def description(self) -> str:
         return "a fixed split into training and test texts"
 
-    def pool(self, works: Sequence[Work]) -> list[Work]:
-        return [work for work in works if work.split != "dev"]
+    def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
+        test, dev = ({work.name for work in problem.works if work.split == side} for side in ("test", "dev"))
+        yield Fold(_AllExcept(test | dev if dev else test), test)
 
     def check(self, problem: Problem, groups: WorkGroups) -> list[str]:
         name, works = problem.info.name, problem.works
@@ -67,8 +108,8 @@ class Fixed(Splitter, frozen=True):
             )
         trained, tested = ({work.label for work in works if work.split == side} for side in ("train", "test"))
         if not tested:
-            cure = "--dev" if any(work.split == "dev" for work in works) else "--protocol k-fold"
-            raise TbenchError(f"{name}: there are no test works. Add some, or use {cure}.")
+            option = "--dev" if any(work.split == "dev" for work in works) else "--protocol k-fold"
+            raise TbenchError(f"{name}: there are no test works. Add some, or use {option}.")
         if untrained := sorted(tested - trained):
             raise TbenchError(
                 f"{name}: these classes have test works but no training works: {first_few(untrained)}. "
@@ -81,11 +122,12 @@ class Fixed(Splitter, frozen=True):
             ]
         return []
 
-    def deal(self, problem: Problem, groups: WorkGroups, seed: int) -> list[set[str]]:
-        return [{work.name for work in problem.works if work.split == "test"}]
-
 
 class CrossValidation(Splitter, frozen=True):
+    """The base class of the protocols that choose the test works from among the testable groups."""
+
+    allows_join: ClassVar[bool] = False
+
     def check(self, problem: Problem, groups: WorkGroups) -> list[str]:
         name, untested = problem.info.name, first_few(groups.untested)
         if len(groups.sizes) < 2:
@@ -93,25 +135,29 @@ class CrossValidation(Splitter, frozen=True):
                 f"{name}: cross-validation by work needs two classes with at least two works each, and these have "
                 f"only one, or only copies of one: {untested}."
             )
-        self._check_folds(problem, groups)
+        if problem.pretext.join and not self.allows_join:
+            raise TbenchError(
+                f"{name} joins its works, so it allows only the fixed and k-fold protocols. "
+                f"For {self.name}, add --no-join or --whole-works."
+            )
         notices = []
         if groups.untested:
             notices.append(f"these classes have only one work, so they are trained on and never tested: {untested}.")
-        if tied := sum(len(bundle.works) for bundle in groups.bundles if len(bundle.works) > 1):
-            notices.append(f"{counted(tied, 'work')} repeat each other's text. Copies of a text share a fold.")
+        if copies := sum(len(group.works) for group in groups.testable if len(group.works) > 1):
+            notices.append(f"{counted(copies, 'work')} repeat each other's text. Copies of a text share a fold.")
         return notices
-
-    def _check_folds(self, problem: Problem, groups: WorkGroups) -> None:
-        if problem.pretext.join:
-            raise TbenchError(
-                f"{problem.info.name} joins its works, so it allows only the fixed and k-fold protocols. "
-                f"For {self.name}, add --no-join or --whole-works."
-            )
 
 
 class KFold(CrossValidation, frozen=True):
+    """Stratified k-fold cross-validation, in which the seed shuffles each class's groups."""
+
     name = "k-fold"
+    allows_join = True
     folds: int
+
+    @classmethod
+    def with_folds(cls, folds: int) -> Self:
+        return cls(folds)
 
     @property
     def label(self) -> str:
@@ -125,38 +171,76 @@ class KFold(CrossValidation, frozen=True):
     def stated_folds(self) -> int:
         return self.folds
 
-    def _check_folds(self, problem: Problem, groups: WorkGroups) -> None:
-        if self.folds > len(groups.bundles):
-            raise TbenchError(f"{problem.info.name}: {self.folds} folds are more than its {len(groups.bundles)} works.")
+    def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
+        # The rotation runs on from one class into the next, so that the folds differ in size by one group at most.
+        shuffled = [group for of_class in groups.shuffled_by_class(seed) for group in of_class]
+        for fold in range(self.folds):
+            yield Fold.holding_out({name for group in shuffled[fold :: self.folds] for name in group.works})
 
-    def deal(self, problem: Problem, groups: WorkGroups, seed: int) -> list[set[str]]:
-        # One deal runs on through the classes, so that the folds differ in size by a work at most.
-        bundles = [bundle for pile in groups.shuffled(seed) for bundle in pile]
-        return [{name for bundle in bundles[fold :: self.folds] for name in bundle.works} for fold in range(self.folds)]
+    def check(self, problem: Problem, groups: WorkGroups) -> list[str]:
+        notices = super().check(problem, groups)
+        if self.folds > (most := len(groups.testable)):
+            raise TbenchError(f"{problem.info.name}: {self.folds} folds are more than its {most} works.")
+        return notices
 
 
 class LeaveOneOut(CrossValidation, frozen=True):
+    """A fold for each group. The seed plays no part."""
+
     name = "leave-one-out"
+    is_leave_one_out = True
 
     @property
     def description(self) -> str:
         return "leave-one-out cross-validation by work"
 
-    def deal(self, problem: Problem, groups: WorkGroups, seed: int) -> list[set[str]]:
-        return [set(bundle.works) for bundle in groups.bundles]
+    def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
+        for group in groups.testable:
+            yield Fold.holding_out(set(group.works))
 
 
 class OneHeldOut(CrossValidation, frozen=True):
+    """One fold, which tests one random group of each class."""
+
     name = "one-held-out"
 
     @property
     def description(self) -> str:
         return "one random work of each class held out"
 
-    def deal(self, problem: Problem, groups: WorkGroups, seed: int) -> list[set[str]]:
-        return [{name for pile in groups.shuffled(seed) for name in pile[0].works}]
+    def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
+        yield Fold.holding_out({name for first, *_ in groups.shuffled_by_class(seed) for name in first.works})
 
 
-def splitter_for(name: ProtocolName, folds: int) -> Splitter:
-    """`folds` matters only to k-fold."""
-    return next(each for each in (Fixed(), KFold(folds), LeaveOneOut(), OneHeldOut()) if each.name == name)
+SPLITTERS: dict[str, type[Splitter]] = {each.name: each for each in (PredefinedSplit, KFold, LeaveOneOut, OneHeldOut)}
+
+
+def splitter_for(name: str, folds: int = DEFAULT_FOLDS) -> Splitter:
+    """Return the splitter of the named protocol. `folds` matters only to a protocol that takes `--folds`."""
+    if name not in SPLITTERS:
+        raise TbenchError(f"Unknown protocol '{name}'. {suggest(name, SPLITTERS)}")
+    return SPLITTERS[name].with_folds(folds)
+
+
+def own_protocol(problem: Problem) -> str:
+    """Return the protocol that a problem states. The default is its given split if it has one, and else k-fold."""
+    is_split = not problem.folds and any(work.split for work in problem.works)
+    return problem.protocol or (PredefinedSplit if is_split else KFold).name
+
+
+def choose_splitter(
+    problem: Problem, groups: WorkGroups, protocol: str | None = None, folds: int | None = None
+) -> Splitter:
+    """Return the splitter that `--protocol` and `--folds` ask for, or without them the problem's own.
+
+    `--folds` alone means k-fold. By default there are no more folds than the smallest class has groups.
+    """
+    own = own_protocol(problem)
+    name = protocol or (KFold.name if folds else own)
+    folds = folds or (problem.folds if name == own else None)
+    splitter = splitter_for(name)
+    if splitter.stated_folds:
+        return splitter.with_folds(folds or max(min([DEFAULT_FOLDS, *groups.sizes.values()]), 2))
+    if folds:
+        raise TbenchError(f"{problem.info.name}: a number of folds goes with k-fold, not with {name}.")
+    return splitter

@@ -132,7 +132,7 @@ def key_of(record: Record, dataset: Dataset, versions: dict[str, str]) -> str:
     """Return a digest of all that decides a trial's predictions. Where its files lie is no part of that."""
     classifier = replace(record.trial.classifier, path=None)
     criterion = dataset.info.metric if classifier.tuning else None
-    problem = record.fingerprint, dataset.layout, dataset.info.is_null, criterion
+    problem = record.fingerprint, dataset.cases_digest, dataset.info.is_null, criterion
     return digest(FORMAT, problem, record.trial.seed, classifier, record.code, versions)
 
 
@@ -150,7 +150,7 @@ def make_result(
     )
     return Result(
         **asdict(replace(record, created=now())),
-        protocol=dataset.design.protocol.name,
+        protocol=dataset.design.splitter.name,
         pretext=dataset.pretext,
         seed=dataset.seed,
         versions=versions,

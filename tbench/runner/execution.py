@@ -18,7 +18,7 @@ from tbench.errors import NothingToHoldBackError, TbenchError, UnavailableError
 from tbench.model import ReadOptions, Setting, storable
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.design import Design
-from tbench.model_selection.prepare import Loader, fetch_ahead
+from tbench.model_selection.prepare import Loader
 from tbench.options import RunOptions
 from tbench.plugins.fingerprints import Identity
 from tbench.plugins.registry import Reference
@@ -146,7 +146,7 @@ def run_request(request: RunRequest, options: RunOptions) -> list[Outcome]:
 
         def run_on(entries: Sequence[Entry]) -> list[Outcome]:
             entries = catalogue.with_reading(entries, request.reading)
-            fetch_ahead(entries, loader.store, request.settings[0].keep_case)
+            loader.fetch_ahead(entries, request.settings[0].keep_case)
             entries = _checked(entries, request, specs, loader)
             return execute(make_plan(entries, request.settings, request.seeds, specs), local, loader, options)
 
@@ -178,7 +178,7 @@ def _checked(
                 design = loader.load(entry, setting)
                 if tunes:
                     dataset = Dataset(design, request.seeds[0])
-                    for fold in range(len(dataset.held_out)):
+                    for fold in range(len(dataset.folds)):
                         dataset.design_for_tuning(fold)
 
     kept, refusals = [], []

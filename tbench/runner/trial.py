@@ -161,7 +161,7 @@ class _Trial:
         dataset = self._dataset
         design = dataset.design
         # A null problem needs training accuracy too.
-        if design.protocol.name != "leave-one-out" or dataset.info.is_null or design.setting.train_works:
+        if not design.splitter.is_leave_one_out or dataset.info.is_null or design.setting.train_works:
             return None
         if design.groups.untested or any(len({case.label for case in cases}) > 1 for cases in dataset.tests):
             return None

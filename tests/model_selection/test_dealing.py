@@ -17,7 +17,7 @@ def dealt(texts, split=None):
 def test_a_class_that_is_two_copies_of_one_text_is_never_tested():
     problem, groups = dealt({"a1": "x", "a2": "x", "b1": "y", "b2": "z", "c1": "v", "c2": "w"})
     protocol = splitter_for("leave-one-out", 0)
-    assert protocol.deal(problem, groups, 0) == [{"b1"}, {"b2"}, {"c1"}, {"c2"}]
+    assert [fold.test for fold in protocol.split(problem, groups, 0)] == [{"b1"}, {"b2"}, {"c1"}, {"c2"}]
     assert protocol.check(problem, groups) == [
         "these classes have only one work, so they are trained on and never tested: a."
     ]
@@ -26,14 +26,14 @@ def test_a_class_that_is_two_copies_of_one_text_is_never_tested():
 def test_copies_share_a_fold_and_are_counted():
     problem, groups = dealt({"a1": "x", "a2": "x", "a3": "w", "b1": "y", "b2": "z"})
     protocol = splitter_for("leave-one-out", 0)
-    assert protocol.deal(problem, groups, 0) == [{"a1", "a2"}, {"a3"}, {"b1"}, {"b2"}]
+    assert [fold.test for fold in protocol.split(problem, groups, 0)] == [{"a1", "a2"}, {"a3"}, {"b1"}, {"b2"}]
     [notice] = protocol.check(problem, groups)
     assert notice.startswith("2 works repeat each other's text")
 
 
 def test_one_held_out_can_take_a_class_whose_other_works_are_tied_to_another_class():
     problem, groups = dealt({"a1": "x", "a2": "w", "b1": "x", "b2": "z"})
-    assert "b2" in splitter_for("one-held-out", 0).deal(problem, groups, 0)[0]
+    assert "b2" in next(splitter_for("one-held-out", 0).split(problem, groups, 0)).test
 
 
 def test_as_many_folds_as_works_are_allowed_and_no_more():

@@ -90,7 +90,7 @@ def test_the_stored_setting_gives_the_same_cases_again(splits, copied, text):
             first = make_design(own, Setting(duplicates=rule, dev=dev, **deal))
         if first:
             again = make_design(own, first.setting)
-            assert (again.problem.works, again.protocol) == (first.problem.works, first.protocol)
+            assert (again.problem.works, again.splitter) == (first.problem.works, first.splitter)
             assert again.setting == first.setting
             tried += 1
     assert tried > 20

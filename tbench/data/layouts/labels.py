@@ -12,6 +12,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tbench.errors import TbenchError, counted, first_few, suggest
 from tbench.model import Split, Work
 from tbench.terminal import one_line
@@ -184,7 +186,7 @@ def named(works: list[Work], codes: Mapping[str, str], account: ReadSummary) -> 
     for work in works:
         if not name_of(work.label):
             account.leave_out("row", "with no label", work.name)
-    return [Work(work.name, label, work.split, work.text) for work in works if (label := name_of(work.label))]
+    return [replace(work, label=label) for work in works if (label := name_of(work.label))]
 
 
 def with_a_test(works: Sequence[Work], account: ReadSummary) -> tuple[Work, ...]:
@@ -199,7 +201,7 @@ def with_a_test(works: Sequence[Work], account: ReadSummary) -> tuple[Work, ...]
             moves = {"train": None}
     if not moves:
         return tuple(works)
-    return tuple(Work(work.name, work.label, moves.get(work.split, work.split), work.text) for work in works)
+    return tuple(replace(work, split=moves.get(work.split, work.split)) for work in works)
 
 
 def remarks_on(works: Sequence[Work]) -> list[str]:

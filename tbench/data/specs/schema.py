@@ -5,6 +5,7 @@ What a problem's YAML spec may say.
 
 import codecs
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self, get_args
 
@@ -13,9 +14,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, Val
 
 from tbench.data.download import Pin
 from tbench.data.specs.steps import Columns, OneOrMore, Steps, read_facts
-from tbench.data.specs.yaml_reader import Strict, check_choice
+from tbench.data.specs.yaml_reader import Strict
 from tbench.errors import TbenchError, suggest
-from tbench.model import Duplicates, Fidelity, Kind, NamedMetric, ProtocolName, Split
+from tbench.model import Duplicates, Fidelity, Kind, NamedMetric, Split
+from tbench.model_selection.splitters import SPLITTERS
 
 Stretch = tuple[int, int]
 
@@ -112,8 +114,15 @@ def _listed_file(table: Source, folder: Path, row: dict[str, str]) -> SourceFile
 METRICS = get_args(NamedMetric)
 
 
-def _choice(allowed: Any) -> BeforeValidator:
-    return BeforeValidator(lambda given: check_choice(given, allowed))
+def _one_of(choices: Iterable[str], given: Any) -> Any:
+    if given not in tuple(choices):
+        raise ValueError(f"'{given}' is not allowed. {suggest(str(given), choices)}")
+    return given
+
+
+def _choice(literal: Any) -> BeforeValidator:
+    """Return a validator for the values of a Literal type, whose error suggests the nearest."""
+    return BeforeValidator(lambda given: _one_of(get_args(literal), given))
 
 
 class Part(Strict):
@@ -200,7 +209,7 @@ class Defaults(Strict):
     columns: Columns | None = None
     no_header: bool = False
     pretext: PretextSettings = PretextSettings()
-    protocol: Annotated[ProtocolName, _choice(ProtocolName)] | None = None
+    protocol: Annotated[str, BeforeValidator(lambda given: _one_of(SPLITTERS, given))] | None = None
     folds: int | None = Field(None, ge=2)
     duplicates: Annotated[Duplicates, _choice(Duplicates)] = "refuse"
 
