@@ -1,22 +1,22 @@
 """Measure false alarms, coverage and power within a problem, with classifiers that are trained on generated works.
 
-A case is a row of word rates: its class's habits, plus its work's, plus noise. Each classifier takes the nearest class
-centroid on words of its own. The first two have equally telling words, the third weaker ones, and the fourth's words
-tell nothing, as on a null problem.
+A case is a row of word rates: an effect of its class, plus an effect of its work, plus noise. Each of four classifiers
+takes the nearest class centroid on words of its own. The first two have equally informative words, the third weaker
+ones, and the fourth's words tell nothing, as on a null problem. docs/statistics.md has the output.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import get_args
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple
 from scipy import optimize
 
-from tbench.metrics import Floats, Formula, Ints, Kind
-from tbench.stats.intervals import Answers, estimate, score_interval
-from tbench.stats.paired import above_chance, paired_test
+from tbench.metrics import METRICS, Floats, Ints, Scorer
+from tbench.stats.intervals import EncodedPredictions, estimate, score_interval
+from tbench.stats.paired import paired_test
+from tbench.stats.shuffle import shuffle_test
 from tbench.terminal import plain_table
 
 ALPHA = 0.05
@@ -33,24 +33,33 @@ SHAPES = (0.6, 2, 12, 0.3, 1), (0.7, 2, 20, 0.6, 3), (0.8, 6, 8, 0.3, 1), (0.9, 
 
 
 class Scenario(Struct, frozen=True):
-    """A work has 1 to `longest` cases, and `work_share` of their variance is its own.
+    """One kind of problem to simulate, on which the first classifier has about this `accuracy`.
 
-    A class has `works` works, and every second class `surplus` times as many. The protocol `redrawn` is a fixed
-    split whose training works are drawn anew for each trial and seed.
+    A work has 1 to `longest` cases, and `work_share` of their variance is its own. A class has `works` works, and
+    every second class `imbalance` times as many. The protocol `redrawn` is a fixed split whose training works are
+    drawn anew for each trial and seed.
     """
 
     protocol: str
     seeds: int
     works: int
-    metric: Kind
+    metric: str
     accuracy: float
     classes: int = 2
     longest: int = 12
     work_share: float = 0.3
-    surplus: int = 1
+    imbalance: int = 1
 
 
 class Rates(Struct, frozen=True):
+    """The means over a scenario's trials.
+
+    false_alarms, null_alarms: How often the two equal classifiers differ, and the fourth is above chance.
+    coverage, difference_coverage: How often an interval holds the first's true score, and its true lead over the third.
+    power, null_power: How often that lead is found, and the first is found above chance.
+    width, gap: The width of the first's interval, and the size of that lead.
+    """
+
     false_alarms: float
     null_alarms: float
     coverage: float
@@ -62,67 +71,74 @@ class Rates(Struct, frozen=True):
 
 
 class Sample(Struct, frozen=True):
-    """`noise[classifier, case, word]` is all that the cases have besides their classes' habits."""
+    """Generated cases. `noise[classifier, case, word]` is all that they have besides their classes' effects."""
 
     labels: Ints
     work: Ints
     noise: Floats
 
 
-class World:
+class Simulator:
+    """Generates a scenario's works, and trains and tests the four classifiers on them."""
+
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.scenario, self.rng = scenario, np.random.default_rng(seed)
-        sizes = scenario.works * np.resize([1, scenario.surplus], scenario.classes)
+        sizes = scenario.works * np.resize([1, scenario.imbalance], scenario.classes)
         self.labels = np.repeat(np.arange(scenario.classes), sizes)
         self.strength = 1.0
 
     def sample(self) -> Sample:
+        """Draw new works."""
         share, works = self.scenario.work_share, len(self.labels)
         work = np.repeat(np.arange(works), self.rng.integers(1, self.scenario.longest + 1, works))
         of_works, of_cases = (self.rng.normal(size=(len(STRENGTHS), size, WORDS)) for size in (works, len(work)))
         return Sample(self.labels[work], work, share**0.5 * of_works[:, work] + (1 - share) ** 0.5 * of_cases)
 
-    def rates(self, sample: Sample) -> Floats:
+    def features(self, sample: Sample) -> Floats:
+        """Return the word rates, by classifier, case and word."""
         return np.asarray(self.strength * STRENGTHS[:, None, None] * np.eye(WORDS)[sample.labels] + sample.noise)
 
-    def deal(self) -> Ints:
-        """Each work's fold, or -1 if it is only trained on."""
+    def assign_folds(self) -> Ints:
+        """Return each work's fold, or -1 if it is only trained on."""
         scenario, places = self.scenario, np.arange(len(self.labels))
-        groups = np.lexsort((self.rng.random(len(places)), self.labels))
+        shuffled = np.lexsort((self.rng.random(len(places)), self.labels))
         if scenario.protocol == "leave-one-out":
             return places
         if scenario.protocol == "k-fold":
-            return (places % min(5, scenario.works))[groups]
-        return np.where(np.diff(self.labels, prepend=-1), 0, -1)[groups]
+            return (places % min(5, scenario.works))[shuffled]
+        return np.where(np.diff(self.labels, prepend=-1), 0, -1)[shuffled]
 
     def centroids(self, sample: Sample, trains: Floats) -> Floats:
-        """`trains[fold, case]` marks each fold's training cases. The result is by classifier, fold, class and word."""
+        """Return the centroids, by classifier, fold, class and word. `trains[fold, case]` marks the training cases."""
         members = trains[:, None] * (sample.labels == np.arange(self.scenario.classes)[:, None])
-        return np.asarray(members / members.sum(axis=-1, keepdims=True) @ self.rates(sample)[:, None])
+        return np.asarray(members / members.sum(axis=-1, keepdims=True) @ self.features(sample)[:, None])
 
-    def answer(self, sample: Sample, centroids: Floats, folds: Ints) -> list[Answers]:
+    def predict(self, sample: Sample, centroids: Floats, folds: Ints) -> list[EncodedPredictions]:
+        """Return each classifier's predictions for the tested cases, from the centroids of each case's fold."""
         tested = np.flatnonzero(folds >= 0)
-        gaps = self.rates(sample)[:, tested, None] - centroids[:, folds[tested]]
+        offsets = self.features(sample)[:, tested, None] - centroids[:, folds[tested]]
         return [
-            Answers(sample.work[tested], sample.labels[tested], predicted, len(self.labels), int(folds.max()) + 1)
-            for predicted in np.einsum("...w,...w", gaps, gaps).argmin(axis=-1)
+            EncodedPredictions(
+                sample.work[tested], sample.labels[tested], predicted, len(self.labels), int(folds.max()) + 1
+            )
+            for predicted in np.einsum("...w,...w", offsets, offsets).argmin(axis=-1)
         ]
 
-    def trial(self, training: Sample | None = None) -> list[Sequence[Answers]]:
-        """Each classifier's runs on new works. A fixed split draws training works for each seed, unless given some."""
+    def trial(self, training: Sample | None = None) -> list[Sequence[EncodedPredictions]]:
+        """Run each classifier on new works. A fixed split draws training works for each seed, if given none."""
         sample, runs = self.sample(), []
         for _ in range(self.scenario.seeds):
             if self.scenario.protocol in ("fixed", "redrawn"):
                 known, folds = training or self.sample(), np.zeros(len(sample.work), np.intp)
                 trains = np.ones((1, len(known.work)))
             else:
-                known, folds = sample, self.deal()[sample.work]
+                known, folds = sample, self.assign_folds()[sample.work]
                 trains = (folds != np.arange(folds.max() + 1)[:, None]).astype(float)
-            runs.append(self.answer(sample, self.centroids(known, trains), folds))
+            runs.append(self.predict(sample, self.centroids(known, trains), folds))
         return list(zip(*runs, strict=True))
 
     def calibrate(self, training: Sample | None) -> None:
-        """Make the classes' habits just so strong that the first classifier has the scenario's accuracy."""
+        """Make the classes' effects just so strong that the first classifier has the scenario's accuracy."""
         seed = self.rng.integers(2**32)
 
         def excess(strength: float) -> float:
@@ -134,23 +150,23 @@ class World:
 
 
 def simulate(scenario: Scenario, trials: int, seed: int = 0) -> Rates:
-    """The true score is that of all the trials' cases together."""
-    world, training = World(scenario, seed), None
+    """Measure the rates in one scenario. The true score is taken to be that of all the trials' cases together."""
+    simulator, training = Simulator(scenario, seed), None
     if scenario.protocol == "fixed":
         # The test takes the training works as given, so the first two must be equals after training too.
-        drawn = world.sample()
+        drawn = simulator.sample()
         training = Sample(drawn.labels, drawn.work, drawn.noise[[0, 0, 2, 3]])
-    world.calibrate(training)
-    formula = Formula(scenario.metric, scenario.classes, 0 if scenario.metric == "f1" else None)
-    totals, outcomes = np.zeros((3, 2, scenario.classes)), []
+    simulator.calibrate(training)
+    scorer = Scorer(scenario.metric, scenario.classes, 0 if METRICS[scenario.metric].takes_class else None)
+    counts, outcomes = np.zeros((3, 2, scenario.classes)), []
     for _ in range(trials):
-        first, equal, weak, blind = (estimate(runs, formula) for runs in world.trial(training))
-        totals += np.stack([sum(first.totals), sum(weak.totals)], axis=1)
+        first, equal, weak, blind = (estimate(runs, scorer) for runs in simulator.trial(training))
+        counts += np.stack([sum(first.counts), sum(weak.counts)], axis=1)
         lead = paired_test(first, weak, ALPHA)
-        p_values = paired_test(first, equal, ALPHA).p, above_chance(blind, 199), lead.p, above_chance(first, 199)
+        p_values = paired_test(first, equal, ALPHA).p, shuffle_test(blind, 199), lead.p, shuffle_test(first, 199)
         outcomes.append([*(p <= ALPHA for p in p_values), *score_interval(first, ALPHA), *lead.interval])
     alarms, null_alarms, found, null_found, low, high, lead_low, lead_high = np.array(outcomes).T
-    score, weak_score = formula.score(totals)
+    score, weak_score = scorer.score(counts)
     covered = (low <= score) & (score <= high)
     lead_covered = (lead_low <= score - weak_score) & (score - weak_score <= lead_high)
     columns = alarms, null_alarms, covered, lead_covered, found, null_found, high - low, score - weak_score
@@ -158,15 +174,15 @@ def simulate(scenario: Scenario, trials: int, seed: int = 0) -> Rates:
 
 
 def scenarios() -> Iterator[Scenario]:
-    """Each design and size meets every shape and every metric, which are paired in rotation."""
-    metrics = get_args(Kind)
+    """Yield each design and size with every shape. The metrics take turns, so that each meets every shape."""
+    metrics = list(METRICS)
     for turn, ((protocol, seeds), works) in enumerate(product(DESIGNS, WORKS)):
         for place, shape in enumerate(SHAPES):
             yield Scenario(protocol, seeds, works, metrics[(turn + place) % len(metrics)], *shape)
 
 
 def table(outcomes: dict[Scenario, Rates], fields: list[str]) -> str:
-    """The mean rates of the scenarios that agree in these fields."""
+    """Tabulate the mean rates of the scenarios that agree in these fields."""
     groups: dict[tuple[object, ...], list[tuple[float, ...]]] = {}
     for scenario, rates in outcomes.items():
         groups.setdefault(tuple(getattr(scenario, field) for field in fields), []).append(astuple(rates))

@@ -1,115 +1,121 @@
-"""Every metric is a weighted mean over classes, so one piece of arithmetic serves scores, intervals and tests.
+"""The metrics, and how predictions are scored by them.
 
-The figures that derive from a result. A prediction of None is no answer, and counts as wrong.
+To add a metric, give it an entry in `METRICS`. Specs, `--metric`, `--tune`, the intervals, the tests and the reports
+all follow from that table.
+
+Every metric is a weighted mean over classes, so one piece of arithmetic serves scores, intervals and tests. A
+prediction of None is no answer: it is wrong, and is no class's false positive.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from tbench.errors import TbenchError, first_few, suggest
-from tbench.model import NamedMetric, ProblemInfo
-from tbench.results.record import Result
+from tbench.model import ProblemInfo
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Kind = Literal[NamedMetric, "f1"]
+# `tbench --help` lists the metrics and must start quickly, so NumPy is imported only by the functions that need it.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Floats = NDArray[np.float64]
+    Ints = NDArray[np.intp]
+else:
+    Floats = Ints = Any
 
 
-class Formula(Struct, frozen=True):
-    """A metric over classes that are numbered from 0. `target` is the class whose own F1 is wanted.
+class Metric(Struct, frozen=True):
+    """An entry in the table of metrics.
 
-    Totals have three rows: each class's numbers of right, true and predicted cases.
+    title: The metric's name in a sentence.
+    formula: A function from each class's numbers of right, true and predicted cases to that class's points and
+        weight. The score is the sum of the points over the sum of the weights, from 0 to 1, and higher is better.
+        The function must treat each class by itself, and use only arithmetic and comparisons, since the paired test
+        differentiates it.
+    takes_class: Whether the metric is of one class alone, which is named as in `f1:CLASS`.
     """
 
-    kind: Kind
-    classes: int
-    target: int | None = None
-
-    def totals(self, true: Ints, predicted: Ints) -> Floats:
-        """The number after the last class stands for no answer."""
-        columns = true[true == predicted], true, predicted
-        return np.array([np.bincount(each, minlength=self.classes)[: self.classes] for each in columns], float)
-
-    def terms(self, totals: Floats, numbers: Ints | None = None) -> tuple[Floats, Floats]:
-        """Each class's points and weight. `numbers` says which classes these are, if not all in order.
-
-        As in scikit-learn, balanced accuracy averages over the classes that have test cases, and macro F1 over those
-        that have test cases or were predicted.
-        """
-        right, true, predicted = totals
-        if self.kind == "accuracy":
-            return right, true
-        if self.kind == "balanced-accuracy":
-            return ratio(right, true), (true > 0).astype(float)
-        if self.kind == "macro-f1":
-            weights = (true + predicted > 0).astype(float)
-        elif self.kind == "weighted-f1":
-            weights = true
-        else:
-            weights = np.where((np.arange(self.classes) if numbers is None else numbers) == self.target, 1.0, 0.0)
-        return weights * ratio(2 * right, true + predicted), weights
-
-    def score(self, totals: Floats) -> Floats:
-        """Classes lie along the last axis."""
-        points, weights = self.terms(totals)
-        return ratio(points.sum(axis=-1), weights.sum(axis=-1))
-
-    def chance(self, true: Floats) -> float:
-        """What guessing scores: by always naming one class, or in the classes' proportions, whichever is better."""
-        shares = true / true.sum()
-        always = np.arange(self.classes) == (true.argmax() if self.target is None else self.target)
-        return max(float(self.score(np.array([true * guess, true, true.sum() * guess]))) for guess in (always, shares))
+    title: str
+    formula: Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
+    takes_class: bool = False
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:
-    """For counts, where 0 out of 0 is 0."""
-    return np.asarray(top / np.where(bottom > 0, bottom, 1))
+    """Divide one array by another, where 0 out of 0 is 0."""
+    quotient: Floats = top / (bottom + (bottom == 0))
+    return quotient
 
 
-Metric = str
-"""As `--metric` spells it: a key of METRIC_NAMES, `f1:CLASS`, or `official` for each problem's own."""
+def _accuracy(right: Floats, true: Floats, predicted: Floats) -> tuple[Floats, Floats]:
+    return right, true
+
+
+def _mean_recall(right: Floats, true: Floats, predicted: Floats) -> tuple[Floats, Floats]:
+    """Average over the classes that have test cases, as scikit-learn does."""
+    return ratio(right, true), (true > 0).astype(float)
+
+
+def _mean_f1(right: Floats, true: Floats, predicted: Floats) -> tuple[Floats, Floats]:
+    """Average over the classes that have test cases or were predicted, as scikit-learn does."""
+    return ratio(2 * right, true + predicted), (true + predicted > 0).astype(float)
+
+
+def _weighted_f1(right: Floats, true: Floats, predicted: Floats) -> tuple[Floats, Floats]:
+    return true * ratio(2 * right, true + predicted), true
+
+
+METRICS = {
+    "accuracy": Metric("accuracy", _accuracy),
+    "balanced-accuracy": Metric("balanced accuracy", _mean_recall),
+    "macro-f1": Metric("macro F1", _mean_f1),
+    "weighted-f1": Metric("weighted F1", _weighted_f1),
+    "f1": Metric("F1", _mean_f1, takes_class=True),
+}
 
 OFFICIAL = "official"
-METRIC_NAMES: dict[Kind, str] = {
-    "accuracy": "accuracy",
-    "balanced-accuracy": "balanced accuracy",
-    "macro-f1": "macro F1",
-    "weighted-f1": "weighted F1",
-}
-_ONE_CLASS = "f1:"
+"""The value of `--metric` that stands for each problem's own metric."""
 
 
-def check_metric(metric: Metric) -> None:
-    """Whether a problem has the class in `f1:CLASS` is checked when it is scored."""
+def choices() -> list[str]:
+    """Return the metrics as a user spells them, such as `accuracy` and `f1:CLASS`."""
+    return [f"{name}:CLASS" if entry.takes_class else name for name, entry in METRICS.items()]
+
+
+def is_metric(metric: str) -> bool:
+    """Return whether this names an entry of the table, with a class if and only if the entry takes one."""
+    name, colon, target = metric.partition(":")
+    return name in METRICS and (bool(target) if METRICS[name].takes_class else not colon)
+
+
+def check_metric(metric: str) -> None:
+    """Raise an error if `--metric` can't take this value. A class that it names is checked when it is scored."""
     if metric != OFFICIAL:
         _parse(metric)
 
 
-def metric_name(metric: Metric) -> str:
+def metric_name(metric: str) -> str:
+    """Return the metric's name as it stands in a sentence, such as "macro F1" or "F1 of spam"."""
     if metric == OFFICIAL:
         return "official score"
-    kind, target = _parse(metric)
-    return f"F1 of {target}" if target else METRIC_NAMES[kind]
+    name, target = _parse(metric)
+    return f"{METRICS[name].title} of {target}" if target else METRICS[name].title
 
 
-def metric_of(info: ProblemInfo, metric: Metric) -> Metric:
-    """The metric by which this problem is scored."""
+def metric_of(info: ProblemInfo, metric: str) -> str:
+    """Return `metric`, or the problem's own metric if that is `official`. A problem that names none gets accuracy."""
     if metric != OFFICIAL:
         return metric
-    try:
-        _parse(info.metric or "accuracy")
-    except TbenchError as error:
-        raise TbenchError(f"{info.name} can't be scored by its official metric. {error}") from None
-    return info.metric or "accuracy"
+    own = info.metric or "accuracy"
+    if not is_metric(own):
+        raise TbenchError(f"{info.name} can't be scored by its official metric. {_unknown(own)}")
+    return own
 
 
 def official_notes(infos: Iterable[ProblemInfo]) -> list[str]:
-    """What a table of official scores must say."""
-    problems: dict[Metric, dict[str, None]] = {}
+    """Return the sentences that tell the reader of a table of official scores which metric each problem has."""
+    problems: dict[str, dict[str, None]] = {}
     for info in infos:
         problems.setdefault(info.metric, {})[info.name] = None
     unnamed = list(problems.pop("", {}))
@@ -124,59 +130,105 @@ def official_notes(infos: Iterable[ProblemInfo]) -> list[str]:
     return notes
 
 
-def formula_for(result: Result, metric: Metric) -> Formula:
-    metric = metric_of(result.problem, metric)
-    _, target = _parse(metric)
-    if target and target not in result.cases.label:
-        lacks = "test case of the class" if target in result.classes else "class"
+def _parse(metric: str) -> tuple[str, str | None]:
+    """Return the metric's key in the table, and the class that it names, if any."""
+    if not is_metric(str(metric)):
+        raise TbenchError(_unknown(str(metric)))
+    name, _, target = metric.partition(":")
+    return name, target or None
+
+
+def _unknown(metric: str) -> str:
+    return f"Unknown metric '{metric}'. {suggest(metric, [*choices(), OFFICIAL])}"
+
+
+class Scorer(Struct, frozen=True):
+    """A metric, applied to classes that are numbered from 0. The number `n_classes` stands for no answer.
+
+    `name` is a key of `METRICS`, and `target` is the number of the class, for a metric that takes one.
+
+    The methods pass each other *counts*: an array whose three rows hold each class's numbers of right, true and
+    predicted cases. Classes lie along the last axis, so an axis in between can hold many sets of predictions.
+    """
+
+    name: str
+    n_classes: int
+    target: int | None = None
+
+    def counts(self, true: Ints, predicted: Ints) -> Floats:
+        """Count each class's right, true and predicted cases."""
+        import numpy as np
+
+        rows = true[true == predicted], true, predicted
+        return np.array([np.bincount(row, minlength=self.n_classes)[: self.n_classes] for row in rows], float)
+
+    def terms(self, counts: Floats, classes: Ints | None = None) -> tuple[Floats, Floats]:
+        """Return each class's points and weight. `classes` says whose the counts are, if not every class's in order."""
+        import numpy as np
+
+        points, weights = METRICS[self.name].formula(*counts)
+        if self.target is None:
+            return points, weights
+        is_target = (np.arange(self.n_classes) if classes is None else classes) == self.target
+        return points * is_target, weights * is_target
+
+    def score(self, counts: Floats) -> Floats:
+        """Return the score of each set of predictions in the counts."""
+        points, weights = self.terms(counts)
+        return ratio(points.sum(axis=-1), weights.sum(axis=-1))
+
+    def score_labels(self, classes: Sequence[str], labels: Sequence[str], predicted: Sequence[str | None]) -> float:
+        """Return the score of one set of predictions, whose classes are given by name."""
+        return float(self.score(self.counts(class_numbers(classes, labels), class_numbers(classes, predicted))))
+
+    def chance(self, true: Floats) -> float:
+        """Return the score of guessing, given each class's number of cases.
+
+        That is the better of two scores: of always naming the target or else the largest class, and of naming each
+        class in proportion to its size.
+        """
+        import numpy as np
+
+        always = np.arange(self.n_classes) == (true.argmax() if self.target is None else self.target)
+        guesses = always, true / true.sum()
+        return max(float(self.score(np.array([true * guess, true, true.sum() * guess]))) for guess in guesses)
+
+    @property
+    def is_macro_average(self) -> bool:
+        """Whether every class has the same weight in the score, whatever its size."""
+        import numpy as np
+
+        sizes = np.array([1.0, 2.0])
+        _, (of_small, of_large) = METRICS[self.name].formula(sizes, sizes, sizes)
+        return self.target is None and bool(of_small == of_large)
+
+
+def scorer_for(metric: str, info: ProblemInfo, classes: Sequence[str], labels: Sequence[str]) -> Scorer:
+    """Return the scorer for a problem with these classes, whose test cases have these labels.
+
+    Raise an error if the metric is of a class that has no test case.
+    """
+    metric = metric_of(info, metric)
+    name, target = _parse(metric)
+    if target and target not in labels:
+        lacking = "test case of the class" if target in classes else "class"
         raise TbenchError(
-            f"--metric {metric}: {result.problem.full_name} has no {lacks} '{target}'. "
-            + suggest(target, sorted(set(result.cases.label)))
+            f"--metric {metric}: {info.full_name} has no {lacking} '{target}'. {suggest(target, sorted(set(labels)))}"
         )
-    return _formula(metric, result.classes)
+    return Scorer(name, len(classes), classes.index(target) if target else None)
 
 
-def score(result: Result, metric: Metric) -> float:
-    return _score(formula_for(result, metric), result.classes, result.cases.label, result.cases.predicted)
-
-
-def score_labels(labels: Sequence[str], predicted: Sequence[str | None], metric: Metric) -> float:
-    """`metric` is not `official`: see `metric_of`. A class that never occurs has an F1 of 0."""
-    _, target = _parse(metric)
+def score_labels(labels: Sequence[str], predicted: Sequence[str | None], metric: str) -> float:
+    """Score predictions by any metric but `official`. A metric of a class that never occurs is 0."""
+    name, target = _parse(metric)
     classes = sorted(label for label in {*labels, *predicted, target} if label is not None)
-    return _score(_formula(metric, classes), classes, labels, predicted)
+    scorer = Scorer(name, len(classes), classes.index(target) if target else None)
+    return scorer.score_labels(classes, labels, predicted)
 
 
 def class_numbers(classes: Sequence[str], labels: Sequence[str | None]) -> Ints:
-    """No answer has the number after the last class's."""
-    places = {label: place for place, label in enumerate([*classes, None])}
-    return np.fromiter(map(places.__getitem__, labels), np.intp, len(labels))
+    """Return each label's place among the classes. No answer gets the number after the last class's."""
+    import numpy as np
 
-
-def true_class_ranks(result: Result) -> Floats | None:
-    """Counted from 0, as in Khmelev and Tweedie. Tied classes share their mean rank."""
-    return None if result.cases.rank is None else np.array(result.cases.rank)
-
-
-def rank_histogram(result: Result) -> list[int] | None:
-    """A tied case counts at its mean rank, rounded up."""
-    ranks = true_class_ranks(result)
-    return None if ranks is None else np.bincount(np.ceil(ranks).astype(int), minlength=len(result.classes)).tolist()
-
-
-def _parse(metric: Metric) -> tuple[Kind, str | None]:
-    for kind in METRIC_NAMES:
-        if metric == kind:
-            return kind, None
-    if isinstance(metric, str) and metric.startswith(_ONE_CLASS) and metric != _ONE_CLASS:
-        return "f1", metric.removeprefix(_ONE_CLASS)
-    raise TbenchError(f"Unknown metric '{metric}'. {suggest(str(metric), [*METRIC_NAMES, 'f1:CLASS', OFFICIAL])}")
-
-
-def _formula(metric: Metric, classes: Sequence[str]) -> Formula:
-    kind, target = _parse(metric)
-    return Formula(kind, len(classes), classes.index(target) if target else None)
-
-
-def _score(formula: Formula, classes: Sequence[str], labels: Sequence[str], predicted: Sequence[str | None]) -> float:
-    return float(formula.score(formula.totals(class_numbers(classes, labels), class_numbers(classes, predicted))))
+    numbers = {label: number for number, label in enumerate([*classes, None])}
+    return np.fromiter(map(numbers.__getitem__, labels), np.intp, len(labels))

@@ -18,7 +18,6 @@ from tbench.privacy import paths_found_in, paths_relative_to
 Split = Literal["train", "dev", "test", "aside"]
 Kind = Literal["authorship", "chronology", "subject", "miscellaneous", "null"]
 Fidelity = Literal["exact", "partial", "stand-in"]
-NamedMetric = Literal["accuracy", "balanced-accuracy", "macro-f1", "weighted-f1"]
 Duplicates = Literal["drop", "keep", "refuse"]
 
 

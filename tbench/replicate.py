@@ -21,7 +21,6 @@ from tbench.data.download import DownloadCache
 from tbench.data.specs.steps import read_facts
 from tbench.data.specs.yaml_reader import Strict, read_yaml
 from tbench.errors import TbenchError, UnavailableError
-from tbench.metrics import rank_histogram, true_class_ranks
 from tbench.model import ReadOptions, Setting, Work
 from tbench.model_selection.design import make_design
 from tbench.model_selection.prepare import normalised_problem
@@ -98,22 +97,22 @@ def rank_tables(method: str, figures: dict[str, Any], folder: Path, options: Run
 
 
 def _our_figures(result: Result) -> dict[str, str]:
-    histogram, ranks = rank_histogram(result), true_class_ranks(result)
+    histogram, ranks = result.rank_histogram(), result.cases.rank
     assert histogram and ranks is not None
     # The paper takes a right answer to be as many independent comparisons won as there are authors.
     error = 1 - (histogram[0] / len(ranks)) ** (1 / len(result.classes))
     return dict(zip(_COUNTS, map(str, [*histogram[:5], sum(histogram[5:])]), strict=True)) | {
-        _DERIVED["mean"]: f"{ranks.mean():.3f}",
+        _DERIVED["mean"]: f"{sum(ranks) / len(ranks):.3f}",
         _DERIVED["first_three"]: f"{sum(histogram[:3]) / len(ranks):.2%}",
         _DERIVED["error_a_comparison"]: f"{error:.3%}",
     }
 
 
 def _ranks_by_class(result: Result) -> dict[str, list[float]]:
-    ranks = true_class_ranks(result)
+    ranks = result.cases.rank
     assert ranks is not None
     by_class: dict[str, list[float]] = {}
-    for label, rank in zip(result.cases.label, ranks.tolist(), strict=True):
+    for label, rank in zip(result.cases.label, ranks, strict=True):
         by_class.setdefault(label, []).append(rank)
     return by_class
 

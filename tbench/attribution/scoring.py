@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from tbench.attribution.texts import Passage, roughly, spread
 from tbench.errors import UnavailableError
-from tbench.metrics import Floats, Formula
+from tbench.metrics import Floats, Scorer
 from tbench.model import Case
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.splitters import Fold, KFold
@@ -24,7 +24,7 @@ from tbench.runner.executors import LocalExecutor, scheduler_for
 from tbench.runner.plan import Tuning, classifier_spec, with_tuning
 from tbench.runner.progress import shown_progress
 from tbench.runner.trial import TrialFailedError, run_trial
-from tbench.stats.intervals import Answers, Interval, estimate, score_interval
+from tbench.stats.intervals import EncodedPredictions, Interval, estimate, score_interval
 
 
 class Inquiry(Dataset):
@@ -161,6 +161,6 @@ class HeldOut:
                 best = winner(np.array([scores[work, text] for text in piece]))
                 rows.append((number, label, len(self._classes) if best is None else best))
         works, true, predicted = np.array(rows).T
-        answers = Answers(works, true, predicted, len(pieces), self._folds)
-        estimated = estimate([answers], Formula("accuracy", len(self._classes)))
+        run = EncodedPredictions(works, true, predicted, len(pieces), self._folds)
+        estimated = estimate([run], Scorer("accuracy", len(self._classes)))
         return Accuracy(estimated.score, score_interval(estimated, ALPHA))

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from tbench import metrics
 from tbench.cli import options
 from tbench.errors import TbenchError, counted
 from tbench.terminal import notify, one_line
@@ -31,7 +32,7 @@ _IDLE_OPTIONS = {"csv": ("times", "details", "published", "title"), "json": ("tr
 @options.once(
     "--metric",
     metavar="NAME",
-    help="accuracy (the default), balanced-accuracy, macro-f1, weighted-f1, f1:CLASS, or each problem's official one.",
+    help=f"{', '.join(metrics.choices())}, or official for each problem's own.  [default: accuracy]",
 )
 @options.once("--unit", type=click.Choice(["case", "work"]), help="Score each case (the default), or each work once.")
 @click.option("--alpha", type=float, default=0.05, show_default=True, help="The level of tests and intervals.")

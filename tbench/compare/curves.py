@@ -1,4 +1,4 @@
-"""Scores against the case size, the number of training works, or a classifier's parameter."""
+"""Learning and validation curves: scores against the case size, the number of training works, or a parameter."""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
@@ -12,23 +12,28 @@ from tbench.compare.within import interval_of
 from tbench.model import Setting
 from tbench.privacy import short_paths
 from tbench.results.record import Result
+from tbench.stats.intervals import Interval
 
-SETTING_AXES = ("case_size", "train_works")
+_SETTING_AXES = ("case_size", "train_works")
 
 
 class Point(Struct, frozen=True):
+    """The score at one `value` on a curve's axis."""
+
     value: float
     score: float
-    interval: tuple[float, float] | None
+    interval: Interval | None
 
 
 class Line(Struct, frozen=True):
+    """One classifier's points on a curve, in order of value."""
+
     classifier: str
     points: list[Point]
 
 
 class Curve(Struct, frozen=True):
-    """On one problem. `axis` is a field of Setting, unless it `is_parameter`."""
+    """The classifiers' scores on one problem along an `axis`, which is a field of Setting or else a parameter."""
 
     problem: str
     axis: str
@@ -37,14 +42,14 @@ class Curve(Struct, frozen=True):
 
 
 def curves(table: ScoreTable, alpha: float) -> list[Curve]:
-    found = [
-        *(curve for axis in SETTING_AXES for curve in _along_setting(table, axis, alpha)),
-        *_along_parameters(table, alpha),
-    ]
+    """Return every curve on which some classifier has at least two points."""
+    found = [curve for axis in _SETTING_AXES for curve in _along_setting(table, axis, alpha)]
+    found += _along_parameters(table, alpha)
     return [curve for curve in found if curve.lines]
 
 
 def _along_setting(table: ScoreTable, axis: str, alpha: float) -> Iterator[Curve]:
+    """Yield a curve for each set of rows that are one problem, and whose settings differ only on this axis."""
     alike: dict[tuple[str, Setting], list[Row]] = {}
     for row in [*table.grid.rows, *table.grid.other_settings]:
         alike.setdefault((row.problem, replace(row.setting, **{axis: None})), []).append(row)
@@ -59,13 +64,14 @@ def _along_setting(table: ScoreTable, axis: str, alpha: float) -> Iterator[Curve
 
 
 def _setting_value(result: Result, axis: str) -> float | None:
-    """A run on all the training works, or on whole works, has no place on the axis."""
+    """Return the result's place on the axis. A run on all the training works, or on whole works, has none."""
     if axis == "train_works":
         return result.trial.setting.train_works
     return None if result.pretext.whole_works else result.pretext.case_size
 
 
 def _with_setting(name: str, setting: Setting) -> str:
+    """Return the problem's name, followed by whatever the setting changes."""
     changes = [
         key.replace("_", " ") + ("" if value is True else f" {value}") for key, value in to_builtins(setting).items()
     ]
@@ -73,9 +79,12 @@ def _with_setting(name: str, setting: Setting) -> str:
 
 
 def _along_parameters(table: ScoreTable, alpha: float) -> Iterator[Curve]:
+    """Yield a curve for each real problem and each numeric parameter that was run with several values."""
     for parameter in sorted({key for column in table.columns for key in column.info.parameters}):
         sweeps = _sweeps(table.columns, parameter)
-        for row in table.real_rows if sweeps else ():
+        if not sweeps:
+            continue
+        for row in table.real_rows:
             cells, lines = table.results_on(row), []
             for name, sweep in sweeps:
                 by_value = {value: cells[column] for value, column in sweep.items() if column in cells}
@@ -85,7 +94,7 @@ def _along_parameters(table: ScoreTable, alpha: float) -> Iterator[Curve]:
 
 
 def _sweeps(columns: Sequence[Column], parameter: str) -> list[tuple[str, dict[float, Column]]]:
-    """The sets of columns that differ in this number alone, each with a name."""
+    """Return each set of columns that differ only in this parameter, with its name and its columns by value."""
     alike: dict[Hashable, tuple[str, dict[float, Column]]] = {}
     for column in sorted(columns, key=lambda column: column.name):
         others = dict(column.info.parameters)
@@ -100,6 +109,7 @@ def _sweeps(columns: Sequence[Column], parameter: str) -> list[tuple[str, dict[f
 
 
 def _number(text: str) -> float | None:
+    """Return the finite number that the text spells, if it does."""
     try:
         return value if math.isfinite(value := float(text)) else None
     except ValueError:

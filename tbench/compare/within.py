@@ -1,159 +1,92 @@
-"""What each interval and test is called, and how a methods paragraph describes it.
+"""The statistics within one problem: each classifier's score, interval and errors, and the tests between them.
 
-A row's results in the form that the statistics take, and which of them can be paired.
+This module turns results into the arrays that `tbench.stats` takes, and returns plain values. Their fields are those
+of the report's JSON, so their spelling and order must not change.
 
-Which works classifiers miss, and which classes they confuse.
-
-The statistics of one row of a comparison, as plain values.
-
-A figure depends only on the columns that it is about, but for Holm's correction, which counts the tests that are made.
-
-Verdicts on null problems, whose classes are arbitrary, so that a sound classifier finds nothing.
+A figure depends only on the classifiers that it is about, except through Holm's correction, which counts the tests.
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from statistics import fmean, stdev
 
 import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from tbench import metrics
 from tbench.errors import counted
-from tbench.metrics import Formula, Ints
+from tbench.metrics import Ints, Scorer, class_numbers, metric_of
 from tbench.results.record import Result, on_same_cases
 from tbench.stats.intervals import (
-    FACTOR_FOR_MANY_FOLDS,
+    INFLATION_FOR_MANY_FOLDS,
     MANY_FOLDS,
-    Answers,
+    EncodedPredictions,
     Estimate,
     Interval,
     estimate,
     score_interval,
 )
-from tbench.stats.paired import DRAWS, above_chance, holm, paired_test, pairs
+from tbench.stats.paired import holm, paired_test, pairs_to_test
+from tbench.stats.shuffle import SHUFFLES, shuffle_test
+
+Cells = Mapping[str, Sequence[Result]]
+"""Each classifier's results on one problem, one for each seed. A shipped or imported classifier has one result."""
+
+_FEWEST_WORKS = 2
+_MOST_LISTED = 10
+_NO_ANSWER = "(no answer)"
 
 
 class Procedure(Struct, frozen=True):
-    """`name` fits a caption. `description` is a sentence without its stop, and `citations` are BibTeX keys."""
+    """A kind of interval or test, as a report describes it.
+
+    `name` fits a caption, `description` is a sentence without its full stop, and `citations` are BibTeX keys.
+    """
 
     name: str
     description: str
     citations: tuple[str, ...] = ()
 
 
-_WIDENED = (
+_INFLATED = (
     "multiplied, because folds share training works, by Nadeau and Bengio's (2k - 1)/(k - 1) for k folds "
-    f"(by {FACTOR_FOR_MANY_FOLDS} for more than {MANY_FOLDS})"
+    f"(by {INFLATION_FOR_MANY_FOLDS} for more than {MANY_FOLDS})"
 )
-_INTERVAL = (
+_KORN_GRAUBARD = (
     "a score's interval is Korn and Graubard's, which is Clopper and Pearson's on the effective number of cases, "
     "with the variance from a jackknife over test works"
 )
-_SHUFFLE = f"we tested for scores above chance by shuffling the labels among test works up to {DRAWS:,} times"
+_SHUFFLED = f"we tested for scores above chance by shuffling the labels among test works up to {SHUFFLES:,} times"
 
-INTERVAL = Procedure("Korn-Graubard interval", f"On a single split, {_INTERVAL}", ("korn1998",))
-FOLDS_INTERVAL = Procedure(
-    "Korn-Graubard interval", f"Under cross-validation, {_INTERVAL}, {_WIDENED}", ("korn1998", "nadeau2003")
+_INTERVAL = Procedure("Korn-Graubard interval", f"On a single split, {_KORN_GRAUBARD}", ("korn1998",))
+_CORRECTED_INTERVAL = Procedure(
+    "Korn-Graubard interval", f"Under cross-validation, {_KORN_GRAUBARD}, {_INFLATED}", ("korn1998", "nadeau2003")
 )
-SIGN_FLIP = Procedure(
+_SIGN_FLIP_TEST = Procedure(
     "sign-flip test",
     "On a single split, whose training works are taken as given, pairs were compared by two-sided sign-flip tests "
     "over test works, and a difference's interval is Student's, from a jackknife over test works",
 )
-CORRECTED_T = Procedure(
-    "corrected t test",
-    "Under cross-validation, pairs were compared by two-sided t tests and intervals, with the variance from a "
-    f"jackknife over test works, {_WIDENED}",
-    ("nadeau2003",),
-)
-PLAIN_T = Procedure(
+_T_TEST = Procedure(
     "t test",
     "Where seeds held out different works, pairs were compared by two-sided t tests and intervals, with the "
     "variance from a jackknife over test works, scaled to the number that one seed holds out",
 )
-SHUFFLE = Procedure("label-shuffle test", f"On null problems with a single split, {_SHUFFLE}")
-FOLDS_SHUFFLE = Procedure(
+_CORRECTED_T_TEST = Procedure(
+    "corrected t test",
+    "Under cross-validation, pairs were compared by two-sided t tests and intervals, with the variance from a "
+    f"jackknife over test works, {_INFLATED}",
+    ("nadeau2003",),
+)
+_SHUFFLE_TEST = Procedure("label-shuffle test", f"On null problems with a single split, {_SHUFFLED}")
+_CORRECTED_SHUFFLE_TEST = Procedure(
     "corrected label-shuffle test",
-    f"On cross-validated null problems, {_SHUFFLE}, with the variance {_WIDENED}",
+    f"On cross-validated null problems, {_SHUFFLED}, with the variance {_INFLATED}",
     ("nadeau2003",),
 )
 
 
-Cells = Mapping[str, Sequence[Result]]
-"""Each column's results on one row, a result a seed. A shipped or imported cell has one."""
-
-FEWEST_WORKS = 2
-
-
-class RowAnswers:
-    def __init__(self, cells: Cells, metric: metrics.Metric) -> None:
-        self.first = next(iter(cells.values()))[0]
-        self.metric = metrics.metric_of(self.first.problem, metric)
-        self.formula = metrics.formula_for(self.first, self.metric)
-        self._designs: list[Result] = []
-        self._design_of = {name: [self._design(result) for result in results] for name, results in cells.items()}
-        self.works = sorted(set(chain.from_iterable(each.cases.work for each in self._designs)))
-        numbers = {work: number for number, work in enumerate(self.works)}
-        works = [np.array([numbers[work] for work in each.cases.work]) for each in self._designs]
-        true = [metrics.class_numbers(self.first.classes, each.cases.label) for each in self._designs]
-        folds = [len(set(each.cases.fold)) for each in self._designs]
-        self.runs = {
-            name: [
-                Answers(
-                    works[design],
-                    true[design],
-                    metrics.class_numbers(self.first.classes, result.cases.predicted),
-                    len(self.works),
-                    folds[design],
-                )
-                for design, result in zip(self._design_of[name], results, strict=True)
-            ]
-            for name, results in cells.items()
-        }
-        self.why_untestable = self._shortage()
-        self._estimates: dict[tuple[str, tuple[int, ...]], Estimate] = {}
-
-    def estimate(self, name: str, among: Sequence[int] | None = None) -> Estimate:
-        """From all of a column's runs, or those at these places."""
-        places = tuple(range(len(self.runs[name])) if among is None else among)
-        if (name, places) not in self._estimates:
-            self._estimates[name, places] = estimate([self.runs[name][place] for place in places], self.formula)
-        return self._estimates[name, places]
-
-    def paired(self, one: str, other: str) -> tuple[Estimate, Estimate] | None:
-        """From the runs that are on the same cases as one of the other's, if there are any."""
-        first, second = (
-            [place for place, design in enumerate(self._design_of[name]) if design in self._design_of[rival]]
-            for name, rival in ((one, other), (other, one))
-        )
-        return (self.estimate(one, first), self.estimate(other, second)) if first else None
-
-    def _design(self, result: Result) -> int:
-        """A number that results on the same cases share."""
-        for number, known in enumerate(self._designs):
-            if on_same_cases(result, known):
-                return number
-        self._designs.append(result)
-        return len(self._designs) - 1
-
-    def _shortage(self) -> str | None:
-        """Why there can be no interval or test, if so."""
-        run, target = next(iter(self.runs.values()))[0], self.formula.target
-        works = len(np.unique(run.work if target is None else run.work[run.true == target]))
-        if works >= FEWEST_WORKS:
-            return None
-        owner = "the problem" if target is None else f"the class {self.first.classes[target]}"
-        return f"{owner} has {counted(works, 'test work')}, and at least {FEWEST_WORKS} are needed"
-
-
-MOST_LISTED = 10
-NO_ANSWER = "(no answer)"
-
-
 class MissedWork(Struct, frozen=True):
-    """`missed` of the `predictions` for this work's cases were wrong."""
+    """A work that classifiers get wrong: `missed` of the `predictions` for its cases were wrong."""
 
     work: str
     label: str
@@ -163,7 +96,7 @@ class MissedWork(Struct, frozen=True):
 
 
 class Confusion(Struct, frozen=True):
-    """`count` of the `of` predictions for the class `label` named the class `predicted`."""
+    """A cell of a confusion matrix: `count` of the `of` predictions for the class `label` named `predicted`."""
 
     label: str
     predicted: str
@@ -171,49 +104,11 @@ class Confusion(Struct, frozen=True):
     of: int
 
 
-def most_missed(runs: Sequence[Answers], works: Sequence[str], classes: Sequence[str]) -> list[MissedWork]:
-    """Ties go to the shorter work, then to the first."""
-    if not runs:
-        return []
-    work = np.concatenate([run.work for run in runs])
-    true = np.concatenate([run.true for run in runs])
-    predicted = np.concatenate([run.predicted for run in runs])
-    predictions = np.bincount(work)
-    work, true, predicted = (column[true != predicted] for column in (work, true, predicted))
-    missed = np.bincount(work, minlength=len(predictions))
-    answers = [*classes, NO_ANSWER]
-    return [
-        MissedWork(
-            works[number],
-            classes[true[work == number][0]],
-            int(missed[number]),
-            int(predictions[number]),
-            answers[np.bincount(predicted[work == number]).argmax()],
-        )
-        for number in np.lexsort((predictions, -missed))[:MOST_LISTED]
-        if missed[number]
-    ]
-
-
-def confusion_matrix(runs: Sequence[Answers], classes: int) -> Ints:
-    """A row for each true class, and a column for each predicted one. The last column is for no answer."""
-    cells = np.concatenate([run.true * (classes + 1) + run.predicted for run in runs])
-    return np.bincount(cells, minlength=classes * (classes + 1)).reshape(classes, -1)
-
-
-def commonest_confusions(matrix: Ints, classes: Sequence[str]) -> list[Confusion]:
-    rows, columns = np.nonzero(matrix[:, :-1] - np.diag(matrix.diagonal()))
-    order = np.argsort(-matrix[rows, columns], kind="stable")[:MOST_LISTED]
-    return [
-        Confusion(classes[row], classes[column], int(matrix[row, column]), int(matrix[row].sum()))
-        for row, column in zip(rows[order], columns[order], strict=True)
-    ]
-
-
 class ClassifierScore(Struct, frozen=True):
-    """One classifier on one problem. Scores are means over its `seeds`, and counts are sums over them.
+    """One classifier's figures on one problem. Scores are means over its `seeds`, and counts are sums over them.
 
-    `sd` needs two seeds. `score_without_repeats` leaves out test texts that are also in training, if some are.
+    `sd` is None with one seed. `score_without_repeats` leaves out the test texts that are also in training, and is
+    None if there are none.
     """
 
     classifier: str
@@ -230,9 +125,10 @@ class ClassifierScore(Struct, frozen=True):
 
 
 class PairWithin(Struct, frozen=True):
-    """`difference` is first less second, over the `seeds` on which both had the same cases.
+    """The test of two classifiers on one problem, over the `seeds` on which both had the same cases.
 
-    Its `interval` goes with `p`, and so is not corrected for the number of pairs.
+    `difference` is the first's score less the second's. Its `interval` goes with `p`, and so is not corrected for the
+    number of pairs.
     """
 
     first: str
@@ -245,8 +141,9 @@ class PairWithin(Struct, frozen=True):
 
 
 class ProblemAnalysis(Struct, frozen=True):
-    """`shortage` says why there are no intervals and tests, if there are none. `metric` is never `official`.
+    """All the statistics of one problem.
 
+    `why_untestable` gives the reason if there can be no intervals and tests. `metric` is never `official`, and
     `chance` is the score of guessing. `works`, `cases` and `repeated` count the test set of one seed.
     """
 
@@ -256,7 +153,7 @@ class ProblemAnalysis(Struct, frozen=True):
     classifiers: list[ClassifierScore] = field(name="standings")
     pairs: list[PairWithin]
     most_missed: list[MissedWork]
-    metric: metrics.Metric
+    metric: str
     chance: float
     works: int
     cases: int
@@ -265,90 +162,11 @@ class ProblemAnalysis(Struct, frozen=True):
     test_method: Procedure | None
 
 
-def analyse_problem(
-    problem: str, cells: Cells, metric: metrics.Metric, alpha: float, tested: Sequence[str], focus: str | None = None
-) -> ProblemAnalysis:
-    """Standings are in the order of `cells`. Pairs are of those `tested` that have a cell, in that order."""
-    row = RowAnswers(cells, metric)
-    first, classes = row.first, row.first.classes
-    rivals = [name for name in tested if name in cells]
-    is_tested = not (row.why_untestable or first.problem.is_null or (focus and focus not in rivals))
-    compared = _pairs(row, rivals, focus, alpha) if is_tested else []
-    real_runs = [run for name, results in cells.items() if not results[0].classifier.dummy for run in row.runs[name]]
-    is_folded = len(set(first.cases.fold)) > 1
-    interval_method = FOLDS_INTERVAL if is_folded else INTERVAL
-    return ProblemAnalysis(
-        problem,
-        classes,
-        row.why_untestable,
-        classifiers=[_standing(row, name, results, alpha) for name, results in cells.items()],
-        pairs=compared,
-        most_missed=most_missed(real_runs, row.works, classes),
-        metric=row.metric,
-        chance=row.estimate(max(cells, key=lambda name: len(cells[name]))).chance,
-        works=len(set(first.cases.work)),
-        cases=len(first.cases.work),
-        repeated=len(first.cases.repeated),
-        interval_method=None if row.why_untestable else interval_method,
-        test_method=_test_method(row, rivals, is_folded) if compared else None,
-    )
-
-
-def interval_of(results: Sequence[Result], metric: metrics.Metric, alpha: float) -> Interval | None:
-    """The interval of one cell alone, as in its Standing."""
-    row = RowAnswers({"": results}, metric)
-    return None if row.why_untestable else score_interval(row.estimate(""), alpha)
-
-
-def _standing(row: RowAnswers, name: str, results: Sequence[Result], alpha: float) -> ClassifierScore:
-    estimated, runs, classes = row.estimate(name), row.runs[name], row.first.classes
-    matrix = confusion_matrix(runs, len(classes))
-    histograms = [histogram for result in results if (histogram := metrics.rank_histogram(result))]
-    return ClassifierScore(
-        name,
-        estimated.score,
-        interval=None if row.why_untestable else score_interval(estimated, alpha),
-        confusion=matrix[:, :-1].tolist(),
-        rank_histogram=np.sum(histograms, axis=0).tolist() if len(histograms) == len(results) else None,
-        seeds=len(results),
-        sd=stdev(estimated.scores.tolist()) if len(results) > 1 else None,
-        unanswered=int(matrix[:, -1].sum()),
-        score_without_repeats=_without_repeats(results, runs, row.formula),
-        most_missed=most_missed(runs, row.works, classes),
-        confusions=commonest_confusions(matrix, classes),
-    )
-
-
-def _without_repeats(results: Sequence[Result], runs: Sequence[Answers], formula: Formula) -> float | None:
-    repeats = [result.cases.repeated for result in results]
-    if not any(repeats):
-        return None
-    totals = [
-        formula.totals(np.delete(run.true, repeated), np.delete(run.predicted, repeated))
-        for run, repeated in zip(runs, repeats, strict=True)
-    ]
-    return fmean(float(formula.score(own)) for own in totals) if all(own.any() for own in totals) else None
-
-
-def _pairs(row: RowAnswers, rivals: Sequence[str], focus: str | None, alpha: float) -> list[PairWithin]:
-    names = [(rivals[one], rivals[other]) for one, other in pairs(len(rivals), rivals.index(focus) if focus else None)]
-    paired = {pair: estimates for pair in names if (estimates := row.paired(*pair))}
-    differences = [paired_test(*estimates, alpha) for estimates in paired.values()]
-    adjusted = holm([difference.p for difference in differences])
-    return [
-        PairWithin(*pair, difference.value, difference.p, holm_p, difference.interval, difference.seeds)
-        for pair, difference, holm_p in zip(paired, differences, adjusted, strict=True)
-    ]
-
-
-def _test_method(row: RowAnswers, rivals: Sequence[str], is_folded: bool) -> Procedure:
-    if is_folded:
-        return CORRECTED_T
-    return SIGN_FLIP if all(row.estimate(name).is_one_split for name in rivals) else PLAIN_T
-
-
 class NullVerdict(Struct, frozen=True):
-    """`score`, by `metric`, is what is tested. The `gap` is in accuracy, whatever the metric."""
+    """Whether a classifier scores above chance on a null problem, whose classes are arbitrary. A sound one does not.
+
+    What is tested is the `score`, by `metric`. The `gap` between training and test is in accuracy, whatever the metric.
+    """
 
     problem: str
     classifier: str
@@ -358,19 +176,56 @@ class NullVerdict(Struct, frozen=True):
     p: float | None
     holm_p: float | None
     verdict: str
-    metric: metrics.Metric
+    metric: str
     score: float
     chance: float
     test_method: Procedure | None
 
 
-def analyse_nulls(rows: Mapping[str, Cells], metric: metrics.Metric, alpha: float) -> list[NullVerdict]:
-    """`rows` are the null problems, by name. Dummies are left out, and Holm's correction is over all the rest."""
+def analyse_problem(
+    problem: str, cells: Cells, metric: str, alpha: float, tested: Sequence[str], focus: str | None = None
+) -> ProblemAnalysis:
+    """Score each classifier in `cells`, and test the pairs of those in `tested` that have results, in the orders given.
+
+    With a `focus`, only its pairs are tested. No pairs are tested on a null problem.
+    """
+    runs = _ProblemRuns(cells, metric)
+    first = runs.first
+    tested = [name for name in tested if name in cells]
+    can_test = not (runs.why_untestable or first.problem.is_null or (focus and focus not in tested))
+    pairs = _test_pairs(runs, tested, focus, alpha) if can_test else []
+    of_all_but_dummies = [run for name in _without_dummies(cells) for run in runs.predictions[name]]
+    with_most_seeds = max(cells, key=lambda name: len(cells[name]))
+    interval_method = _CORRECTED_INTERVAL if runs.is_cross_validated else _INTERVAL
+    return ProblemAnalysis(
+        problem,
+        first.classes,
+        runs.why_untestable,
+        classifiers=[_score_classifier(runs, name, results, alpha) for name, results in cells.items()],
+        pairs=pairs,
+        most_missed=_most_missed(of_all_but_dummies, runs.works, first.classes),
+        metric=runs.metric,
+        chance=runs.estimate(with_most_seeds).chance,
+        works=len(set(first.cases.work)),
+        cases=len(first.cases.work),
+        repeated=len(first.cases.repeated),
+        interval_method=None if runs.why_untestable else interval_method,
+        test_method=_test_method(runs, tested) if pairs else None,
+    )
+
+
+def interval_of(results: Sequence[Result], metric: str, alpha: float) -> Interval | None:
+    """Return the interval of one classifier's score over its seeds, as `analyse_problem` would give it."""
+    return _ProblemRuns({"": results}, metric).interval("", alpha)
+
+
+def analyse_nulls(problems: Mapping[str, Cells], metric: str, alpha: float) -> list[NullVerdict]:
+    """Test each classifier but the dummies on these null problems, with Holm's correction over all the tests."""
     verdicts = []
-    for problem, cells in rows.items():
-        if real := {name: results for name, results in cells.items() if not results[0].classifier.dummy}:
-            row = RowAnswers(real, metric)
-            verdicts += [_uncorrected(problem, row, name, results) for name, results in real.items()]
+    for problem, cells in problems.items():
+        if tested := _without_dummies(cells):
+            runs = _ProblemRuns(tested, metric)
+            verdicts += [_test_null(problem, runs, name, results) for name, results in tested.items()]
     p_values = {place: each.p for place, each in enumerate(verdicts) if each.p is not None}
     for place, holm_p in zip(p_values, holm(list(p_values.values())), strict=True):
         verdict = "above chance" if holm_p <= alpha else "found nothing"
@@ -378,23 +233,193 @@ def analyse_nulls(rows: Mapping[str, Cells], metric: metrics.Metric, alpha: floa
     return verdicts
 
 
-def _uncorrected(problem: str, row: RowAnswers, name: str, results: Sequence[Result]) -> NullVerdict:
-    estimated = row.estimate(name)
-    trained = [result.train_accuracy for result in results if result.train_accuracy is not None]
-    train = fmean(trained) if len(trained) == len(results) else None
-    test = fmean(metrics.score(result, "accuracy") for result in results)
-    method = SHUFFLE if estimated.is_one_split else FOLDS_SHUFFLE
+class _ProblemRuns:
+    """The classifiers' results on one problem, as arrays that number the works and classes alike.
+
+    Seeds may split the works differently, and two runs can be paired only if they are on the same split.
+    """
+
+    def __init__(self, cells: Cells, metric: str) -> None:
+        self.first = next(iter(cells.values()))[0]
+        self.metric = metric_of(self.first.problem, metric)
+        self.scorer = self.first.scorer(self.metric)
+        self.is_cross_validated = len(set(self.first.cases.fold)) > 1
+        self._one_of_each_split: list[Result] = []
+        self._splits = {name: list(map(self._split_number, results)) for name, results in cells.items()}
+        self.works = sorted({work for result in self._one_of_each_split for work in result.cases.work})
+        self.predictions = self._as_arrays(cells)
+        self.why_untestable = self._why_untestable()
+        self._estimates: dict[tuple[str, tuple[int, ...]], Estimate] = {}
+
+    def estimate(self, name: str, among: Sequence[int] | None = None) -> Estimate:
+        """Return a classifier's estimate from all of its runs, or from those at these places."""
+        runs = self.predictions[name]
+        places = tuple(range(len(runs)) if among is None else among)
+        if (name, places) not in self._estimates:
+            self._estimates[name, places] = estimate([runs[place] for place in places], self.scorer)
+        return self._estimates[name, places]
+
+    def interval(self, name: str, alpha: float) -> Interval | None:
+        """Return the interval of a classifier's score, or None if there are too few test works."""
+        return None if self.why_untestable else score_interval(self.estimate(name), alpha)
+
+    def paired_estimates(self, one: str, other: str) -> tuple[Estimate, Estimate] | None:
+        """Return two classifiers' estimates from the splits that they have in common, or None if they have none."""
+        common = set(self._splits[one]) & set(self._splits[other])
+        if not common:
+            return None
+        first, second = (
+            self.estimate(name, [place for place, split in enumerate(self._splits[name]) if split in common])
+            for name in (one, other)
+        )
+        return first, second
+
+    def _split_number(self, result: Result) -> int:
+        """Return the number that all results on the same cases share."""
+        for number, known in enumerate(self._one_of_each_split):
+            if on_same_cases(result, known):
+                return number
+        self._one_of_each_split.append(result)
+        return len(self._one_of_each_split) - 1
+
+    def _as_arrays(self, cells: Cells) -> dict[str, list[EncodedPredictions]]:
+        """Convert each result. Those on one split share their arrays of works and labels, to save time and memory."""
+        classes, numbers = self.first.classes, {work: number for number, work in enumerate(self.works)}
+        splits = [result.cases for result in self._one_of_each_split]
+        works = [np.array([numbers[work] for work in cases.work]) for cases in splits]
+        true = [class_numbers(classes, cases.label) for cases in splits]
+        n_folds = [len(set(cases.fold)) for cases in splits]
+
+        def convert(result: Result, split: int) -> EncodedPredictions:
+            predicted = class_numbers(classes, result.cases.predicted)
+            return EncodedPredictions(works[split], true[split], predicted, len(numbers), n_folds[split])
+
+        return {name: list(map(convert, results, self._splits[name])) for name, results in cells.items()}
+
+    def _why_untestable(self) -> str | None:
+        run, target = next(iter(self.predictions.values()))[0], self.scorer.target
+        n_works = len(np.unique(run.work if target is None else run.work[run.true == target]))
+        if n_works >= _FEWEST_WORKS:
+            return None
+        owner = "the problem" if target is None else f"the class {self.first.classes[target]}"
+        return f"{owner} has {counted(n_works, 'test work')}, and at least {_FEWEST_WORKS} are needed"
+
+
+def _without_dummies(cells: Cells) -> Cells:
+    return {name: results for name, results in cells.items() if not results[0].classifier.dummy}
+
+
+def _score_classifier(runs: _ProblemRuns, name: str, results: Sequence[Result], alpha: float) -> ClassifierScore:
+    estimated, predictions, classes = runs.estimate(name), runs.predictions[name], runs.first.classes
+    matrix = _confusion_matrix(predictions, len(classes))
+    histograms = [histogram for result in results if (histogram := result.rank_histogram())]
+    return ClassifierScore(
+        name,
+        estimated.score,
+        interval=runs.interval(name, alpha),
+        confusion=matrix[:, :-1].tolist(),
+        rank_histogram=np.sum(histograms, axis=0).tolist() if len(histograms) == len(results) else None,
+        seeds=len(results),
+        sd=stdev(estimated.scores.tolist()) if len(results) > 1 else None,
+        unanswered=int(matrix[:, -1].sum()),
+        score_without_repeats=_score_without_repeats(results, predictions, runs.scorer),
+        most_missed=_most_missed(predictions, runs.works, classes),
+        confusions=_commonest_confusions(matrix, classes),
+    )
+
+
+def _score_without_repeats(
+    results: Sequence[Result], runs: Sequence[EncodedPredictions], scorer: Scorer
+) -> float | None:
+    """Return the score on the test cases whose text is not in training, or None if that is all of them or none."""
+    repeats = [result.cases.repeated for result in results]
+    if not any(repeats):
+        return None
+    counts = [
+        scorer.counts(np.delete(run.true, repeated), np.delete(run.predicted, repeated))
+        for run, repeated in zip(runs, repeats, strict=True)
+    ]
+    return fmean(float(scorer.score(own)) for own in counts) if all(own.any() for own in counts) else None
+
+
+def _confusion_matrix(runs: Sequence[EncodedPredictions], n_classes: int) -> Ints:
+    """Count the cases by true class, in rows, and by predicted class, in columns. The last column is for no answer."""
+    cells = np.concatenate([run.true * (n_classes + 1) + run.predicted for run in runs])
+    return np.bincount(cells, minlength=n_classes * (n_classes + 1)).reshape(n_classes, -1)
+
+
+def _commonest_confusions(matrix: Ints, classes: Sequence[str]) -> list[Confusion]:
+    rows, columns = np.nonzero(matrix[:, :-1] - np.diag(matrix.diagonal()))
+    order = np.argsort(-matrix[rows, columns], kind="stable")[:_MOST_LISTED]
+    return [
+        Confusion(classes[row], classes[column], int(matrix[row, column]), int(matrix[row].sum()))
+        for row, column in zip(rows[order], columns[order], strict=True)
+    ]
+
+
+def _most_missed(runs: Sequence[EncodedPredictions], works: Sequence[str], classes: Sequence[str]) -> list[MissedWork]:
+    """Return the works with the most wrong predictions. A tie goes to the shorter work, and then to the first."""
+    if not runs:
+        return []
+    work = np.concatenate([run.work for run in runs])
+    true = np.concatenate([run.true for run in runs])
+    predicted = np.concatenate([run.predicted for run in runs])
+    sizes = np.bincount(work)
+    is_wrong = true != predicted
+    work, true, predicted = work[is_wrong], true[is_wrong], predicted[is_wrong]
+    missed = np.bincount(work, minlength=len(sizes))
+    answers = [*classes, _NO_ANSWER]
+    return [
+        MissedWork(
+            works[number],
+            label=classes[true[work == number][0]],
+            missed=int(missed[number]),
+            predictions=int(sizes[number]),
+            usually_taken_for=answers[np.bincount(predicted[work == number]).argmax()],
+        )
+        for number in np.lexsort((sizes, -missed))[:_MOST_LISTED]
+        if missed[number]
+    ]
+
+
+def _test_pairs(runs: _ProblemRuns, tested: Sequence[str], focus: str | None, alpha: float) -> list[PairWithin]:
+    """Test the pairs that have a split in common, with Holm's correction over those."""
+    differences = {
+        pair: paired_test(*estimates, alpha)
+        for pair in pairs_to_test(tested, focus)
+        if (estimates := runs.paired_estimates(*pair))
+    }
+    adjusted = holm([difference.p for difference in differences.values()])
+    return [
+        PairWithin(*pair, difference.value, difference.p, holm_p, difference.interval, difference.seeds)
+        for (pair, difference), holm_p in zip(differences.items(), adjusted, strict=True)
+    ]
+
+
+def _test_method(runs: _ProblemRuns, tested: Sequence[str]) -> Procedure:
+    if runs.is_cross_validated:
+        return _CORRECTED_T_TEST
+    return _SIGN_FLIP_TEST if all(runs.estimate(name).is_one_split for name in tested) else _T_TEST
+
+
+def _test_null(problem: str, runs: _ProblemRuns, name: str, results: Sequence[Result]) -> NullVerdict:
+    """Test one classifier against chance. The caller fills in the verdict, which depends on Holm's correction."""
+    estimated = runs.estimate(name)
+    known = [result.train_accuracy for result in results if result.train_accuracy is not None]
+    train = fmean(known) if len(known) == len(results) else None
+    test = fmean(result.score("accuracy") for result in results)
+    method = _SHUFFLE_TEST if estimated.is_one_split else _CORRECTED_SHUFFLE_TEST
     return NullVerdict(
         problem,
         name,
         train,
         test,
         gap=None if train is None else train - test,
-        p=None if row.why_untestable else above_chance(estimated),
+        p=None if runs.why_untestable else shuffle_test(estimated),
         holm_p=None,
-        verdict=f"not tested: {row.why_untestable}" if row.why_untestable else "",
-        metric=row.metric,
+        verdict=f"not tested: {runs.why_untestable}" if runs.why_untestable else "",
+        metric=runs.metric,
         score=estimated.score,
         chance=estimated.chance,
-        test_method=None if row.why_untestable else method,
+        test_method=None if runs.why_untestable else method,
     )

@@ -13,6 +13,7 @@ from msgspec.structs import asdict, replace
 from numpy.typing import NDArray
 
 from tbench.hashing import digest
+from tbench.metrics import Scorer, scorer_for
 from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Trial
 from tbench.model_selection.dataset import Dataset
 
@@ -109,6 +110,24 @@ class Result(Record, frozen=True, kw_only=True):
             raise ValueError("it names a class that the problem lacks")
         if any(len(row) != len(self.classes) for row in cases.scores or ()):
             raise ValueError("it lacks a score for some class")
+
+    def scorer(self, metric: str) -> Scorer:
+        """Return the scorer of a metric, as `--metric` spells it, for this result's classes."""
+        return scorer_for(metric, self.problem, self.classes, self.cases.label)
+
+    def score(self, metric: str) -> float:
+        """Return the score by a metric, as `--metric` spells it. The cases of all folds are pooled."""
+        return self.scorer(metric).score_labels(self.classes, self.cases.label, self.cases.predicted)
+
+    def rank_histogram(self) -> list[int] | None:
+        """Count the cases by the rank of their true class, or return None if the classifier gave no scores.
+
+        Ranks start at 0, as in Khmelev and Tweedie. A tied case counts at its mean rank, rounded up.
+        """
+        if self.cases.rank is None:
+            return None
+        counts: list[int] = np.bincount(np.ceil(self.cases.rank).astype(int), minlength=len(self.classes)).tolist()
+        return counts
 
 
 def make_record(trial: Trial, dataset: Dataset, classifier: ClassifierInfo, code: str | None) -> Record:

@@ -11,7 +11,6 @@ from typing import Any, Literal, Self
 import msgspec
 from msgspec import Struct
 
-from tbench import metrics
 from tbench.errors import counted, first_few
 from tbench.model import ClassifierInfo, ProblemInfo, Trial
 from tbench.results.record import Chosen, FailedTrial, Result
@@ -87,12 +86,12 @@ def _figures(result: Result) -> Figures:
         cases=len(cases.label),
         correct=correct,
         accuracy=correct / len(cases.label),
-        balanced_accuracy=metrics.score(result, "balanced-accuracy"),
+        balanced_accuracy=result.score("balanced-accuracy"),
         chance=1 / len(result.classes),
         mean_rank=None if cases.rank is None else sum(cases.rank) / len(cases.rank),
         train_accuracy=result.train_accuracy,
         seconds=result.seconds,
-        macro_f1=metrics.score(result, "macro-f1"),
+        macro_f1=result.score("macro-f1"),
         unanswered=cases.predicted.count(None),
         chosen=result.chosen,
     )

@@ -1,6 +1,7 @@
-"""One result as arrays. Cases from one work are not independent, so every interval and test counts works.
+"""A classifier's score on one problem, with its variance and its confidence interval.
 
-A classifier's score on one problem, how much each test work sways it, and its interval.
+Cases from one work are not independent, so works are treated as the clusters of a cluster sample. Variances come from
+a jackknife that leaves out each test work in turn. docs/statistics.md has the methods and their measured error rates.
 """
 
 from collections.abc import Sequence
@@ -10,178 +11,210 @@ import numpy as np
 from msgspec import Struct
 from scipy import special
 
-from tbench.metrics import Floats, Formula, Ints, ratio
+from tbench.metrics import Floats, Ints, Scorer, ratio
+
+Interval = tuple[float, float]
 
 MANY_FOLDS = 5
-FACTOR_FOR_MANY_FOLDS = 2.5
+INFLATION_FOR_MANY_FOLDS = 2.5
+_PRIOR_ERRORS = 1.0
 
 
-class Answers(Struct, frozen=True, eq=False):
-    """An item for each test case. Results that are compared number their `works` and classes alike.
+class EncodedPredictions(Struct, frozen=True, eq=False):
+    """One run of a classifier, as arrays of numbers with an item for each test case.
 
-    The number after the last class stands for no answer.
+    Runs that are compared must number their works and classes alike, so some of the `n_works` may have no case in
+    this run. The number after the last class stands for no answer.
     """
 
     work: Ints
     true: Ints
     predicted: Ints
-    works: int
-    folds: int = 1
+    n_works: int
+    n_folds: int = 1
 
-    def by_work(self, values: Floats | None = None) -> Floats:
-        """The sum of each work's values, or its number of cases."""
-        return np.bincount(self.work, values, self.works).astype(float)
+    def work_sizes(self) -> Floats:
+        """Return each work's number of cases."""
+        return np.bincount(self.work, minlength=self.n_works).astype(float)
 
-    def labels(self) -> Ints:
-        """Each work's class, or 0 for a work that was not tested."""
-        labels = np.zeros(self.works, np.intp)
+    def sum_by_work(self, values: Floats) -> Floats:
+        """Add up the cases' values within each work."""
+        return np.bincount(self.work, values, self.n_works).astype(float)
+
+    def work_labels(self) -> Ints:
+        """Return each work's class, or 0 for a work that was not tested."""
+        labels = np.zeros(self.n_works, np.intp)
         labels[self.work] = self.true
         return labels
 
 
-def count_pairs(works: Ints, classes: Ints) -> tuple[Ints, Ints, Ints]:
-    """The distinct pairs of a work and a class, and how often each occurs. A full table of them could be huge."""
-    width = int(classes.max(initial=0)) + 1
-    cells, counts = np.unique(works * width + classes, return_counts=True)
-    return cells // width, cells % width, counts
-
-
-def shared_training_factor(folds: int) -> float:
-    """How much greater the variance is because folds share training works, after Nadeau and Bengio (2003).
-
-    Their factor falls towards 2 as the folds grow in number, which near chance is too little for leave-one-out.
-    """
-    if folds > MANY_FOLDS:
-        return FACTOR_FOR_MANY_FOLDS
-    return (2 * folds - 1) / (folds - 1) if folds > 1 else 1.0
-
-
-Interval = tuple[float, float]
-_PRIOR_ERRORS = 1.0
-
-
 class Estimate(Struct, frozen=True, eq=False):
-    """From one classifier's `runs`, a run a seed. Seeds are averaged, and never raise a count.
+    """A classifier's score, and what intervals and tests need to know of it.
 
-    influence: each work's jackknife deviation, scaled so that the squares add up to the score's variance.
-    works: how many equal works the test works are worth.
-    cases: how many independent cases the test cases are worth, given how errors gather within works.
-    freedom: the degrees of freedom of the variance.
-    inflation: the variance's factor for folds that share training works.
-    is_one_split: whether every run tested the same works, in one fold.
+    Seeds are averaged, and never count as more works or cases.
+
+    runs, counts, scores: The predictions, the scorer's counts and the score, for each seed.
+    influence: Each work's jackknife deviation, scaled so that the squares add up to the score's variance.
+    effective_works: The number of equal works that would give as precise a score.
+    effective_cases: The number of independent cases that would, given how errors cluster within works.
+    dof: The degrees of freedom of the variance.
+    variance_inflation: The factor by which the variance is greater because folds share training works.
+    is_one_split: Whether every run tested the same works, in one fold.
     """
 
-    runs: Sequence[Answers]
-    formula: Formula
-    totals: Sequence[Floats]
+    runs: Sequence[EncodedPredictions]
+    scorer: Scorer
+    counts: Sequence[Floats]
     scores: Floats
     influence: Floats
-    works: float
-    cases: float
-    freedom: float
-    inflation: float
+    effective_works: float
+    effective_cases: float
+    dof: float
+    variance_inflation: float
     is_one_split: bool
 
     @property
     def score(self) -> float:
+        """The mean score over the seeds."""
         return fmean(self.scores.tolist())
 
     @property
     def chance(self) -> float:
-        return fmean(self.formula.chance(true) for _, true, _ in self.totals)
+        """The score of guessing on the same cases."""
+        return fmean(self.scorer.chance(true) for _, true, _ in self.counts)
 
 
-def estimate(runs: Sequence[Answers], formula: Formula) -> Estimate:
-    totals = [formula.totals(run.true, run.predicted) for run in runs]
-    shares = [_shares(run, formula, own[1]) for run, own in zip(runs, totals, strict=True)]
-    works = fmean(map(_worth, shares))
-    influence = np.mean([_influence(run, formula, own) for run, own in zip(runs, totals, strict=True)], axis=0)
+def estimate(runs: Sequence[EncodedPredictions], scorer: Scorer) -> Estimate:
+    """Estimate a classifier's score and its variance from its runs, of which there is one for each seed."""
+    counts = [scorer.counts(run.true, run.predicted) for run in runs]
+    weights = [_work_weights(run, scorer, true) for run, (_, true, _) in zip(runs, counts, strict=True)]
+    effective_works = fmean(map(_effective_size, weights))
+    influence = np.mean([_jackknife(run, scorer, own) for run, own in zip(runs, counts, strict=True)], axis=0)
+    # Seeds that test different works would otherwise pass for a larger test set.
+    scale = np.sqrt(_effective_size(np.mean(weights, axis=0)) / effective_works)
     return Estimate(
         runs,
-        formula,
-        totals,
-        scores=np.array([formula.score(own) for own in totals]),
-        # Seeds that test different works would otherwise pass for a larger test set.
-        influence=influence * np.sqrt(_worth(np.mean(shares, axis=0)) / works),
-        works=works,
-        cases=fmean(map(_independent_cases, runs, shares)),
-        freedom=fmean(_freedom(run, formula, own) for run, own in zip(runs, shares, strict=True)),
-        inflation=shared_training_factor(runs[0].folds),
-        is_one_split=all(run.folds == 1 and np.array_equal(run.work, runs[0].work) for run in runs),
+        scorer,
+        counts,
+        scores=np.array([scorer.score(own) for own in counts]),
+        influence=influence * scale,
+        effective_works=effective_works,
+        effective_cases=fmean(map(_effective_cases, runs, weights)),
+        dof=fmean(_degrees_of_freedom(run, scorer, own) for run, own in zip(runs, weights, strict=True)),
+        variance_inflation=variance_inflation(runs[0].n_folds),
+        is_one_split=all(run.n_folds == 1 and np.array_equal(run.work, runs[0].work) for run in runs),
     )
 
 
 def score_interval(estimated: Estimate, alpha: float) -> Interval:
-    """Korn and Graubard's (1998): Clopper and Pearson's interval, on the effective number of cases."""
+    """Return Korn and Graubard's (1998) interval, which is Clopper and Pearson's on the effective number of cases."""
     score = estimated.score
-    by_works = estimated.inflation * float(estimated.influence @ estimated.influence)
-    variance, freedom = with_seeds(by_works, estimated.freedom, estimated.scores)
-    cases = min(estimated.cases, score * (1 - score) / variance) if 0 < score < 1 and variance else estimated.cases
+    between_works = estimated.variance_inflation * float(estimated.influence @ estimated.influence)
+    variance, dof = add_seed_variance(between_works, estimated.dof, estimated.scores)
+    cases = estimated.effective_cases
+    if 0 < score < 1 and variance:
+        cases = min(cases, score * (1 - score) / variance)
+
     # Few works widen the interval, but no further than if each were a single case. Few seeds widen it too.
-    normal, for_works, for_seeds = special.stdtrit([np.inf, estimated.freedom, freedom], alpha / 2) ** 2
-    cases = max(cases * normal / for_works, min(cases, estimated.works)) * for_works / for_seeds
+    z_squared, t_squared_of_works, t_squared = special.stdtrit([np.inf, estimated.dof, dof], alpha / 2) ** 2
+    cases = max(cases * z_squared / t_squared_of_works, min(cases, estimated.effective_works))
+    cases = cases * t_squared_of_works / t_squared
+
     right, wrong = cases * score, cases * (1 - score)
     low = special.betaincinv(right, wrong + 1, alpha / 2) if right > 0 else 0
     high = special.betaincinv(right + 1, wrong, 1 - alpha / 2) if wrong > 0 else 1
     return float(low), float(high)
 
 
-def with_seeds(variance: float, freedom: float, by_seed: Floats) -> tuple[float, float]:
-    """Add the uncertainty of a mean over few seeds. The degrees of freedom are Satterthwaite's."""
+def variance_inflation(n_folds: int) -> float:
+    """Return how many times greater the variance is because folds share training works (Nadeau and Bengio, 2003).
+
+    Their factor falls towards 2 as the folds grow in number. Near chance that is too little for leave-one-out, so
+    many folds get a fixed factor.
+    """
+    if n_folds > MANY_FOLDS:
+        return INFLATION_FOR_MANY_FOLDS
+    return (2 * n_folds - 1) / (n_folds - 1) if n_folds > 1 else 1.0
+
+
+def add_seed_variance(variance: float, dof: float, by_seed: Floats) -> tuple[float, float]:
+    """Add the variance of a mean over seeds, and return the sum with Satterthwaite's (1946) degrees of freedom."""
     if by_seed.min() == by_seed.max():
-        return variance, freedom
+        return variance, dof
     between = float(by_seed.var(ddof=1)) / len(by_seed)
-    combined = (variance + between) ** 2 / (variance**2 / freedom + between**2 / (len(by_seed) - 1))
-    return variance + between, min(combined, freedom)
+    combined_dof = (variance + between) ** 2 / (variance**2 / dof + between**2 / (len(by_seed) - 1))
+    return variance + between, min(combined_dof, dof)
 
 
-def _shares(run: Answers, formula: Formula, true: Floats) -> Floats:
-    """Each work's weight in the score."""
-    _, weights = formula.terms(np.array([true, true, true]))
-    return run.by_work(ratio(weights / weights.sum(), true)[run.true])
+def sparse_crosstab(works: Ints, classes: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return the work, the class and the count of each pair that occurs. A full table of the pairs could be huge."""
+    width = int(classes.max(initial=0)) + 1
+    cells, counts = np.unique(works * width + classes, return_counts=True)
+    return cells // width, cells % width, counts
 
 
-def _worth(shares: Floats) -> float:
-    """Kish's effective number: unequal works count for fewer."""
-    return 1 / float(shares @ shares)
+def _work_weights(run: EncodedPredictions, scorer: Scorer, true: Floats) -> Floats:
+    """Return each work's weight in the score, given each class's number of cases. The weights add up to 1."""
+    _, class_weights = scorer.terms(np.array([true, true, true]))
+    case_weights = ratio(class_weights / class_weights.sum(), true)
+    return run.sum_by_work(case_weights[run.true])
 
 
-def _influence(run: Answers, formula: Formula, totals: Floats) -> Floats:
-    """Leave out each work in turn. Only its own class and those that it was taken for change."""
-    sizes, labels, is_right = run.by_work(), run.labels(), run.true == run.predicted
-    right = run.by_work(is_right.astype(float))
-    is_confused = ~is_right & (run.predicted < formula.classes)
-    confused, taken_for, times = count_pairs(run.work[is_confused], run.predicted[is_confused])
-    works, classes = np.append(np.arange(run.works), confused), np.append(labels, taken_for)
-    removed = np.hstack([[right, sizes, right], np.outer([0, 0, 1], times)])
-    points, weights = (
-        whole.sum() + np.bincount(works, without - whole[classes])
-        for whole, without in zip(
-            formula.terms(totals), formula.terms(totals[:, classes] - removed, classes), strict=True
-        )
+def _effective_size(weights: Floats) -> float:
+    """Return Kish's (1965) effective sample size, by which unequal works count for fewer."""
+    return 1 / float(weights @ weights)
+
+
+def _jackknife(run: EncodedPredictions, scorer: Scorer, counts: Floats) -> Floats:
+    """Return how far the score falls when each work is left out, scaled so that the squares add up to the variance.
+
+    Leaving a work out changes the counts of its own class and of the classes that it was taken for. Only the terms of
+    those classes are worked out again, which is quick even with thousands of works and many classes.
+    """
+    is_right = run.true == run.predicted
+    right = run.sum_by_work(is_right.astype(float))
+    is_confused = ~is_right & (run.predicted < scorer.n_classes)
+    confused_works, taken_for, times = sparse_crosstab(run.work[is_confused], run.predicted[is_confused])
+
+    # Each column is a work and a class, with the counts that the class loses if the work is left out.
+    works = np.append(np.arange(run.n_works), confused_works)
+    classes = np.append(run.work_labels(), taken_for)
+    lost = np.hstack([[right, run.work_sizes(), right], np.outer([0, 0, 1], times)])
+
+    points, weights = scorer.terms(counts)
+    new_points, new_weights = scorer.terms(counts[:, classes] - lost, classes)
+    without_each = ratio(
+        points.sum() + np.bincount(works, new_points - points[classes]),
+        weights.sum() + np.bincount(works, new_weights - weights[classes]),
     )
-    deviations = formula.score(totals) - ratio(points, weights)
-    return np.asarray(deviations * np.sqrt(1 - 1 / _peers(run, formula)))
+    return np.asarray((scorer.score(counts) - without_each) * np.sqrt(1 - 1 / _stratum_sizes(run, scorer)))
 
 
-def _peers(run: Answers, formula: Formula) -> Floats:
-    """For each work, the number of works whose mean it is measured against: its class's, or else all."""
-    is_tested, labels = run.by_work() > 0, run.labels()
+def _stratum_sizes(run: EncodedPredictions, scorer: Scorer) -> Floats:
+    """Return the number of test works in each work's stratum.
+
+    Under a macro average each class is a stratum, unless it has only one work. Otherwise all the works are one.
+    """
+    is_tested, labels = run.work_sizes() > 0, run.work_labels()
     in_class = np.bincount(labels, is_tested)[labels]
-    has_class_means = formula.kind in ("balanced-accuracy", "macro-f1")
-    return np.where(has_class_means & (in_class > 1), in_class, is_tested.sum())
+    return np.where(scorer.is_macro_average & (in_class > 1), in_class, is_tested.sum())
 
 
-def _freedom(run: Answers, formula: Formula, shares: Floats) -> float:
-    return max(_worth(shares) * float(shares @ (1 - 1 / _peers(run, formula))), 1.0)
+def _degrees_of_freedom(run: EncodedPredictions, scorer: Scorer, weights: Floats) -> float:
+    """Return the effective number of works, less about one for the mean of each stratum, and at least 1."""
+    return max(_effective_size(weights) * float(weights @ (1 - 1 / _stratum_sizes(run, scorer))), 1.0)
 
 
-def _independent_cases(run: Answers, shares: Floats) -> float:
-    """A few errors can't show whether errors come singly or by whole works, so the worst is assumed until they do."""
-    sizes, wrong = run.by_work(), run.by_work((run.true != run.predicted).astype(float))
-    is_long = sizes > 1
-    cases, errors = sizes[is_long].sum(), wrong[is_long].sum()
-    within_works = ratio(wrong * (sizes - wrong), sizes - 1).sum()
-    in_all = ratio(errors * (cases - errors), cases)
-    correlation = max(1 - within_works / (in_all + _PRIOR_ERRORS), 0)
-    return 1 / float((shares**2 * (correlation + (1 - correlation) / np.maximum(sizes, 1))).sum())
+def _effective_cases(run: EncodedPredictions, weights: Floats) -> float:
+    """Return the number of cases over Kish's design effect, from the intraclass correlation of errors within works.
+
+    A few errors can't show whether errors come singly or by whole works. So the correlation starts at 1, and falls
+    only as errors are seen to be scattered.
+    """
+    sizes, wrong = run.work_sizes(), run.sum_by_work((run.true != run.predicted).astype(float))
+    has_several = sizes > 1
+    cases, errors = sizes[has_several].sum(), wrong[has_several].sum()
+    squares_within_works = ratio(wrong * (sizes - wrong), sizes - 1).sum()
+    squares_in_all = ratio(errors * (cases - errors), cases)
+    correlation = max(1 - squares_within_works / (squares_in_all + _PRIOR_ERRORS), 0)
+    return 1 / float((weights**2 * (correlation + (1 - correlation) / np.maximum(sizes, 1))).sum())

@@ -1,72 +1,29 @@
-"""Which pairs are compared, and the correction for comparing many.
-
-The sign-flip test, without random draws.
-
-Do two classifiers differ on one problem, and by how much?
-
-Is a score above chance? The predictions stay, and the labels are shuffled among the test works.
-"""
+"""Test whether two classifiers differ on one problem, and correct for testing many pairs."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
 from scipy import special
 
-from tbench.metrics import Floats, Formula, Ints, ratio
-from tbench.stats.intervals import FACTOR_FOR_MANY_FOLDS, Answers, Estimate, Interval, count_pairs, with_seeds
+from tbench.metrics import Floats, Scorer
+from tbench.stats.intervals import EncodedPredictions, Estimate, Interval, add_seed_variance
 
-
-def pairs(count: int, focus: int | None) -> list[tuple[int, int]]:
-    if focus is None:
-        return list(combinations(range(count), 2))
-    return [(focus, other) for other in range(count) if other != focus]
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's step-down adjusted p-values, in the order given."""
-    order = np.argsort(p_values, kind="stable")
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
-    return [min(float(p), 1.0) for p in adjusted]
-
-
-_ENUMERATED = 10
-_SIGNS = 1.0 - 2 * (np.arange(2**_ENUMERATED)[:, None] >> np.arange(_ENUMERATED) & 1)
-EXACT_UP_TO = 2 * _ENUMERATED
-_ROUNDING = 1e-9
-
-
-def sign_flip(differences: Floats) -> float:
-    """The two-sided chance of a sum so far from 0, if each difference were as likely to have the other sign.
-
-    The signs of the largest differences are enumerated. So are the rest's, unless they are many: their sum is then
-    taken as normal, with a correction for continuity.
-    """
-    sizes = np.abs(differences)
-    tolerance = _ROUNDING * sizes.max(initial=0)
-    sizes = np.sort(sizes[sizes > tolerance])[::-1]
-    largest, rest = sizes[:_ENUMERATED], sizes[_ENUMERATED:]
-    needed = abs(differences.sum()) - tolerance - _all_sums(largest)
-    if len(sizes) <= EXACT_UP_TO:
-        sums = np.sort(_all_sums(rest))
-        tail = 1 - np.searchsorted(sums, needed).mean() / len(sums)
-    else:
-        tail = special.ndtr((rest[-1] - needed) / np.sqrt(rest @ rest)).mean()
-    return min(2 * float(tail), 1.0)
-
-
-def _all_sums(sizes: Floats) -> Floats:
-    return _SIGNS[: 2 ** len(sizes), : len(sizes)] @ sizes
-
+T = TypeVar("T")
 
 _PRIOR_DISAGREEMENTS = 2.0
+_COMPLEX_STEP = 2.0**-100
+_RELATIVE_TOLERANCE = 1e-9
+_MOST_ENUMERATED = 10
+# Each row is one of the patterns of signs that so many differences can have.
+_SIGNS = 1.0 - 2 * (np.arange(2**_MOST_ENUMERATED)[:, None] >> np.arange(_MOST_ENUMERATED) & 1)
 
 
 class Difference(Struct, frozen=True):
-    """The `interval` leaves out 0 just when `p` is at most alpha."""
+    """One score less another, over this number of `seeds`. The `interval` excludes 0 just when `p` is at most alpha."""
 
     value: float
     interval: Interval
@@ -75,102 +32,120 @@ class Difference(Struct, frozen=True):
 
 
 def paired_test(one: Estimate, other: Estimate, alpha: float) -> Difference:
-    """Their runs are on the same cases, in order. A single run is paired with each of the other's."""
+    """Test the difference between two scores, two-sided, with the work as the unit.
+
+    On one split this is a sign-flip test. Otherwise it is a t test with the jackknife's variance, which under
+    cross-validation has Nadeau and Bengio's (2003) correction. The two classifiers' runs must be on the same cases,
+    in order, except that a single run is paired with each of the other's.
+    """
     value, by_seed = one.score - other.score, one.scores - other.scores
-    gaps = one.influence - other.influence
-    # Two that never disagreed on a few cases may yet do so. Bonett and Price (2012) add a disagreement each way.
-    unseen = _PRIOR_DISAGREEMENTS / (one.cases * other.cases)
-    seen = float(gaps @ gaps)
-    variance, freedom = with_seeds(max(seen + unseen, one.inflation * seen), one.freedom, by_seed)
-    p = 2 * float(special.stdtr(freedom, -abs(value) / math.sqrt(variance)))
-    reach = -float(special.stdtrit(freedom, alpha / 2)) * math.sqrt(variance)
-    near, far = abs(value) - reach, abs(value) + reach
+    variance, dof = add_seed_variance(_variance_of_difference(one, other), one.dof, by_seed)
+    p = 2 * float(special.stdtr(dof, -abs(value) / math.sqrt(variance)))
+    half_width = -float(special.stdtrit(dof, alpha / 2)) * math.sqrt(variance)
+    near, far = abs(value) - half_width, abs(value) + half_width
     if one.is_one_split and other.is_one_split:
-        # Flipping the works' signs can't see luck that a seed brings to every work at once.
-        p = max(sign_flip(_work_differences(one, other)), p if np.ptp(by_seed) else 0)
+        sign_flip_p = sign_flip(_differences_by_work(one, other))
+        # Flipping the works' signs can't see luck that a seed brings to every work at once, but the t test can.
+        p = max(sign_flip_p, p) if np.ptp(by_seed) else sign_flip_p
         if (near > 0) != (p <= alpha):
-            near = _near_end(abs(value), p, alpha)
+            near = _test_based_limit(abs(value), p, alpha)
     low, high = (near, far) if value >= 0 else (-far, -near)
     return Difference(value, (max(low, -1.0), min(high, 1.0)), p, len(by_seed))
 
 
-def _near_end(size: float, p: float, alpha: float) -> float:
-    """The end of the interval that a normal test with this p would give."""
+def sign_flip(differences: Floats) -> float:
+    """Return the two-sided p of Fisher's randomisation test, in which each difference may as well have the other sign.
+
+    The test makes no random draws. It enumerates the signs of the ten largest differences, and those of the rest too
+    if they are at most ten more. Otherwise it takes the sum of the rest as normal, with a correction for continuity.
+    """
+    sizes = np.abs(differences)
+    tolerance = _RELATIVE_TOLERANCE * sizes.max(initial=0)
+    sizes = np.sort(sizes[sizes > tolerance])[::-1]
+    largest, rest = sizes[:_MOST_ENUMERATED], sizes[_MOST_ENUMERATED:]
+    needed_from_rest = abs(differences.sum()) - tolerance - _signed_sums(largest)
+    if len(rest) <= _MOST_ENUMERATED:
+        sums = np.sort(_signed_sums(rest))
+        tail = 1 - np.searchsorted(sums, needed_from_rest).mean() / len(sums)
+    else:
+        tail = special.ndtr((rest[-1] - needed_from_rest) / np.sqrt(rest @ rest)).mean()
+    return min(2 * float(tail), 1.0)
+
+
+def pairs_to_test(classifiers: Sequence[T], focus: T | None) -> list[tuple[T, T]]:
+    """Return every pair of the classifiers or, if there is a focus, the pairs of the focus with each other one."""
+    if focus is None:
+        return list(combinations(classifiers, 2))
+    return [(focus, other) for other in classifiers if other != focus]
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Return the p-values as Holm's (1979) step-down method adjusts them, in the order given."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
+    return [min(float(p), 1.0) for p in adjusted]
+
+
+def _signed_sums(sizes: Floats) -> Floats:
+    """Return the sum of the sizes under every pattern of signs."""
+    return _SIGNS[: 2 ** len(sizes), : len(sizes)] @ sizes
+
+
+def _variance_of_difference(one: Estimate, other: Estimate) -> float:
+    """Return the jackknife's variance of the difference between two scores, corrected for shared training works.
+
+    Two classifiers that never disagreed on a few cases may yet do so. So the variance is at least what one more
+    disagreement each way would give, after Bonett and Price (2012).
+    """
+    influence = one.influence - other.influence
+    observed = float(influence @ influence)
+    unobserved = _PRIOR_DISAGREEMENTS / (one.effective_cases * other.effective_cases)
+    return max(observed + unobserved, one.variance_inflation * observed)
+
+
+def _test_based_limit(size: float, p: float, alpha: float) -> float:
+    """Return the lower confidence limit of a positive difference for which a normal test gave this p."""
     return size * (1 - float(special.ndtri(alpha / 2) / special.ndtri(p / 2))) if p < 1 else -size
 
 
-def _work_differences(one: Estimate, other: Estimate) -> Floats:
-    """Each work's part in the difference, summed over the seeds. It is 0 where they gave the same answers."""
-    differences = np.zeros(one.runs[0].works)
+def _differences_by_work(one: Estimate, other: Estimate) -> Floats:
+    """Return each work's part in the difference, to first order, summed over the seeds.
+
+    A work's part is 0 if the two classifiers gave it the same answers.
+    """
+    differences = np.zeros(one.runs[0].n_works)
     for seed in range(max(len(one.runs), len(other.runs))):
         first, second = seed % len(one.runs), seed % len(other.runs)
-        # Exchanging a work's answers leaves the pooled totals as they are, so it only flips that work's sign.
-        gain, cost = _stakes(one.formula, (one.totals[first] + other.totals[second]) / 2)
-        differences += _swing(one.runs[first], other.runs[second], gain, cost)
+        # Exchanging a work's answers leaves the pooled counts as they are, so it only flips that work's sign.
+        pooled = (one.counts[first] + other.counts[second]) / 2
+        differences += _linearised_differences(one.runs[first], other.runs[second], one.scorer, pooled)
     return differences
 
 
-def _stakes(formula: Formula, totals: Floats) -> tuple[Floats, Floats]:
-    """For each class, what a right answer adds to the score, and what naming it takes away (for F1 alone)."""
-    _, true, predicted = totals
-    points, weights = formula.terms(totals)
-    if formula.kind in ("accuracy", "balanced-accuracy"):
-        return ratio(weights, true), np.zeros(formula.classes + 1)
-    return ratio(2 * weights, true + predicted), np.append(ratio(points, true + predicted), 0)
-
-
-def _swing(one: Answers, other: Answers, gain: Floats, cost: Floats) -> Floats:
+def _linearised_differences(
+    one: EncodedPredictions, other: EncodedPredictions, scorer: Scorer, pooled: Floats
+) -> Floats:
+    """Return each work's part in the difference between two runs, with the metric linearised at the pooled counts."""
+    per_right, _, per_prediction = _gradient(scorer, pooled)
+    per_prediction = np.append(per_prediction, 0)  # No answer adds to no class's count.
     cases = np.flatnonzero(one.predicted != other.predicted)
     true = one.true[cases]
     first, second = (
-        np.where(predicted == true, gain[true], 0) - cost[predicted]
+        np.where(predicted == true, per_right[true], 0) + per_prediction[predicted]
         for predicted in (one.predicted[cases], other.predicted[cases])
     )
-    return np.asarray(np.bincount(one.work[cases], first - second, one.works), float)
+    return np.asarray(np.bincount(one.work[cases], first - second, one.n_works), float)
 
 
-DRAWS = 9999
-_ENOUGH_AS_HIGH = 30
-_CELLS_AT_ONCE = 250_000
-_SCORE_ROUNDING = 1e-12
+def _gradient(scorer: Scorer, counts: Floats) -> Floats:
+    """Return the derivative of the score by each of the counts, times the sum of the classes' weights.
 
-
-def above_chance(estimated: Estimate, draws: int = DRAWS) -> float:
-    """A one-sided p. The draws stop early once enough of them score as high, since p can then not be small."""
-    # Seeds that hold out different works share training works as the folds of leave-one-out do.
-    is_redrawn = estimated.runs[0].folds == 1 and not estimated.is_one_split
-    widening = math.sqrt(FACTOR_FOR_MANY_FOLDS if is_redrawn else estimated.inflation)
-    shuffled = np.empty(0)
-    for batch in _shuffled_scores(estimated, draws):
-        shuffled = np.append(shuffled, batch)
-        widened = shuffled.mean() + widening * (shuffled - shuffled.mean())
-        as_high = int((widened >= estimated.score - _SCORE_ROUNDING).sum())
-        if as_high >= _ENOUGH_AS_HIGH:
-            break
-    return (as_high + 1) / (len(shuffled) + 1)
-
-
-def _shuffled_scores(estimated: Estimate, draws: int) -> Iterator[Floats]:
-    """In batches. Each shuffle serves every seed, whose scores are averaged."""
-    runs, formula = estimated.runs, estimated.formula
-    tested = np.unique(np.concatenate([run.work for run in runs]))
-    labels = np.max([run.labels()[tested] for run in runs], axis=0)
-    rng = np.random.default_rng(0)
-    batch = math.ceil(_CELLS_AT_ONCE / max(len(tested), formula.classes))
-    for start in range(0, draws, batch):
-        shuffles = rng.permuted(np.tile(labels, (min(batch, draws - start), 1)), axis=1)
-        yield np.mean([_scores(run, formula, tested, shuffles) for run in runs], axis=0)
-
-
-def _scores(run: Answers, formula: Formula, tested: Ints, shuffles: Ints) -> Floats:
-    """`shuffles` has a row a draw, which gives each of the `tested` works a label."""
-    draws, classes = len(shuffles), formula.classes
-    works, named, times = count_pairs(np.searchsorted(tested, run.work), run.predicted)
-    labels = shuffles[:, works]
-    cells = (labels + classes * np.arange(draws)[:, None]).ravel()
-    right, true = (
-        np.bincount(cells, cases.ravel(), draws * classes).reshape(draws, classes)
-        for cases in (np.where(labels == named, times, 0), np.tile(times, (draws, 1)))
-    )
-    predicted = np.tile(formula.totals(run.true, run.predicted)[2], (draws, 1))
-    return formula.score(np.array([right, true, predicted]))
+    A complex step (Squire and Trapp, 1998) differentiates any metric's formula to the last digit. A finite difference
+    would be too rough for the sign-flip test, which must see when two works' parts are equal.
+    """
+    score, rows = scorer.score(counts), []
+    for step in np.eye(len(counts)) * _COMPLEX_STEP * 1j:
+        points, weights = scorer.terms(counts + step[:, None])
+        rows.append((points.imag - score * weights.imag) / _COMPLEX_STEP)
+    return np.array(rows)

@@ -4,7 +4,6 @@ import pytest
 
 import tbench
 from support.results import store
-from tbench import metrics
 from tbench.data import catalogue
 from tbench.plugins import registry
 from tbench.results.migrations import decode_result
@@ -38,7 +37,7 @@ def test_shipped_results_are_what_a_run_gives_and_a_run_never_serves_them(real_t
     for result in fresh:
         kept = field(result.problem.name)[result.problem.name, result.classifier.name]
         assert (kept.fingerprint, kept.cases.predicted) == (result.fingerprint, result.cases.predicted)
-        assert metrics.rank_histogram(kept) == metrics.rank_histogram(result)
+        assert kept.rank_histogram() == result.rank_histogram()
         assert kept.cases.verdicts == result.cases.verdicts
 
 

@@ -8,62 +8,62 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from tbench.metrics import Formula
-from tbench.stats.intervals import Answers, estimate, score_interval, shared_training_factor, with_seeds
-from tbench.stats.paired import above_chance, paired_test, sign_flip
+from tbench.metrics import METRICS, Scorer
+from tbench.stats.intervals import EncodedPredictions, add_seed_variance, estimate, score_interval, variance_inflation
+from tbench.stats.paired import paired_test, sign_flip
+from tbench.stats.shuffle import shuffle_test
 
-ACCURACY = Formula("accuracy", 2)
-KINDS = "accuracy", "balanced-accuracy", "macro-f1", "weighted-f1"
-FORMULAS = [*(Formula(kind, 3) for kind in KINDS), Formula("f1", 3, 1)]
-each_metric = pytest.mark.parametrize("formula", FORMULAS, ids=lambda formula: formula.kind)
+ACCURACY = Scorer("accuracy", 2)
+SCORERS = {name: Scorer(name, 3, 1 if entry.takes_class else None) for name, entry in METRICS.items()}
+each_metric = pytest.mark.parametrize("scorer", SCORERS.values(), ids=SCORERS)
 
 
-def answers(right, sizes=1, folds=1):
+def predictions(right, sizes=1, folds=1):
     """Works of two classes in turn, with these numbers of right cases."""
     sizes = np.broadcast_to(sizes, len(right))
     work = np.repeat(np.arange(len(right)), sizes)
     is_right = np.concatenate([np.arange(size) < count for count, size in zip(right, sizes, strict=True)])
-    return Answers(work, work % 2, np.where(is_right, work % 2, 1 - work % 2), len(right), folds)
+    return EncodedPredictions(work, work % 2, np.where(is_right, work % 2, 1 - work % 2), len(right), folds)
 
 
 def scored(*arguments, **options):
-    return estimate([answers(*arguments, **options)], ACCURACY)
+    return estimate([predictions(*arguments, **options)], ACCURACY)
 
 
 def noisy(seed, accuracy, works=9, folds=1):
     """Unequal works of three classes, with some cases unanswered."""
     rng, work = np.random.default_rng(seed), np.repeat(np.arange(works), np.resize([3, 4, 5, 6], works))
     predicted = np.where(rng.random(len(work)) < accuracy, work % 3, rng.integers(0, 4, len(work)))
-    return Answers(work, work % 3, predicted, works, folds)
+    return EncodedPredictions(work, work % 3, predicted, works, folds)
 
 
-def score_of(formula, true, predicted):
-    return float(formula.score(formula.totals(true, predicted)))
+def score_of(scorer, true, predicted):
+    return float(scorer.score(scorer.counts(true, predicted)))
 
 
 @each_metric
-def test_influence_is_that_of_leaving_each_work_out(formula):
+def test_influence_is_that_of_leaving_each_work_out(scorer):
     run = noisy(0, 0.5)
-    without = [score_of(formula, run.true[run.work != work], run.predicted[run.work != work]) for work in range(9)]
-    peers = 3 if formula.kind in ("balanced-accuracy", "macro-f1") else 9
-    expected = (score_of(formula, run.true, run.predicted) - np.array(without)) * (1 - 1 / peers) ** 0.5
-    assert estimate([run], formula).influence == pytest.approx(expected)
+    without = [score_of(scorer, run.true[run.work != work], run.predicted[run.work != work]) for work in range(9)]
+    stratum = 3 if scorer.name in ("balanced-accuracy", "macro-f1") else 9
+    expected = (score_of(scorer, run.true, run.predicted) - np.array(without)) * (1 - 1 / stratum) ** 0.5
+    assert estimate([run], scorer).influence == pytest.approx(expected)
 
 
 def test_classes_of_one_work_are_pooled():
     work = np.repeat(np.arange(3), 4)
-    run = Answers(work, work, np.array([0, 0, 0, 0, 1, 1, 0, 0, 2, 0, 0, 0]), 3)
-    estimated = estimate([run], Formula("balanced-accuracy", 3))
-    assert (np.linalg.norm(estimated.influence), estimated.freedom) == pytest.approx((stats.sem([1, 0.5, 0.25]), 2))
+    run = EncodedPredictions(work, work, np.array([0, 0, 0, 0, 1, 1, 0, 0, 2, 0, 0, 0]), 3)
+    estimated = estimate([run], Scorer("balanced-accuracy", 3))
+    assert (np.linalg.norm(estimated.influence), estimated.dof) == pytest.approx((stats.sem([1, 0.5, 0.25]), 2))
 
 
 def test_each_class_mean_costs_a_degree_of_freedom():
-    assert estimate([answers([1, 2, 3, 3], 3)], Formula("balanced-accuracy", 2)).freedom == pytest.approx(2)
+    assert estimate([predictions([1, 2, 3, 3], 3)], Scorer("balanced-accuracy", 2)).dof == pytest.approx(2)
 
 
 def test_unequal_works_count_for_fewer():
     estimated = scored([5, 1, 1, 0], [7, 1, 1, 1])
-    assert (estimated.works, estimated.freedom) == pytest.approx((100 / 52, 100 / 52 * 3 / 4))
+    assert (estimated.effective_works, estimated.dof) == pytest.approx((100 / 52, 100 / 52 * 3 / 4))
 
 
 @pytest.mark.parametrize("right", [0, 1, 150, 199, 200])
@@ -76,13 +76,13 @@ def test_with_no_errors_only_the_works_count():
     assert score_interval(scored([50] * 4, 50), 0.05) == pytest.approx((0.025 ** (1 / 4), 1))
 
 
-def test_scattered_errors_give_a_narrower_interval_than_gathered_ones():
-    scattered, gathered = (np.ptp(score_interval(scored(right, 10), 0.05)) for right in ([8] * 10, [0, 0] + [10] * 8))
-    assert 0.16 < scattered < 0.2 < 0.5 < gathered
+def test_scattered_errors_give_a_narrower_interval_than_clustered_ones():
+    scattered, clustered = (np.ptp(score_interval(scored(right, 10), 0.05)) for right in ([8] * 10, [0, 0] + [10] * 8))
+    assert 0.16 < scattered < 0.2 < 0.5 < clustered
 
 
 def test_the_factor_for_shared_training_works():
-    assert [shared_training_factor(folds) for folds in (1, 2, 3, 5, 6, 400)] == [1, 3, 2.5, 2.25, 2.5, 2.5]
+    assert [variance_inflation(folds) for folds in (1, 2, 3, 5, 6, 400)] == [1, 3, 2.5, 2.25, 2.5, 2.5]
 
 
 @given(st.lists(st.integers(-4, 4), min_size=1, max_size=12))
@@ -104,23 +104,23 @@ def test_the_sign_flip_of_many_unequal_works_is_scipys():
 
 
 @each_metric
-def test_the_paired_test_is_that_of_exchanging_works(formula):
+def test_the_paired_test_is_that_of_exchanging_works(scorer):
     one, other = noisy(1, 0.7), noisy(2, 0.45)
 
     def gap(exchanged):
         first, second = (np.where(exchanged, b.predicted, a.predicted) for a, b in ((one, other), (other, one)))
-        return abs(score_of(formula, one.true, first) - score_of(formula, one.true, second))
+        return abs(score_of(scorer, one.true, first) - score_of(scorer, one.true, second))
 
     gaps = np.array([gap(np.array(pattern)[one.work]) for pattern in itertools.product([0, 1], repeat=9)])
-    p = paired_test(estimate([one], formula), estimate([other], formula), 0.05).p
+    p = paired_test(estimate([one], scorer), estimate([other], scorer), 0.05).p
     assert p == pytest.approx(np.mean(gaps >= gaps[0] - 1e-12), abs=0.01)
 
 
 @each_metric
 @pytest.mark.parametrize("folds", [1, 3])
-def test_a_differences_interval_agrees_with_its_test_either_way_round(formula, folds):
+def test_a_differences_interval_agrees_with_its_test_either_way_round(scorer, folds):
     for seed in range(12):
-        one, other = (estimate([noisy(seed + 99 * own, own / 10, 6, folds)], formula) for own in (9, 5))
+        one, other = (estimate([noisy(seed + 99 * own, own / 10, 6, folds)], scorer) for own in (9, 5))
         p = paired_test(one, other, 0.05).p
         for alpha in (p * 0.99, min(p * 1.01, 0.999)):
             forth, back = paired_test(one, other, alpha), paired_test(other, one, alpha)
@@ -132,16 +132,18 @@ def test_a_differences_interval_agrees_with_its_test_either_way_round(formula, f
 
 def test_two_that_always_agree_may_still_differ():
     difference = paired_test(scored([1] * 50), scored([1] * 50), 0.05)
-    reach = stats.t.ppf(0.975, 49) * 2**0.5 / 50
-    assert (difference.value, difference.p, *difference.interval) == pytest.approx((0, 1, -reach, reach))
+    half_width = stats.t.ppf(0.975, 49) * 2**0.5 / 50
+    assert (difference.value, difference.p, *difference.interval) == pytest.approx((0, 1, -half_width, half_width))
 
 
 @pytest.mark.parametrize("folds", [1, 3])
 def test_seeds_that_change_nothing_change_no_figure(folds):
     def figures(first, second):
-        one, other = (estimate([noisy(n, 0.7 / n, 9, folds)] * s, FORMULAS[2]) for n, s in ((1, first), (2, second)))
+        one, other = (
+            estimate([noisy(n, 0.7 / n, 9, folds)] * s, SCORERS["macro-f1"]) for n, s in ((1, first), (2, second))
+        )
         difference = paired_test(one, other, 0.05)
-        return *score_interval(one, 0.05), difference.p, *difference.interval, above_chance(other, 99)
+        return *score_interval(one, 0.05), difference.p, *difference.interval, shuffle_test(other, 99)
 
     assert figures(5, 5) == pytest.approx(figures(1, 1))
     assert figures(1, 5) == pytest.approx(figures(1, 1))
@@ -149,19 +151,19 @@ def test_seeds_that_change_nothing_change_no_figure(folds):
 
 def test_a_lucky_seed_is_no_evidence_however_many_the_works():
     steady = scored(np.arange(2000) < 1600)
-    erratic = estimate([answers(np.arange(2000) < right) for right in (1500, 1600, 1900)], ACCURACY)
+    erratic = estimate([predictions(np.arange(2000) < right) for right in (1500, 1600, 1900)], ACCURACY)
     expected = stats.ttest_1samp([0.75, 0.8, 0.95], 0.8).pvalue
     assert paired_test(erratic, steady, 0.05).p == pytest.approx(expected, abs=0.01)
     assert score_interval(erratic, 0.05)[0] < 0.6
 
 
-def test_seeds_add_their_variance_with_satterthwaites_freedom():
-    assert with_seeds(2, 8, np.array([0, 2.0])) == pytest.approx((3, 9 / (4 / 8 + 1)))
+def test_seeds_add_their_variance_with_satterthwaites_degrees_of_freedom():
+    assert add_seed_variance(2, 8, np.array([0, 2.0])) == pytest.approx((3, 9 / (4 / 8 + 1)))
 
 
 def test_seeds_that_hold_out_other_works_do_not_enlarge_the_test_set():
-    run = answers([3, 1, 2, 0], 3)
-    halves = [Answers(run.work + start, run.true, run.predicted, 8) for start in (0, 4)]
+    run = predictions([3, 1, 2, 0], 3)
+    halves = [EncodedPredictions(run.work + start, run.true, run.predicted, 8) for start in (0, 4)]
     alone, both = estimate(halves[:1], ACCURACY), estimate(halves, ACCURACY)
     assert score_interval(both, 0.05) == pytest.approx(score_interval(alone, 0.05))
     assert np.linalg.norm(both.influence) == pytest.approx(np.linalg.norm(alone.influence))
@@ -170,20 +172,20 @@ def test_seeds_that_hold_out_other_works_do_not_enlarge_the_test_set():
 
 @each_metric
 @pytest.mark.parametrize(("folds", "factor"), [(1, 1), (2, 3)])
-def test_the_null_test_is_that_of_every_deal_of_the_labels(formula, folds, factor):
+def test_the_shuffle_test_is_that_of_every_permutation_of_the_labels(scorer, folds, factor):
     run = noisy(3, 0.25, 6, folds)
-    deals = set(itertools.permutations([0, 1, 2] * 2))
-    scores = np.array([score_of(formula, np.array(deal)[run.work], run.predicted) for deal in deals])
+    orders = set(itertools.permutations([0, 1, 2] * 2))
+    scores = np.array([score_of(scorer, np.array(order)[run.work], run.predicted) for order in orders])
     widened = scores.mean() + (scores - scores.mean()) * factor**0.5
-    expected = np.mean(widened >= score_of(formula, run.true, run.predicted) - 1e-12)
-    assert above_chance(estimate([run], formula)) == pytest.approx(expected, abs=0.025)
+    expected = np.mean(widened >= score_of(scorer, run.true, run.predicted) - 1e-12)
+    assert shuffle_test(estimate([run], scorer)) == pytest.approx(expected, abs=0.025)
 
 
-def test_the_null_test_of_many_works_is_near_fishers():
+def test_the_shuffle_test_of_many_works_is_near_fishers():
     expected = stats.fisher_exact([[160, 140], [140, 160]], alternative="greater").pvalue
-    assert above_chance(scored(np.arange(600) < 320)) == pytest.approx(expected, rel=0.4)
+    assert shuffle_test(scored(np.arange(600) < 320)) == pytest.approx(expected, rel=0.4)
 
 
 @pytest.mark.parametrize("works", [20, 2000])
 def test_always_naming_one_class_finds_nothing(works):
-    assert above_chance(scored(np.arange(works) % 2)) == 1
+    assert shuffle_test(scored(np.arange(works) % 2)) == 1

@@ -31,7 +31,7 @@ def test_error_rates_hold_with_power(scenario, least_power, widest):
 def test_they_would_not_hold_without_the_factor_for_shared_training(monkeypatch):
     scenario = Scenario("leave-one-out", 1, 10, "accuracy", 0.6)
     corrected = simulate(scenario, trials=200)
-    monkeypatch.setattr("tbench.stats.intervals.shared_training_factor", lambda folds: 1.0)
+    monkeypatch.setattr("tbench.stats.intervals.variance_inflation", lambda folds: 1.0)
     plain = simulate(scenario, trials=200)
     assert max(corrected.false_alarms, corrected.null_alarms) <= 0.065
     assert min(plain.false_alarms, plain.null_alarms) > 0.08

@@ -12,11 +12,12 @@ from typing import Annotated, Any, Self, get_args
 from msgspec import Struct
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, ValidationError, model_validator
 
+from tbench import metrics
 from tbench.data.download import Pin
 from tbench.data.specs.steps import Columns, OneOrMore, Steps, read_facts
 from tbench.data.specs.yaml_reader import Strict
 from tbench.errors import TbenchError, suggest
-from tbench.model import Duplicates, Fidelity, Kind, NamedMetric, Split
+from tbench.model import Duplicates, Fidelity, Kind, Split
 from tbench.model_selection.splitters import SPLITTERS
 
 Stretch = tuple[int, int]
@@ -111,9 +112,6 @@ def _listed_file(table: Source, folder: Path, row: dict[str, str]) -> SourceFile
     return SourceFile(source, folder, {"name": str(source.github or source.url).rpartition("/")[2], **row})
 
 
-METRICS = get_args(NamedMetric)
-
-
 def _one_of(choices: Iterable[str], given: Any) -> Any:
     if given not in tuple(choices):
         raise ValueError(f"'{given}' is not allowed. {suggest(str(given), choices)}")
@@ -164,8 +162,8 @@ def _classes(given: Any) -> Any:
 
 
 def _metric(name: str) -> str:
-    if name not in METRICS and not re.fullmatch("f1:.+", name):
-        raise ValueError(f"'{name}' is not a metric. {suggest(name, [*METRICS, 'f1:CLASS'])}")
+    if not metrics.is_metric(name):
+        raise ValueError(f"'{name}' is not a metric. {suggest(name, metrics.choices())}")
     return name
 
 
