@@ -1,125 +1,145 @@
-"""Text that stands in more than one work, however it was wrapped, cased or punctuated."""
+"""Find text that stands in more than one work, however it was wrapped, cased or punctuated.
+
+Passages are compared by their shingles, which are the runs of eight consecutive words.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tbench.audit.corpus import SIDES, Corpus, Finding
+from tbench.audit.corpus import SPLIT_NAMES, Corpus, Finding, Integers
 from tbench.errors import first_few
 from tbench.model_selection.duplicates import STOCK_PHRASE_BYTES
 
-SHINGLE_WORDS = 8
-SHARE = 0.5
-PASSAGE_WORDS = 60
-BOILERPLATE_WORDS = 10
-BOILERPLATE_SHARE = 0.8
-# A shingle's holders are paired with only the next few, or one that is in every work would make the cost quadratic.
+_SHINGLE_WORDS = 8
+# Two works are near duplicates if they share this part of the shorter one's shingles, or one passage of this length.
+_NEAR_DUPLICATE_SHARE, _NEAR_DUPLICATE_WORDS = 0.5, 60
+# A passage is boilerplate if it has this length, and stands in this share of a class's works and in three at least.
+_BOILERPLATE_WORDS, _BOILERPLATE_SHARE, _BOILERPLATE_WORKS = 10, 0.8, 3
+# Each work with a shingle is paired with only the next few, or a shingle in every work would make the cost quadratic.
 _NEIGHBOURS = 8
 
-Integers = NDArray[np.int64]
 
+class SharedShingles:
+    """The shingles that two or more works hold.
 
-class Shingles:
-    """Every run of eight words that two or more works hold, with its first place in each, sorted by run."""
+    `hashes`, `works` and `positions` are parallel arrays, sorted by hash, with an entry for a shingle's first place in
+    each work that holds it. `totals` counts each work's distinct shingles, shared or not.
+    """
 
     def __init__(self, corpus: Corpus) -> None:
-        firsts = [np.unique(_hashes(words), return_index=True) for words in corpus.words]
-        self.sizes = np.array([len(hashes) for hashes, _ in firsts])
-        everything = np.sort(np.concatenate([hashes for hashes, _ in firsts]))
+        distinct = [np.unique(_shingle_hashes(words), return_index=True) for words in corpus.words]
+        self.totals = np.array([len(hashes) for hashes, _ in distinct])
+        everything = np.sort(np.concatenate([hashes for hashes, _ in distinct]))
+        # The largest number is added so that every search ends inside the array.
         repeated = np.append(everything[1:][everything[1:] == everything[:-1]], np.iinfo(np.uint64).max)
-        shared = [repeated[np.searchsorted(repeated, hashes)] == hashes for hashes, _ in firsts]
-        hashes, places = (
-            np.concatenate([each[i][kept] for each, kept in zip(firsts, shared, strict=True)]) for i in (0, 1)
-        )
-        works = np.repeat(np.arange(len(firsts)), [int(kept.sum()) for kept in shared])
+        shared_hashes, shared_positions = [], []
+        for hashes, positions in distinct:
+            is_shared = repeated[np.searchsorted(repeated, hashes)] == hashes
+            shared_hashes.append(hashes[is_shared])
+            shared_positions.append(positions[is_shared])
+        hashes = np.concatenate(shared_hashes)
         order = np.argsort(hashes, kind="stable")
-        self.hashes, self.works, self.places = hashes[order], works[order], places[order]
+        self.hashes = hashes[order]
+        self.works = np.repeat(np.arange(len(distinct)), [len(each) for each in shared_hashes])[order]
+        self.positions = np.concatenate(shared_positions)[order]
 
 
-def _hashes(words: NDArray[np.uint32]) -> NDArray[np.uint64]:
-    hashes = np.zeros(max(len(words) - SHINGLE_WORDS + 1, 0), np.uint64)
-    for offset in range(SHINGLE_WORDS):
+def duplicates(corpus: Corpus) -> Iterator[Finding]:
+    """Report works that have one name, or the same words, and could be both trained on and tested."""
+    by_name: dict[str, list[int]] = {}
+    by_words: dict[bytes, list[int]] = {}
+    for index, (work, words) in enumerate(zip(corpus.works, corpus.words, strict=True)):
+        by_name.setdefault(work.name, []).append(index)
+        if len(words) and len(work.text.encode()) > STOCK_PHRASE_BYTES:
+            by_words.setdefault(words.tobytes(), []).append(index)
+    for name, works in by_name.items():
+        if len(works) > 1:
+            yield Finding("duplicate", [name], f"The work {name} is on both sides of the split, or has two labels.")
+    for works in by_words.values():
+        if any(corpus.can_leak_between(works[0], other) for other in works[1:]):
+            names = corpus.names(works)
+            splits = {corpus.works[index].split for index in works} if corpus.is_split else set()
+            where = " and in ".join(name for split, name in SPLIT_NAMES.items() if split in splits)
+            message = f"These are the same text, in {where or 'more than one work'}: {first_few(names)}."
+            yield Finding("duplicate", names, message)
+
+
+def near_duplicates(corpus: Corpus, shingles: SharedShingles) -> Iterator[Finding]:
+    """Report pairs of works that are not the same, but share much of their text or one long passage."""
+    for one, other, shared, longest in _overlapping_pairs(shingles):
+        share = shared / min(shingles.totals[one], shingles.totals[other])
+        if share < _NEAR_DUPLICATE_SHARE and longest < _NEAR_DUPLICATE_WORDS:
+            continue
+        if corpus.can_leak_between(one, other) and not np.array_equal(corpus.words[one], corpus.words[other]):
+            names = corpus.names([one, other])
+            message = f"share {share:.0%} of the shorter text, with a passage of about {longest:,} words."
+            yield Finding("near-duplicate", names, f"{' and '.join(names)} {message}")
+
+
+def repeated_passages(corpus: Corpus, shingles: SharedShingles) -> Iterator[Finding]:
+    """Report a passage that nearly every work of a class holds, such as a header, a footer or a licence."""
+    labels = sorted(corpus.class_sizes)
+    needed = np.array([max(_BOILERPLATE_WORKS, _BOILERPLATE_SHARE * corpus.class_sizes[label]) for label in labels])
+    classes = np.searchsorted(labels, [work.label for work in corpus.works])[shingles.works]
+    shingle_numbers = np.cumsum(np.diff(shingles.hashes, prepend=shingles.hashes[:1]) != 0)
+    # Count the works for each pair of a shingle and a class.
+    _, pairs, counts = np.unique(shingle_numbers * len(labels) + classes, return_inverse=True, return_counts=True)
+    is_common = counts[pairs] >= needed[classes]
+
+    min_length = _BOILERPLATE_WORDS * (2 if corpus.is_unspaced else 1)  # A character is about half a word.
+    by_label: dict[str, list[tuple[int, int]]] = {}
+    for work, _, start, length in _longest_passages(shingles.works[is_common], shingles.positions[is_common], 1):
+        if length >= min_length:
+            by_label.setdefault(corpus.works[work].label, []).append((work, start))
+    for label, passages in by_label.items():
+        if len(passages) >= needed[labels.index(label)]:
+            work, start = passages[0]
+            opening = corpus.spell(corpus.words[work][start : start + _BOILERPLATE_WORDS])
+            names = corpus.names(work for work, _ in passages)
+            message = f'"{opening}" recurs in {len(names)} works of {label}: {first_few(names)}.'
+            yield Finding("boilerplate", names, message)
+
+
+def _shingle_hashes(words: NDArray[np.uint32]) -> NDArray[np.uint64]:
+    """Return the hash of the shingle that begins at each word."""
+    hashes = np.zeros(max(len(words) - _SHINGLE_WORDS + 1, 0), np.uint64)
+    for offset in range(_SHINGLE_WORDS):
         hashes += words[offset : offset + len(hashes)]
         hashes *= np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
     return hashes
 
 
-def duplicates(corpus: Corpus, shingles: Shingles) -> Iterator[Finding]:
-    alike: dict[bytes, list[int]] = {}
-    by_name: dict[str, list[int]] = {}
-    for place, (work, words) in enumerate(zip(corpus.works, corpus.words, strict=True)):
-        by_name.setdefault(work.name, []).append(place)
-        if len(words) and len(work.text.encode()) > STOCK_PHRASE_BYTES:
-            alike.setdefault(words.tobytes(), []).append(place)
-    for name, places in by_name.items():
-        if len(places) > 1:
-            yield Finding("duplicate", [name], f"The work {name} is on both sides of the split, or has two labels.")
-    for places in alike.values():
-        if any(corpus.can_be_apart(places[0], other) for other in places[1:]):
-            names = corpus.names(places)
-            sides = {corpus.works[place].split for place in places}
-            where = " and in ".join(name for side, name in SIDES.items() if side in sides) if corpus.is_split else ""
-            message = f"These are the same text, in {where or 'more than one work'}: {first_few(names)}."
-            yield Finding("duplicate", names, message)
-
-    for one, other, shared, longest in _overlaps(shingles, len(corpus.works)):
-        share = shared / min(shingles.sizes[one], shingles.sizes[other])
-        is_close = share >= SHARE or longest >= PASSAGE_WORDS
-        if is_close and corpus.can_be_apart(one, other) and not np.array_equal(corpus.words[one], corpus.words[other]):
-            names = corpus.names([one, other])
-            message = f"share {share:.0%} of the shorter text, with a passage of about {longest:,} words."
-            yield Finding("near-duplicate", names, f"{' and '.join(names)} {message}")
-
-
-def _overlaps(shingles: Shingles, works: int) -> Iterator[tuple[int, int, int, int]]:
-    """Two works, how many shingles they share, and the words in their longest common passage."""
-    pairs, places = [], []
+def _overlapping_pairs(shingles: SharedShingles) -> Iterator[tuple[int, int, int, int]]:
+    """Yield two works, how many shingles they share, and the length in words of their longest common passage."""
+    n_works = len(shingles.totals)
+    pairs, positions = [], []
     for step in range(1, _NEIGHBOURS + 1):
         firsts = np.flatnonzero(shingles.hashes[step:] == shingles.hashes[:-step])
-        pairs.append(shingles.works[firsts] * works + shingles.works[firsts + step])
-        places.append(shingles.places[firsts])
+        pairs.append(shingles.works[firsts] * n_works + shingles.works[firsts + step])
+        positions.append(shingles.positions[firsts])
     # A changed word breaks eight shingles, and such a gap doesn't end a passage.
-    for pair, shared, _, longest in _passages(np.concatenate(pairs), np.concatenate(places), SHINGLE_WORDS + 1):
-        yield *divmod(pair, works), shared, longest
+    max_step = _SHINGLE_WORDS + 1
+    for pair, shared, _, longest in _longest_passages(np.concatenate(pairs), np.concatenate(positions), max_step):
+        yield *divmod(pair, n_works), shared, longest
 
 
-def _passages(owners: Integers, places: Integers, gap: int) -> Iterator[tuple[int, int, int, int]]:
-    """For each owner: its number of places, and the start and the words of its longest run of them."""
-    if not len(owners):
+def _longest_passages(keys: Integers, positions: Integers, max_step: int) -> Iterator[tuple[int, int, int, int]]:
+    """Yield each key, its number of shingles, and the start and the length in words of its longest passage.
+
+    A key stands for a work or a pair of works. A passage is a run of its shingles, each of which begins no more than
+    `max_step` words after the last.
+    """
+    if not len(keys):
         return
-    order = np.lexsort((places, owners))
-    owners, places = owners[order], places[order]
-    starts = np.flatnonzero(np.append(True, (np.diff(owners) != 0) | (np.diff(places) > gap)))
-    lengths = places[np.append(starts[1:], len(places)) - 1] - places[starts] + SHINGLE_WORDS
-    longest_first = np.lexsort((-lengths, owners[starts]))
-    distinct, counts = np.unique(owners, return_counts=True)
-    best = longest_first[np.searchsorted(owners[starts], distinct)]
-    yield from zip(
-        distinct.tolist(), counts.tolist(), places[starts[best]].tolist(), lengths[best].tolist(), strict=True
-    )
-
-
-def repeated_passages(corpus: Corpus, shingles: Shingles) -> Iterator[Finding]:
-    """A passage that nearly every work of a class holds is a header, a footer or a licence."""
-    labels = sorted(corpus.class_sizes)
-    classes = np.searchsorted(labels, [work.label for work in corpus.works])[shingles.works]
-    runs = np.cumsum(np.diff(shingles.hashes, prepend=shingles.hashes[:1]) != 0)
-    _, group, holders = np.unique(runs * len(labels) + classes, return_inverse=True, return_counts=True)
-    needed = np.array([max(3, BOILERPLATE_SHARE * corpus.class_sizes[label]) for label in labels])
-    common = holders[group] >= needed[classes]
-    found: dict[str, list[tuple[int, int]]] = {}
-    least = BOILERPLATE_WORDS * (2 if corpus.is_unspaced else 1)  # A character is about half a word.
-    for work, _, start, length in _passages(shingles.works[common], shingles.places[common], 1):
-        if length >= least:
-            found.setdefault(corpus.works[work].label, []).append((work, start))
-    spellings = list(corpus.numbers) if found else []
-    for label, passages in found.items():
-        if len(passages) >= needed[labels.index(label)]:
-            work, start = passages[0]
-            opening = " ".join(spellings[word] for word in corpus.words[work][start : start + BOILERPLATE_WORDS])
-            names = corpus.names([work for work, _ in passages])
-            yield Finding(
-                "boilerplate", names, f'"{opening}" recurs in {len(names)} works of {label}: {first_few(names)}.'
-            )
+    order = np.lexsort((positions, keys))
+    keys, positions = keys[order], positions[order]
+    firsts = np.flatnonzero(np.append(True, (np.diff(keys) != 0) | (np.diff(positions) > max_step)))
+    lasts = np.append(firsts[1:], len(positions)) - 1
+    starts, lengths = positions[firsts], positions[lasts] - positions[firsts] + _SHINGLE_WORDS
+    longest_first = np.lexsort((-lengths, keys[firsts]))
+    distinct, counts = np.unique(keys, return_counts=True)
+    best = longest_first[np.searchsorted(keys[firsts], distinct)]
+    yield from zip(distinct.tolist(), counts.tolist(), starts[best].tolist(), lengths[best].tolist(), strict=True)

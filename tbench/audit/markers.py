@@ -1,6 +1,7 @@
-"""What an edition or a collector leaves in a text, and a writer seldom does: markup, tags and odd characters.
+"""Find markers whose rate sets one class, or one side of the split, apart from the rest.
 
-Marks whose rate sets one class, or one side of the split, apart.
+A marker is what an edition or a collector leaves in a text, and a writer seldom does: markup, a page number, a
+hashtag or an odd character.
 """
 
 import re
@@ -17,16 +18,25 @@ from tbench.audit.corpus import (
     SPACED_WORD,
     UNSPACED,
     Corpus,
-    Division,
     Finding,
+    Grouping,
     Integers,
     by_class,
-    classes_on_each_side,
-    training_against_test,
+    by_class_within_splits,
+    by_split,
 )
 from tbench.errors import first_few
 
-# Each is sought only in the texts that hold its sign. The first that matches names the token.
+# A marker is overrepresented in a group that has it at this many times the others' rate, in this share of its works.
+_RATIO, _SHARE = 8, 0.6
+# Short texts are many, and a marker has room in only some. So a smaller share will do, with a higher ratio.
+_MANY_WORKS, _RATIO_AMONG_MANY, _SHARE_AMONG_MANY = 10, 20, 0.05
+# The excess must also be significant, by the count of the marker or by the count of the works that hold it.
+_ALPHA_BY_COUNT, _ALPHA_BY_WORKS = 1e-6, 1e-3
+_MIN_LETTER_RATE = 0.003  # A letter from a to z that is rarer than this comes from names, not from a way of spelling.
+_LABEL_LEAK_GAP = 0.5
+
+# Each pattern is sought only in the texts that hold its sign. The first that matches names the token.
 _MARKUP = {
     "numbered tags": ("<", r"<[A-Za-z/ .]{0,6}\d[\w .:,-]{0,12}>(?<!<[hH]\d>)(?<!</[hH]\d>)"),
     "HTML or XML tags": ("<", r"</?[A-Za-z][\w:]*(?: [^<>]{0,200})?/?>"),
@@ -35,204 +45,225 @@ _MARKUP = {
     "web addresses": ("://", r"https?://\S*"),
 }
 _HASHTAG = re.compile(rf"#(?<!\w#)(?!\d){SPACED_WORD}")
-_NUMBERED = re.compile(r"[\[{(|/*_#@^=~%]{1,3}[^\W\d]{0,8}[ .:]{0,2}\d+[\w.:-]{0,8}[\]})|/*_=~]+|\b[A-Za-z]+\d+\w*")
+_NUMBERED = re.compile(
+    r"""
+      [\[{(|/*_#@^=~%]{1,3} [^\W\d]{0,8} [ .:]{0,2} \d+ [\w.:-]{0,8} [\]})|/*_=~]+    # A number in signs: [p. 12]
+    | \b[A-Za-z]+ \d+ \w*                                                             # A code: PageV01P12
+    """,
+    re.VERBOSE,
+)
 _DIGITS = re.compile(r"\d+")
 _ORDINARY_PUNCTUATION = set(" .,;:!?'\"-()、。¿¡،؛؟।॥።፣")
+# A Han character, or a syllable of Ethiopic or Hangul, is much of a word, and so tells of the subject.
 _WORD_CHARACTER = re.compile(f"[{UNSPACED}\u1200-\u135a\uac00-\ud7af]")
 
-Family = Literal["markup", "shape", "hashtag", "sign", "letter"]
 
+class _Marker(Struct, frozen=True, order=True):
+    """A kind of markup, the shape of a token with its digits as 0, a hashtag, or a single character."""
 
-class Mark(Struct, frozen=True, order=True):
-    family: Family
+    kind: Literal["markup", "shape", "hashtag", "sign", "letter"]
     name: str
 
     @property
     def is_plain_letter(self) -> bool:
-        return self.family == "letter" and self.name.isascii()
+        return self.kind == "letter" and self.name.isascii()
 
 
-NUMBERS = Mark("shape", "0")
+_NUMBERS = _Marker("shape", "0")
 
 
-class Tally(Struct, frozen=True):
-    """The places of the works that hold a mark, how often each does, and the mark as it should be shown."""
+class _Occurrences(Struct, frozen=True):
+    """The works that hold a marker, its count in each, and how a message describes it."""
 
-    places: Integers
+    works: Integers
     counts: Integers
-    shown: str
+    description: str
+
+    def totals(self, grouping: Grouping, group: int) -> tuple[int, int]:
+        """Return the marker's count in the group, and in the other groups."""
+        groups = grouping.group_of[self.works]
+        return int(self.counts[groups == group].sum()), int(self.counts[(groups != group) & (groups >= 0)].sum())
+
+    def rates(self, grouping: Grouping, group: int) -> tuple[float, float]:
+        """Return the marker's count per character in the group, and in the other groups."""
+        own, other = self.totals(grouping, group)
+        characters = grouping.characters
+        return own / max(characters[group], 1), other / max(characters.sum() - characters[group], 1)
 
 
-def tally_marks(corpus: Corpus) -> dict[Mark, Tally]:
-    counts: dict[Mark, Counter[int]] = defaultdict(Counter)
-    examples: dict[Mark, str] = {}
-    for place, work in enumerate(corpus.works):
-        tokens, rest = _tokens(work.text)
-        for mark, token in tokens:
-            counts[mark][place] += 1
-            examples.setdefault(mark, token)
+class _Excess(Struct, frozen=True):
+    """Markers that are overrepresented in one group, and the group's works that have them at a high rate."""
+
+    grouping: Grouping
+    group: int
+    markers: dict[_Marker, _Occurrences] = {}
+    high_rate_works: set[int] = set()
+
+    @property
+    def works(self) -> Integers:
+        """All the works, of any group, that hold one of the markers."""
+        return np.unique(np.concatenate([each.works for each in self.markers.values()]))
+
+
+def unbalanced_markers(corpus: Corpus) -> Iterator[Finding]:
+    """Report the markers that one group of works has far more of than the rest.
+
+    Each marker is reported once, under the first grouping that shows it: the classes, then the split, then the classes
+    on each side of the split.
+    """
+    markers = _count_markers(corpus)
+    classes, split, within_splits = by_class(corpus), by_split(corpus), by_class_within_splits(corpus)
+    for grouping in (classes, split, *within_splits):
+        for excess in _excesses(grouping, markers, is_sensitive=grouping is classes):
+            yield _finding(excess, _label_leak(excess, within_splits) if grouping is split else "")
+            markers = {marker: each for marker, each in markers.items() if marker not in excess.markers}
+
+
+def _count_markers(corpus: Corpus) -> dict[_Marker, _Occurrences]:
+    counts: dict[_Marker, Counter[int]] = defaultdict(Counter)
+    examples: dict[_Marker, str] = {}
+    for index, work in enumerate(corpus.works):
+        tokens, rest = _marker_tokens(work.text)
+        for marker, token in tokens:
+            counts[marker][index] += 1
+            examples.setdefault(marker, token)
         for character, times in Counter(rest.lower()).items():
-            if odd := _character_mark(character):
-                counts[odd][place] = times
+            if character_marker := _character_marker(character):
+                counts[character_marker][index] = times
     if corpus.is_of_sentences:  # One word can fill a class of sentences with its letters or digits.
-        counts = {mark: each for mark, each in counts.items() if mark != NUMBERS and not mark.is_plain_letter}
+        counts = {marker: each for marker, each in counts.items() if marker != _NUMBERS and not marker.is_plain_letter}
     return {
-        mark: Tally(np.array(list(each)), np.array(list(each.values())), _shown(mark, examples.get(mark, "")))
-        for mark, each in sorted(counts.items())
+        marker: _Occurrences(np.array(list(each)), np.array(list(each.values())), _describe(marker, examples))
+        for marker, each in sorted(counts.items())
     }
 
 
-def _tokens(text: str) -> tuple[list[tuple[Mark, str]], str]:
-    """The tokens of a telling shape, and the text without them, so that their signs are not reported again."""
+def _marker_tokens(text: str) -> tuple[list[tuple[_Marker, str]], str]:
+    """Return the tokens that are markers, and the text without them, so that their signs are not reported again."""
     tokens = []
     for name, (sign, pattern) in _MARKUP.items():
         if sign in text:
             for token in re.findall(pattern, text):
-                tokens += [(Mark("markup", name), token), (_shape(token), token)]
+                tokens += [(_Marker("markup", name), token), (_shape(token), token)]
             text = re.sub(pattern, " ", text)
     if "#" in text:
         for token in _HASHTAG.findall(text):
-            tokens += [(Mark("hashtag", token.casefold()), token), (Mark("hashtag", "hashtags"), token)]
+            tokens += [(_Marker("hashtag", token.casefold()), token), (_Marker("hashtag", "hashtags"), token)]
         text = _HASHTAG.sub(" ", text)
     if _DIGITS.search(text):
         tokens += [(_shape(token), token) for token in _NUMBERED.findall(text)]
         text = _NUMBERED.sub(" ", text)
-        tokens += [(NUMBERS, token) for token in _DIGITS.findall(text)]
+        tokens += [(_NUMBERS, token) for token in _DIGITS.findall(text)]
     return tokens, text
 
 
-def _shape(token: str) -> Mark:
-    return Mark("shape", _DIGITS.sub("0", token.lower()))
+def _shape(token: str) -> _Marker:
+    return _Marker("shape", _DIGITS.sub("0", token.lower()))
 
 
 @cache
-def _character_mark(character: str) -> Mark | None:
-    """A Han character, or a syllable of Hangul or Ethiopic, is much of a word, and so tells of the subject."""
+def _character_marker(character: str) -> _Marker | None:
     if character in _ORDINARY_PUNCTUATION or character.isdecimal() or _WORD_CHARACTER.match(character):
         return None
-    return Mark("letter" if unicodedata.category(character)[0] in "LM" else "sign", character)
+    return _Marker("letter" if unicodedata.category(character)[0] in "LM" else "sign", character)
 
 
-def _shown(mark: Mark, example: str) -> str:
-    if mark.family == "markup":
-        return f"{mark.name} such as {example[:30]}"
-    if mark.family == "shape":
-        return f"{'numbers' if mark == NUMBERS else 'tokens'} such as {example[:30]}"
-    return mark.name if mark.family == "hashtag" else repr(mark.name)
+def _describe(marker: _Marker, examples: dict[_Marker, str]) -> str:
+    if marker.kind == "markup":
+        return f"{marker.name} such as {examples[marker][:30]}"
+    if marker.kind == "shape":
+        return f"{'numbers' if marker == _NUMBERS else 'tokens'} such as {examples[marker][:30]}"
+    return marker.name if marker.kind == "hashtag" else repr(marker.name)
 
 
-RATIO = 8
-TYPICAL_SHARE = 0.6
-# Short texts are many, and a mark has room in only some of them.
-MANY_WORKS, SMALL_SHARE, RATIO_AMONG_MANY = 10, 0.05, 20
-CHANCE, CHANCE_BY_WORKS = 1e-6, 1e-3
-SPELLING_RATE = 0.003  # A letter from a to z that is rarer than this comes from names, not from a way of spelling.
-GIVEAWAY_GAP = 0.5
+def _excesses(grouping: Grouping, markers: dict[_Marker, _Occurrences], is_sensitive: bool) -> list[_Excess]:
+    """Find the overrepresented markers. Those in the same works are one excess, and so are a group's hashtags.
 
-
-class _Excess:
-    """The marks that are far commoner in one group than in the rest, and the works in which they are."""
-
-    def __init__(self, division: Division, group: int) -> None:
-        self.division, self.group = division, group
-        self.tallies: dict[Mark, Tally] = {}
-        self.heavy: set[int] = set()
-
-    @property
-    def places(self) -> Integers:
-        return np.unique(np.concatenate([tally.places for tally in self.tallies.values()]))
-
-    def finding(self, consequence: str = "") -> Finding:
-        division, group = self.division, self.group
-        tallies = sorted(self.tallies.values(), key=lambda tally: -len(tally.places))
-        own, other = np.sum([_rates(division, group, tally) for tally in tallies], axis=0)
-        rates = f", at {own / other:,.0f} times their rate" if other else ""
-        names = division.corpus.names(sorted(self.heavy))
-        kinds = [tally.shown for mark, tally in self.tallies.items() if mark.family == "markup"]
-        shown = first_few(kinds or [tally.shown for tally in tallies], 8)
-        where = f"{division.describe(group, self.places)}{rates}"
-        return Finding(
-            "marker", names, f"Markup or odd characters ({shown}): {where}: {first_few(names)}.{consequence}"
-        )
-
-
-def markers(corpus: Corpus) -> Iterator[Finding]:
-    """Each mark is reported once, by the first division that it follows."""
-    tallies = tally_marks(corpus)
-    classes, split, sides = by_class(corpus), training_against_test(corpus), list(classes_on_each_side(corpus))
-    for division in (classes, split, *sides):
-        for excess in _excesses(division, tallies, is_lenient=division is classes):
-            yield excess.finding(_labels_given_away(excess, sides) if division is split else "")
-            tallies = {mark: tally for mark, tally in tallies.items() if mark not in excess.tallies}
-
-
-def _excesses(division: Division, tallies: dict[Mark, Tally], is_lenient: bool) -> list[_Excess]:
-    """Marks that stand in the same works are one finding, and so are a group's hashtags."""
+    A marker must have a high rate in three works. With `is_sensitive` two are enough, or one for markup.
+    """
+    if len(grouping.names) < 2:
+        return []
     found: dict[tuple[int, tuple[int, ...]], _Excess] = {}
-    for mark, tally in tallies.items() if len(division.names) > 1 else ():
-        any_will_do = is_lenient and mark.family == "markup"
-        fewest = 1 if any_will_do else 2 if is_lenient else 3
-        if len(tally.places) < fewest:
+    for marker, occurrences in markers.items():
+        one_is_enough = is_sensitive and marker.kind == "markup"
+        min_works = 1 if one_is_enough else (2 if is_sensitive else 3)
+        if len(occurrences.works) < min_works:
             continue
-        for group in np.flatnonzero(division.holders(tally.places) >= fewest).tolist():
-            heavy = _heavy_works(division, group, tally)
-            if len(heavy) >= fewest and _sets_apart(division, group, mark, tally, len(heavy), any_will_do):
-                key = (group, () if mark.family == "hashtag" else tuple(heavy))
-                excess = found.setdefault(key, _Excess(division, group))
-                excess.tallies[mark] = tally
-                excess.heavy.update(heavy)
+        for group in np.flatnonzero(grouping.counts(occurrences.works) >= min_works).tolist():
+            works = _high_rate_works(grouping, group, occurrences)
+            if len(works) < min_works:
+                continue
+            if _is_overrepresented(grouping, group, marker, occurrences, len(works), one_is_enough):
+                key = (group, () if marker.kind == "hashtag" else tuple(works))
+                excess = found.setdefault(key, _Excess(grouping, group))
+                excess.markers[marker] = occurrences
+                excess.high_rate_works.update(works)
     return [found[key] for key in sorted(found)]
 
 
-def _counts(division: Division, group: int, tally: Tally) -> tuple[int, int]:
-    groups = division.groups[tally.places]
-    return int(tally.counts[groups == group].sum()), int(tally.counts[(groups != group) & (groups >= 0)].sum())
-
-
-def _rates(division: Division, group: int, tally: Tally) -> tuple[float, float]:
-    """How often a mark comes for each character, in a group and in the others."""
-    own, other = _counts(division, group, tally)
-    characters = division.characters
-    return own / max(characters[group], 1), other / max(characters.sum() - characters[group], 1)
-
-
-def _heavy_works(division: Division, group: int, tally: Tally) -> list[int]:
-    """If a group has a mark at many times the others' rate, those of its works that have it in excess too."""
-    own_rate, other_rate = _rates(division, group, tally)
-    if own_rate < RATIO * other_rate:
+def _high_rate_works(grouping: Grouping, group: int, occurrences: _Occurrences) -> list[int]:
+    """If a group has a marker at many times the others' rate, return those of its works that have a high rate too."""
+    own_rate, other_rate = occurrences.rates(grouping, group)
+    if own_rate < _RATIO * other_rate:
         return []
-    is_heavy = tally.counts >= RATIO / 2 * other_rate * division.corpus.lengths[tally.places]
-    return list(tally.places[is_heavy & (division.groups[tally.places] == group)].tolist())
+    is_high = occurrences.counts >= _RATIO / 2 * other_rate * grouping.corpus.lengths[occurrences.works]
+    return grouping.within(group, occurrences.works[is_high])
 
 
-def _sets_apart(division: Division, group: int, mark: Mark, tally: Tally, heavy: int, any_will_do: bool) -> bool:
-    own, other = _counts(division, group, tally)
-    own_rate, other_rate = _rates(division, group, tally)
-    share = heavy / division.works[group]
-    if mark.is_plain_letter and own_rate < SPELLING_RATE:
+def _is_overrepresented(
+    grouping: Grouping, group: int, marker: _Marker, occurrences: _Occurrences, n_works: int, one_is_enough: bool
+) -> bool:
+    """Return whether a marker, which has a high rate in `n_works` of the group's works, sets the group apart."""
+    own_rate, other_rate = occurrences.rates(grouping, group)
+    share = n_works / grouping.sizes[group]
+    if marker.is_plain_letter and own_rate < _MIN_LETTER_RATE:
         return False
-    is_in_all = share == 1 and heavy >= 3
-    if not other and (is_in_all or (any_will_do and share >= SMALL_SHARE)):
+    is_in_all = share == 1 and n_works >= 3
+    if not other_rate and (is_in_all or (one_is_enough and share >= _SHARE_AMONG_MANY)):
         return True
     # A sign in a sentence is often its subject, as $ is in a request to pay.
-    may_be_subject = division.corpus.is_of_sentences and mark.family not in ("markup", "hashtag")
-    is_in_many = heavy >= MANY_WORKS and own_rate >= RATIO_AMONG_MANY * other_rate and not may_be_subject
-    if share < (SMALL_SHARE if is_in_many else TYPICAL_SHARE):
-        return False
-    from scipy.stats import binom, hypergeom
-
-    holders = division.holders(tally.places)
-    by_count = binom.sf(own - 1, own + other, division.characters[group] / division.characters.sum())
-    by_works = hypergeom.sf(holders[group] - 1, division.works.sum(), holders.sum(), division.works[group])
-    return bool(by_count <= CHANCE or by_works <= CHANCE_BY_WORKS)
+    may_be_subject = grouping.corpus.is_of_sentences and marker.kind not in ("markup", "hashtag")
+    is_in_many = n_works >= _MANY_WORKS and own_rate >= _RATIO_AMONG_MANY * other_rate and not may_be_subject
+    return bool(share >= (_SHARE_AMONG_MANY if is_in_many else _SHARE)) and _is_significant(
+        grouping, group, occurrences
+    )
 
 
-def _labels_given_away(excess: _Excess, sides: list[Division]) -> str:
-    """Marks that only one side has may follow the classes there, although no one of them does so alone."""
-    places = excess.places
-    for division in sides:
-        for group in range(len(division.names)) if len(division.names) > 1 else ():
-            own, other = division.shares(group, places)
-            if own - other >= GIVEAWAY_GAP and division.works[group] >= MANY_WORKS:
-                return f" They give labels away: they are {division.describe(group, places)}."
+def _is_significant(grouping: Grouping, group: int, occurrences: _Occurrences) -> bool:
+    """Apply a binomial test to the marker's count, and Fisher's exact test to the works. Either may reject."""
+    from scipy.stats import binom, hypergeom  # SciPy is slow to import, and most audits don't get this far.
+
+    own, other = occurrences.totals(grouping, group)
+    works = grouping.counts(occurrences.works)
+    by_count = binom.sf(own - 1, own + other, grouping.characters[group] / grouping.characters.sum())
+    by_works = hypergeom.sf(works[group] - 1, grouping.sizes.sum(), works.sum(), grouping.sizes[group])
+    return bool(by_count <= _ALPHA_BY_COUNT or by_works <= _ALPHA_BY_WORKS)
+
+
+def _finding(excess: _Excess, consequence: str) -> Finding:
+    grouping, group = excess.grouping, excess.group
+    commonest_first = sorted(excess.markers.values(), key=lambda each: -len(each.works))
+    own_rate, other_rate = np.sum([each.rates(grouping, group) for each in commonest_first], axis=0)
+    where = grouping.describe(group, excess.works)
+    if other_rate:
+        where += f", at {own_rate / other_rate:,.0f} times their rate"
+    markup = [each.description for marker, each in excess.markers.items() if marker.kind == "markup"]
+    shown = first_few(markup or [each.description for each in commonest_first], 8)
+    names = grouping.corpus.names(sorted(excess.high_rate_works))
+    return Finding("marker", names, f"Markup or odd characters ({shown}): {where}: {first_few(names)}.{consequence}")
+
+
+def _label_leak(excess: _Excess, within_splits: list[Grouping]) -> str:
+    """Return a further sentence if markers that one side of the split has follow the classes there.
+
+    They may do so together, although no one of them does alone.
+    """
+    works = excess.works
+    for grouping in within_splits:
+        if len(grouping.names) < 2:
+            continue
+        for group, size in enumerate(grouping.sizes):
+            own, other = grouping.shares(group, works)
+            if own - other >= _LABEL_LEAK_GAP and size >= _MANY_WORKS:
+                return f" They give labels away: they are {grouping.describe(group, works)}."
     return ""
