@@ -9,15 +9,18 @@ import hashlib
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import islice
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from tbench.naming import path_endings
+from tbench.paths import is_existing_path
+from tbench.paths import paths_found_in as paths_found_in
+from tbench.paths import paths_relative_to as paths_relative_to
+from tbench.paths import short_path as short_path
+from tbench.paths import short_paths as short_paths
 
 MARK = re.compile(r"<hidden-[0-9a-f]{8}>")
 
@@ -49,11 +52,6 @@ _RECOGNISABLE = re.compile(
     r"""(?<=://)[^\s/'"]+(?=@)|(?<=\bBearer )[\w.~+/=-]{8,}|(?:(?<=\s-u )|(?<=\s--user ))[^\s:'"]+:[^\s'"]+"""
     r"|\b(?:sk-[\w-]{20,}|(?:hf|gh[opsu])_[A-Za-z0-9]{30,})"
 )
-
-_PATH_BEGINS = re.compile(r"""(?:(?<![^\s'"=,(\[{@])|(?<=file://)|(?<=\s-\w)|(?<=\w:))~?/(?=[\w.][\w. -]*/)""")
-_FOLDERS = re.compile(r"(?:[\w.@+~()-]+(?: [\w(][\w()-]*)*/)*")
-_WINDOWS_FOLDERS = re.compile(r"""\b[A-Za-z]:[\\/](?:[^\\/'"\n,=:]*[\\/])+""")
-_HERE = "<here>"
 
 _FAILURE_KIND = re.compile(
     r"\w+(?=:|$)|timed out after \S+ s|its process died \([\w -]+\).*|it ran out of memory|the run was stopped"
@@ -168,7 +166,7 @@ def _hide_by_content(text: str) -> str:
             parts += [text[done : value.start()], _hide_whole(value[0])]
             done = value.end()
     text = _RECOGNISABLE.sub(lambda match: _noted(match[0]), "".join([*parts, text[done:]]))
-    return _replace(text, (value for _, value in _variables() if not _is_existing_path(value)))
+    return _replace(text, (value for _, value in _variables() if not is_existing_path(value)))
 
 
 def _replace(text: str, secrets: Iterable[str]) -> str:
@@ -179,65 +177,6 @@ def _replace(text: str, secrets: Iterable[str]) -> str:
                 edge = r"(?<!\w){}(?!\w)" if len(secret) < _SHORTEST_VARIABLE else "{}"
                 text = re.sub("(?<!<hidden-)" + edge.format(re.escape(spelling)), _mark(secret), text)
     return text
-
-
-def _is_existing_path(text: str) -> bool:
-    return os.path.isabs(text) and os.path.exists(text)  # noqa: PTH110, PTH117 (pathlib raises for a long text)
-
-
-def short_path(text: str) -> str:
-    """Cut each absolute path in the text to its last part, or to as much as tells it from the others there."""
-    return short_paths([text])[0]
-
-
-def short_paths(texts: Sequence[str]) -> list[str]:
-    """Cut the absolute paths in these texts to the shortest endings that tell the files apart."""
-    found = [list(_absolute_paths(text)) for text in texts]
-    paths = list(dict.fromkeys(path for in_text in found for path in in_text))
-    named = [(re.split(r"[\\/]", path)[-1], path.replace("\\", "/")) for path in paths]
-    endings = {path: ending or name for path, (name, _), ending in zip(paths, named, path_endings(named), strict=True)}
-    shortened = []
-    for text, in_text in zip(texts, found, strict=True):
-        for path in sorted(in_text, key=len, reverse=True):
-            text = text.replace(path, endings[path].lstrip("/"))
-        shortened.append(text)
-    return shortened
-
-
-def _absolute_paths(text: str) -> Iterator[str]:
-    """A folder's name may hold blanks and commas, so the file system is asked how far a path goes."""
-    spans = [match.span() for match in _WINDOWS_FOLDERS.finditer(text)]
-    for begin in _PATH_BEGINS.finditer(text):
-        start = begin.start()
-        if any(first <= start < last for first, last in spans):
-            continue
-        slashes = [place + 1 for place in range(start, min(start + 1000, len(text))) if text[place] == "/"]
-        end = max((place for place in slashes if _is_existing_path(text[start:place])), default=begin.end())
-        next_word = re.split(r"[\s/]", text[end:], maxsplit=1)[0]
-        if not _is_existing_path(text[start:end] + next_word) and (folders := _FOLDERS.match(text, end)):
-            end = folders.end()
-        spans.append((start, end))
-    for start, end in spans:
-        yield (text[start:end] + re.split(r"""[\s'",)\]}]""", text[end:], maxsplit=1)[0]).rstrip("/\\")
-
-
-def paths_relative_to(text: str, folder: Path) -> str:
-    """Write the absolute paths in a parameter as <here>/../words.txt, where <here> stands for the folder."""
-    for begin in reversed(list(_PATH_BEGINS.finditer(text))):
-        before, rest = text[: begin.start()], text[begin.start() :]
-        top = rest.split("/")[1]
-        # The system's programs are at the same place for everyone, and /v1/chat is no file.
-        if rest.startswith("/") and top not in ("usr", "bin") and _is_existing_path(f"/{top}"):
-            shared = [str(each).rstrip("/") for each in (folder, *folder.parents)]
-            steps = next((steps for steps, each in enumerate(shared) if rest.startswith(f"{each}/")), None)
-            if steps is not None:
-                text = before + _HERE + "/.." * steps + rest.removeprefix(shared[steps])
-    return text
-
-
-def paths_found_in(text: str, folder: Path) -> str:
-    """Undo `paths_relative_to`."""
-    return re.sub(rf"{_HERE}((?:/\.\.)*)(?=/)", lambda up: os.path.normpath(f"{folder}{up[1]}").rstrip("/"), text)
 
 
 def failure_kind(reason: str) -> str:
