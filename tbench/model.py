@@ -13,7 +13,7 @@ from typing import ClassVar, Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tbench.privacy import paths_found_in, paths_relative_to
+from tbench.paths import paths_found_in, paths_relative_to
 
 Split = Literal["train", "dev", "test", "aside"]
 Kind = Literal["authorship", "chronology", "subject", "miscellaneous", "null"]

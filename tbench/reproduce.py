@@ -13,9 +13,10 @@ from tbench.errors import TbenchError, counted
 from tbench.model import ClassifierId, ProblemId, Trial
 from tbench.model_selection.prepare import Loader
 from tbench.options import RunOptions
+from tbench.paths import short_path
 from tbench.plugins import registry
 from tbench.plugins.registry import Reference, parse_value
-from tbench.privacy import MARK, hide, hide_in_name, hide_parameter, restore_from_environment, short_path
+from tbench.privacy import MARK, hide, hide_in_name, hide_parameter, restore_from_environment
 from tbench.results.experiment import Experiment, ListedTrial, listed
 from tbench.runner.execution import execute
 from tbench.runner.executors import LocalExecutor

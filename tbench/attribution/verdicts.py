@@ -18,8 +18,8 @@ from tbench.metrics import Floats
 from tbench.model import Problem, Setting, Work
 from tbench.model_selection.design import changed_pretext
 from tbench.options import RunOptions
+from tbench.paths import short_path
 from tbench.plugins.registry import Reference
-from tbench.privacy import short_path
 from tbench.runner.plan import Tuning
 
 

@@ -10,7 +10,7 @@ from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable, mean_over_seeds
 from tbench.compare.within import interval_of
 from tbench.model import Setting
-from tbench.privacy import short_paths
+from tbench.paths import short_paths
 from tbench.results.record import Result
 from tbench.stats.intervals import Interval
 

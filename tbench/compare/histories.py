@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from tbench.compare.grid import Column, Row
 from tbench.data import catalogue
-from tbench.naming import path_endings, telling_marks
-from tbench.privacy import short_paths
+from tbench.naming import telling_marks
+from tbench.paths import path_endings, short_paths
 from tbench.results.record import Record, Result
 from tbench.results.store import is_shipped
 

@@ -27,9 +27,10 @@ from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError, first_few, suggest
 from tbench.model import ReadOptions, Setting
 from tbench.model_selection.prepare import prepare
+from tbench.paths import short_path
 from tbench.plugins import registry
 from tbench.plugins.registry import Reference, parse_value, spell
-from tbench.privacy import hide_in_name, hide_parameter, short_path
+from tbench.privacy import hide_in_name, hide_parameter
 from tbench.results.record import Record, Result
 from tbench.results.store import ResultsFolder, read_shipped
 from tbench.runner.outcome import Outcome

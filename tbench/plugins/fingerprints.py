@@ -32,12 +32,13 @@ from msgspec import Struct
 
 from tbench.hashing import checksum, digest
 from tbench.model import ClassifierInfo
+from tbench.paths import short_path
 from tbench.plugins import estimators
 from tbench.plugins.contract import ContractError
 from tbench.plugins.estimators import notices
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference, printed_whole, spell, whole_if_possible
-from tbench.privacy import hide_parameter, marks_of_environment, short_path
+from tbench.privacy import hide_parameter, marks_of_environment
 from tbench.version import VERSION
 
 _BUILT_INS = "tbench.classifiers"

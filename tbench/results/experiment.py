@@ -14,7 +14,7 @@ from tbench.errors import TbenchError
 from tbench.files import read_text
 from tbench.hashing import digest
 from tbench.model import Trial, storable
-from tbench.privacy import short_path
+from tbench.paths import short_path
 from tbench.results.record import Result
 from tbench.results.store import is_shipped
 

@@ -14,8 +14,9 @@ from msgspec.structs import replace
 
 from tbench.data import catalogue
 from tbench.model import ClassifierId, ProblemId, ProblemInfo, Setting, Trial
+from tbench.paths import short_path, short_paths
 from tbench.plugins.registry import parse_value, spell, split_settings
-from tbench.privacy import MARK, hide_in_data, hide_in_name, hide_parameter, short_path, short_paths
+from tbench.privacy import MARK, hide_in_data, hide_in_name, hide_parameter
 from tbench.results.record import FORMAT, FailedTrial, Record, Result, with_scores
 
 Stored = TypeVar("Stored", bound=Record)

@@ -20,7 +20,8 @@ from tbench.files import cache_folder, write_whole
 from tbench.hashing import digest
 from tbench.model import ProblemInfo, storable
 from tbench.output import MANIFEST, written_names
-from tbench.privacy import failure_kind, hide, paths_found_in, paths_relative_to, short_path
+from tbench.paths import paths_found_in, paths_relative_to, short_path
+from tbench.privacy import failure_kind, hide
 from tbench.results.migrations import NewerFormatError, Stored, UnreadableResultError, decode_failure, decode_result
 from tbench.results.record import FailedTrial, Record, Result, now
 from tbench.terminal import notify

@@ -20,9 +20,9 @@ from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.design import Design
 from tbench.model_selection.prepare import Loader
 from tbench.options import RunOptions
+from tbench.paths import short_paths
 from tbench.plugins.fingerprints import Identity
 from tbench.plugins.registry import Reference
-from tbench.privacy import short_paths
 from tbench.results.record import FailedTrial, Record, key_of, make_record, now
 from tbench.results.store import ResultsFolder
 from tbench.runner.calls import Executor, Failure

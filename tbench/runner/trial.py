@@ -20,12 +20,13 @@ from tbench import metrics
 from tbench.hashing import derive_seed
 from tbench.model import Case
 from tbench.model_selection.dataset import Dataset
+from tbench.paths import short_paths
 from tbench.plugins import contract
 from tbench.plugins.contract import Predictions
 from tbench.plugins.fingerprints import Identity, library_version
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
-from tbench.privacy import hide, hide_in_data, hide_parameter, short_paths
+from tbench.privacy import hide, hide_in_data, hide_parameter
 from tbench.results.record import Record, Result, make_result
 from tbench.runner.calls import Call, Executor, Failure, timed_out
 from tbench.runner.executors import Scheduler
