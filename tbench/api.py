@@ -1,99 +1,178 @@
-"""Arguments that may be one value or several, and text or a path.
+"""The Python interface: `tbench.run`, the `Results` that it returns, and `tbench.report`.
 
-What `tbench.run` returns.
-
-`tbench.run`.
-
-A comparison of classifiers, in every format.
-
-`tbench.report`.
+Each function checks its keywords against the table in `options.py`. The commands `run` and `report` call these too.
 """
 
 import os
 from collections.abc import Iterable, Iterator, KeysView, Mapping, Sequence, ValuesView
-from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict, replace
 
+from tbench import options
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError
-from tbench.model import ClassifierId, Duplicates, ProblemId, ReadOptions, Setting
-from tbench.options import RunOptions
+from tbench.model import ClassifierId, Duplicates, ProblemId
+from tbench.options import refuse_unknown_keywords
 from tbench.plugins import registry
 from tbench.plugins.registry import Reference
 from tbench.reporting.run_table import grouped, run_tables
 from tbench.runner.execution import RunRequest, run_request
 from tbench.runner.outcome import Outcome
-from tbench.runner.plan import checked_seeds, each_setting, parse_tuning
+from tbench.runner.plan import parse_tuning
 
 if TYPE_CHECKING:
     import pandas
 
-    from tbench.compare.grid import CellKey, Grid
     from tbench.compare.scores import Unit
-    from tbench.compare.selection import Renames
     from tbench.reporting.comparison import Comparison
 
 Name = str | os.PathLike[str]
 
 
-def as_names(given: Name | Iterable[Name] | None) -> list[str]:
-    return [os.fspath(name) for name in ([given] if isinstance(given, str | os.PathLike) else given or ())]
-
-
-def as_path(given: Name | None) -> Path | None:
-    return None if given is None else Path(given)
-
-
-def as_numbers(keyword: str, given: Any) -> list[int]:
-    numbers = _as_list(given)
-    if not all(isinstance(number, Integral) for number in numbers):
-        raise TbenchError(f"{keyword} must be a whole number or several, not {given!r}.")
-    return [int(number) for number in numbers]
-
-
-def as_number(keyword: str, given: Any) -> int | None:
-    if given is not None and not isinstance(given, Integral):
-        raise TbenchError(f"{keyword} must be a whole number, not {given!r}.")
-    return None if given is None else int(given)
-
-
-def as_flag(keyword: str, given: Any) -> bool | None:
-    """1 and NumPy's True would be stored as they are, and the result would not open."""
-    if given not in (None, False, True):
-        raise TbenchError(f"{keyword} must be True or False, not {given!r}.")
-    return None if given is None else bool(given)
-
-
-def as_reading(
+@refuse_unknown_keywords
+def run(
+    classifiers: Any,
+    problems: Name | Iterable[Name] | Mapping[str, Any] = (),
+    *,
+    suite: Name | Iterable[Name] = (),
+    seed: int | Iterable[int] = 0,
+    tune: str | Iterable[str] | Mapping[str, Iterable[Any]] = (),
+    protocol: str | None = None,
+    folds: int | None = None,
+    whole_works: bool | None = None,
+    case_size: int | Iterable[int] | None = None,
+    join: bool | None = None,
+    keep_case: bool | None = None,
+    duplicates: Duplicates | None = None,
+    train_works: int | Iterable[int] | None = None,
+    dev: bool = False,
     encoding: str | None = None,
-    texts: Name | None = None,
     columns: str | Mapping[str, str | int] | None = None,
     no_header: bool = False,
     skip_class: str | Iterable[str] = (),
-) -> ReadOptions:
-    if isinstance(columns, Mapping):
-        columns = ",".join(f"{role}={column}" for role, column in columns.items())
-    return ReadOptions(
-        encoding=encoding,
-        texts=None if texts is None else os.fspath(texts),
-        columns=columns,
-        no_header=bool(as_flag("no_header", no_header)),
-        skip_class=tuple(map(str, _as_list(skip_class))),
+    texts: Name | None = None,
+    results: Name | None = "results",
+    force: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    timeout: float | None = None,
+    debug: bool = False,
+) -> "Results":
+    """Run classifiers on problems and store the results, as `tbench run` does.
+
+    Each combination of problem, classifier, seed, case size and number of training works is one trial. A trial whose
+    result is already stored is not run again. A setting that is left as None keeps each problem's own.
+
+    Parameters
+    ----------
+    classifiers : str, path, object, list of those, or dict
+        A name such as "markov" or "svm:c=10", a plugin's file, or an object with `fit` and `predict`, such as a
+        scikit-learn pipeline. The keys of a dict name its classifiers. An object is copied, and never fitted itself.
+    problems : str, path, list of those, or dict of DataFrames, default=()
+        A built-in problem's name, or a YAML spec, folder or table. The keys of a dict name its DataFrames. With no
+        problem and no suite, the default suite is run.
+    suite : str, path or list of those, default=()
+        Also run every problem of this built-in suite, or of this folder of problems.
+    seed : int or list of int, default=0
+        The seed of the folds and the classifiers.
+    tune : dict, str or list of str, default=()
+        The values to choose among within each fold, as in {"c": [1, 10]} or "c=1,10".
+    protocol : str, default=None
+        How works are split into training and test, such as "k-fold". `tbench run --help` lists the protocols.
+    folds : int, default=None
+        The number of folds of k-fold cross-validation.
+    whole_works : bool, default=None
+        Whether each work is one case, instead of being cut into several.
+    case_size : int or list of int, default=None
+        The least size of a case, in bytes. The standard size is 999.
+    join : bool, default=None
+        Whether a class's works are joined before they are cut.
+    keep_case : bool, default=None
+        Whether capitals are kept, instead of being folded to lower case.
+    duplicates : {"drop", "keep", "refuse"}, default=None
+        What to do with test texts that are also in training.
+    train_works : int or list of int, default=None
+        Train on at most this many works a class, drawn by the seed.
+    dev : bool, default=False
+        Whether to score the dev split, or else folds of the training works, and leave the test works unseen.
+    encoding : str, default=None
+        The encoding of your files, if it is not UTF-8, UTF-16 or Windows-1252.
+    columns : dict or str, default=None
+        A table's columns, by name or counting from 1, as in {"text": "review", "label": 2}. The other roles are
+        "work" and "split".
+    no_header : bool, default=False
+        Whether a table's first row is data.
+    skip_class : str or list of str, default=()
+        Classes to leave out.
+    texts : path, default=None
+        Your own copy of one problem's texts.
+    results : path or None, default="results"
+        The folder where results are stored. With None, nothing is stored or reused.
+    force : bool, default=False
+        Whether to recompute results that are stored.
+    jobs : int, default=1
+        The number of worker processes. 0 is one for each core.
+    scheduler : str, default=None
+        The address of a Dask cluster to run on.
+    timeout : float, default=None
+        Fail a classifier that takes longer than this many seconds.
+    debug : bool, default=False
+        Whether to run in this process, and let a classifier's exception out.
+
+    Returns
+    -------
+    Results
+        A row for each trial. A classifier's failure is not raised: its row has the status "failed".
+
+    Raises
+    ------
+    TbenchError
+        If an argument or an input file is wrong.
+
+    Examples
+    --------
+    >>> import pandas, tbench
+    >>> reviews = pandas.DataFrame({
+    ...     "text": [f"{word} film, part {part}" for word in ("good", "awful") for part in range(10)],
+    ...     "label": ["for"] * 10 + ["against"] * 10,
+    ... })
+    >>> results = tbench.run(["markov", "majority"], {"reviews": reviews}, folds=2)
+    >>> [(row["classifier"], row["accuracy"]) for row in results]
+    [('markov', 1.0), ('majority', 0.5)]
+    """
+    given = options.check_values(options.RUN, locals())
+    settings, reading = options.make_settings(given), options.make_read_options(given)
+    request = RunRequest(
+        classifiers=_find_classifiers(classifiers),
+        entries=_find_problems(given["suite"], problems),
+        reading=reading,
+        settings=settings,
+        seeds=list(dict.fromkeys(given["seed"])) or [0],
+        tuning=parse_tuning(given["tune"]),
     )
-
-
-def _as_list(given: Any) -> list[Any]:
-    if given is None:
-        return []
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return Results(run_request(request, options.make_run_options(given)), request.entries)
 
 
 class Results:
-    """Iterating gives a dict for each trial, as `--format json` does. It is not for constructing directly."""
+    """The trials of one run. `tbench.run` returns it, and it is not for constructing directly.
+
+    It prints as the table that `tbench run` shows, and displays as a table in a notebook. Its length is the number of
+    trials. Iterating gives a dict for each trial, with the fields of `tbench run --format json`. Among them are
+    `problem`, `classifier`, `seed`, `status` ("ok", "failed" or "unavailable"), `cases`, `accuracy`,
+    `balanced_accuracy`, `macro_f1`, and the `reason` for a failure. Scores are fractions.
+
+    Examples
+    --------
+    >>> results = tbench.run(["markov", "majority"], {"reviews": reviews}, folds=2)
+    >>> list(results.to_frame().status)
+    ['ok', 'ok']
+    >>> cases = results.predictions()
+    >>> len(cases[cases.label != cases.predicted])
+    10
+    """
 
     def __init__(self, outcomes: Sequence[Outcome], entries: Sequence[Entry] = ()) -> None:
         self._outcomes = outcomes
@@ -114,198 +193,277 @@ class Results:
         return frame.dropna(axis="columns", how="all").to_html(index=False, na_rep="")
 
     def to_frame(self) -> "pandas.DataFrame":
-        """A row for each trial."""
+        """Return a DataFrame with a row for each trial, and a column for each field that iterating gives."""
         import pandas
 
         return pandas.DataFrame(list(self))
 
     def predictions(self) -> "pandas.DataFrame":
-        """A row for each test case of each trial, with its text. The problems are read again for their texts."""
+        """Return a DataFrame with a row for each test case of each trial.
+
+        The columns are the trial's `problem`, `variant`, `classifier` and `seed`, and the case's `id`, `work`, `fold`,
+        `label`, `predicted`, `margin` and `text`. A result holds no text, so the problems are read again.
+        """
         import pandas
 
         from tbench.results.predictions import Prediction, with_texts
 
+        trial_fields = ["problem", "variant", "classifier", "seed"]
         rows = []
         scored = [outcome for outcome in self._outcomes if outcome.status == "ok"]
-        for alike in grouped(scored, lambda each: (each.trial.problem, each.trial.setting)):
-            results = [result for outcome in alike if (result := outcome.result)]
-            for outcome, cases in zip(alike, with_texts(results, self._entry(alike[0].trial.problem)), strict=True):
-                trial = {key: outcome.summary()[key] for key in ("problem", "variant", "classifier", "seed")}
+        for outcomes in grouped(scored, lambda each: (each.trial.problem, each.trial.setting)):
+            results = [result for outcome in outcomes if (result := outcome.result)]
+            entry = self._find_again(outcomes[0].trial.problem)
+            for outcome, cases in zip(outcomes, with_texts(results, entry), strict=True):
+                summary = outcome.summary()
+                trial = {field: summary[field] for field in trial_fields}
                 rows += [trial | asdict(case) for case in cases]
-        return pandas.DataFrame(
-            rows, columns=["problem", "variant", "classifier", "seed", *Prediction.__struct_fields__]
-        )
+        return pandas.DataFrame(rows, columns=[*trial_fields, *Prediction.__struct_fields__])
 
+    @refuse_unknown_keywords
     def compare(
-        self, *, metric: str = "accuracy", alpha: float = 0.05, focus: str | None = None, **options: Any
+        self,
+        *,
+        metric: str | None = None,
+        unit: "Unit | None" = None,
+        published: bool = False,
+        times: bool = False,
+        details: bool = False,
+        alpha: float = 0.05,
+        focus: str | None = None,
+        rename: Mapping[str, str] | Iterable[str] | None = None,
+        title: str | None = None,
+        transpose: bool = False,
     ) -> "Comparison":
-        """The comparison that `tbench report` makes, of these results alone. It takes the options on what to show."""
+        """Compare the classifiers on these results alone, as `tbench.report` does on stored ones.
+
+        Parameters
+        ----------
+        metric : str, default=None
+            What to score, such as "macro-f1", "f1:CLASS", or "official" for each problem's own. None is accuracy.
+        unit : {"case", "work"}, default=None
+            Whether to score each case, as None does, or each work once.
+        published : bool, default=False
+            Whether to add the scores that papers report. They enter no rank or test.
+        times : bool, default=False
+            Whether to add each classifier's time.
+        details : bool, default=False
+            Whether to add each problem's intervals, tests, confusions and missed works.
+        alpha : float, default=0.05
+            The significance level of tests and intervals.
+        focus : str, default=None
+            Test this classifier against each other one, and no other pairs.
+        rename : dict or list of str, default=None
+            Other names to show classifiers under, as in {"svm": "SVM"} or ["svm=SVM"].
+        title : str, default=None
+            The report's title.
+        transpose : bool, default=False
+            Whether to show classifiers as rows.
+
+        Returns
+        -------
+        Comparison
+            The scores, ranks and tests, which can be printed, rendered or saved.
+
+        Examples
+        --------
+        >>> results = tbench.run(["markov", "majority"], {"reviews": reviews}, folds=2)
+        >>> results.compare(metric="macro-f1", rename={"markov": "Markov"}).to_frame()["Markov"].tolist()
+        [1.0]
+        """
+        given = options.check_values(options.DISPLAY, locals())
 
         from tbench.compare.selection import from_outcomes
         from tbench.reporting.comparison import Comparison
 
-        return Comparison(from_outcomes(self._outcomes), metric=metric, alpha=alpha, focus=focus, **options)
+        return Comparison(from_outcomes(self._outcomes), **_display_keywords(given))
 
-    def _entry(self, problem: ProblemId) -> Entry:
+    def _find_again(self, problem: ProblemId) -> Entry:
         if problem.built_in or problem.path:
             return catalogue.find_again(problem)
         return replace(self._in_memory[problem.name], reading=problem.reading)
 
 
-def run(
-    classifiers: Any,
-    problems: Name | Iterable[Name] | Mapping[str, Any] = (),
+@refuse_unknown_keywords
+def report(
+    classifiers: Name | Iterable[Name] = (),
+    problems: Name | Iterable[Name] = (),
     *,
     suite: Name | Iterable[Name] = (),
-    results: Name | None = "results",
-    seed: int | Iterable[int] = 0,
-    jobs: int = 1,
-    force: bool = False,
-    timeout: float | None = None,
-    scheduler: str | None = None,
-    debug: bool = False,
-    tune: str | Iterable[str] | Mapping[str, Iterable[Any]] = (),
+    results: Name | None = None,
+    baselines: bool = False,
+    seed: int | Iterable[int] | None = None,
     dev: bool = False,
-    protocol: str | None = None,
-    folds: int | None = None,
-    case_size: int | Iterable[int] | None = None,
-    train_works: int | Iterable[int] | None = None,
-    keep_case: bool | None = None,
-    whole_works: bool | None = None,
-    join: bool | None = None,
-    duplicates: Duplicates | None = None,
+    scores: Name | None = None,
+    lower_is_better: bool = False,
     encoding: str | None = None,
-    texts: Name | None = None,
-    columns: str | Mapping[str, str | int] | None = None,
-    no_header: bool = False,
-    skip_class: str | Iterable[str] = (),
-) -> Results:
-    """Run classifiers on problems, as `tbench run` does.
+    metric: str | None = None,
+    unit: "Unit | None" = None,
+    published: bool = False,
+    times: bool = False,
+    details: bool = False,
+    alpha: float = 0.05,
+    focus: str | None = None,
+    rename: Mapping[str, str] | Iterable[str] | None = None,
+    title: str | None = None,
+    transpose: bool = False,
+) -> "Comparison":
+    """Compare stored results, or a table of scores, as `tbench report` does.
 
-    `classifiers` is a name, a live object, a list of either, or a dict that names them. `problems` may be a dict of
-    names and DataFrames. The other arguments are the command's options. With `results=None`, nothing is stored.
+    Parameters
+    ----------
+    classifiers : str or list of str, default=()
+        The classifiers to compare, in order. The default is all that have results.
+    problems : str, path or list of those, default=()
+        The problems to compare them on. With no problem and no suite, all that have results are taken.
+    suite : str or list of str, default=()
+        Take the problems of these suites.
+    results : path, default=None
+        The folder where results are stored. None is the folder "results".
+    baselines : bool, default=False
+        Whether to add the built-in classifiers' results that ship with tbench.
+    seed : int or list of int, default=None
+        Take only the results with these seeds.
+    dev : bool, default=False
+        Whether to take only the results that were made with `dev=True`.
+    scores : path, default=None
+        A CSV file to compare instead of stored results, with a row a problem and a column a classifier.
+    lower_is_better : bool, default=False
+        Whether the file's scores are error rates or the like.
+    encoding : str, default=None
+        The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.
+    metric : str, default=None
+        What to score, such as "macro-f1", "f1:CLASS", or "official" for each problem's own. None is accuracy.
+    unit : {"case", "work"}, default=None
+        Whether to score each case, as None does, or each work once.
+    published : bool, default=False
+        Whether to add the scores that papers report. They enter no rank or test.
+    times : bool, default=False
+        Whether to add each classifier's time.
+    details : bool, default=False
+        Whether to add each problem's intervals, tests, confusions and missed works.
+    alpha : float, default=0.05
+        The significance level of tests and intervals.
+    focus : str, default=None
+        Test this classifier against each other one, and no other pairs.
+    rename : dict or list of str, default=None
+        Other names to show classifiers under, as in {"svm": "SVM"} or ["svm=SVM"].
+    title : str, default=None
+        The report's title.
+    transpose : bool, default=False
+        Whether to show classifiers as rows.
+
+    Returns
+    -------
+    Comparison
+        The scores, ranks and tests, which can be printed, rendered or saved.
+
+    Raises
+    ------
+    TbenchError
+        If an argument or an input file is wrong, or if an argument would have no effect.
+
+    Examples
+    --------
+    >>> results = tbench.run(["markov", "majority"], {"reviews": reviews}, folds=2)
+    >>> comparison = tbench.report(["markov", "majority"], "reviews")
+    >>> comparison.to_frame()["markov"].tolist()
+    [1.0]
+    >>> latex = comparison.render("latex")
     """
-    shared = Setting(
-        protocol=protocol,
-        folds=as_number("folds", folds),
-        keep_case=as_flag("keep_case", keep_case),
-        whole_works=as_flag("whole_works", whole_works),
-        join=as_flag("join", join),
-        duplicates=duplicates,
-        dev=bool(as_flag("dev", dev)),
-    )
-    request = RunRequest(
-        classifiers=_classifiers(classifiers),
-        entries=_entries(as_names(suite), problems),
-        reading=as_reading(encoding, texts, columns, no_header, skip_class),
-        settings=each_setting(shared, as_numbers("case_size", case_size), as_numbers("train_works", train_works)),
-        seeds=checked_seeds(as_numbers("seed", seed)),
-        tuning=parse_tuning(tune),
-    )
-    options = RunOptions(as_path(results), jobs, force, timeout, scheduler, debug)
-    return Results(run_request(request, options), request.entries)
+    given = options.check_values(options.REPORT, locals())
+    columns, rows = _as_names("classifiers", classifiers), _as_names("problems", problems)
+    compare = _compare_stored_results if scores is None else _compare_scores
+    return compare(columns, rows, given)
 
 
-def _classifiers(given: Any) -> list[tuple[Reference, str | None]]:
-    named: list[tuple[Reference, str | None]] = []
+def _compare_stored_results(classifiers: list[str], problems: list[str], given: dict[str, Any]) -> "Comparison":
+    from tbench.compare.selection import from_folder
+    from tbench.reporting.comparison import Comparison
+    from tbench.reporting.page import PageRequest
+
+    _refuse_idle(options.SCORES, given, "without --scores")
+    seeds, baselines, dev = list(given["seed"]), given["baselines"], given["dev"]
+    if dev and baselines:
+        raise TbenchError("--baselines has no effect with --dev, since no such results are shipped. Leave it out.")
+    folder = given["results"] or Path("results")
+    grid = from_folder(folder, classifiers, list(given["suite"]), problems, seeds, baselines, dev)
+    arguments = [options.flag_of(name) for name in ("baselines", "dev") if given[name]]
+    if seeds:
+        arguments += ["--seed", *map(str, seeds)]
+    return Comparison(grid, None, PageRequest(arguments, whole_suites=not problems), **_display_keywords(given))
+
+
+def _compare_scores(classifiers: list[str], problems: list[str], given: dict[str, Any]) -> "Comparison":
+    from tbench.compare.grid import Column, Grid, Row
+    from tbench.compare.scores_file import read_score_file
+    from tbench.compare.selection import narrowed
+    from tbench.reporting.comparison import Comparison
+    from tbench.reporting.page import PageRequest
+
+    _refuse_idle([*options.SELECTION, *options.DISPLAY_OF_RESULTS], given, "with --scores")
+    path, lower_is_better = given["scores"], given["lower_is_better"]
+    table = read_score_file(path, given["encoding"])
+    rows = [Row(info, info.name, info.family or info.name) for info in table.infos]
+    columns = [Column(info.name, info, ClassifierId(info.name)) for info in table.classifier_infos]
+    scores = {(rows[row], columns[column]): score for (row, column), score in table.scores.items()}
+    grid = narrowed(Grid(rows, columns), classifiers, problems)
+    request = PageRequest(["--scores", path.name, *(["--lower-is-better"] if lower_is_better else [])])
+    return Comparison(grid, scores, request, [path], lower_is_better=lower_is_better, **_display_keywords(given))
+
+
+def _display_keywords(given: dict[str, Any]) -> dict[str, Any]:
+    """Return the keywords of `Comparison` that say what to show. Those left as None keep its defaults."""
+    return {option.name: given[option.name] for option in options.DISPLAY if given[option.name] is not None}
+
+
+def _refuse_idle(idle: Iterable[options.Option], given: dict[str, Any], situation: str) -> None:
+    """Raise an error if any of these options, which have no effect in this situation, is given."""
+    for option in idle:
+        if given[option.name]:
+            raise TbenchError(f"{option.flag} has no effect {situation}. Leave it out.")
+
+
+def _find_classifiers(given: Any) -> list[tuple[Reference, str | None]]:
+    """Return each classifier that `run` was given, with the other name that a dict gives it, or None."""
+    found: list[tuple[Reference, str | None]] = []
     if isinstance(given, Mapping):
         for key, each in given.items():
             name = str(key)
             reference = registry.resolve(os.fspath(each)) if _is_name(each) else registry.live_reference(each, name)
-            named.append((reference, None if name == reference.name else name))
+            found.append((reference, None if name == reference.name else name))
     else:
         references = []
         for each in given if isinstance(given, list | tuple | Iterator | KeysView | ValuesView) else [given]:
             references += registry.resolve_all([os.fspath(each)]) if _is_name(each) else [registry.live_reference(each)]
-        named = [(reference, None) for reference in registry.distinct(references)]
-    if not named:
+        found = [(reference, None) for reference in registry.distinct(references)]
+    if not found:
         raise TbenchError("Name at least one classifier.")
-    return named
+    return found
 
 
-def _entries(suites: list[str], problems: Any) -> list[Entry]:
+def _find_problems(suites: Sequence[str], problems: Any) -> list[Entry]:
+    """Return the problems that `run` was given, after those of its suites."""
     if any(map(_is_frame, problems if isinstance(problems, list | tuple) else [problems])):
         raise TbenchError('A DataFrame needs a name. Pass {"name": frame} as the problems.')
     if not isinstance(problems, Mapping):
-        return catalogue.select(suites, as_names(problems))
-    if others := [name for name, frame in problems.items() if not _is_frame(frame)]:
-        raise TbenchError(
-            f"The problem '{others[0]}' must be a pandas DataFrame. Hugging Face's sets have to_pandas()."
-        )
+        return catalogue.select(suites, _as_names("problems", problems))
+    for name, frame in problems.items():
+        if not _is_frame(frame):
+            raise TbenchError(
+                f"problems['{name}'] must be a pandas DataFrame, not this {type(frame).__name__}. "
+                "Hugging Face's sets have to_pandas()."
+            )
     return [*catalogue.select(suites, ()), *(Entry(str(name), None, frame=frame) for name, frame in problems.items())]
 
 
+def _as_names(argument: str, given: Any) -> list[str]:
+    return [options.check_argument(argument, options.NAME, each) for each in options.as_list(given)]
+
+
 def _is_name(given: object) -> bool:
-    return isinstance(given, str | os.PathLike)
+    return options.NAME.accepts(given)
 
 
 def _is_frame(given: object) -> bool:
     return hasattr(given, "iloc") and hasattr(given, "columns")
-
-
-def report(
-    classifiers: str | Iterable[str] = (),
-    problems: Name | Iterable[Name] = (),
-    *,
-    suite: str | Iterable[str] = (),
-    results: Name | None = None,
-    scores: Name | None = None,
-    metric: str | None = None,
-    unit: "Unit | None" = None,
-    alpha: float = 0.05,
-    focus: str | None = None,
-    seed: int | Iterable[int] | None = None,
-    dev: bool = False,
-    baselines: bool = False,
-    published: bool = False,
-    lower_is_better: bool = False,
-    rename: "Renames | None" = None,
-    title: str | None = None,
-    transpose: bool = False,
-    times: bool = False,
-    details: bool = False,
-    encoding: str | None = None,
-) -> "Comparison":
-    """Compare stored results, or a table of `scores`, as `tbench report` does. The arguments are its options."""
-    from tbench.compare.selection import from_folder, narrowed
-    from tbench.reporting.comparison import Comparison
-    from tbench.reporting.page import PageRequest
-
-    columns, suites, rows, seeds = as_names(classifiers), as_names(suite), as_names(problems), as_numbers("seed", seed)
-    shown: dict[str, Any] = {"alpha": alpha, "focus": focus, "rename": rename, "title": title, "transpose": transpose}
-    of_results: dict[str, Any] = {"published": published, "times": times, "details": details}
-    if scores is not None:
-        chosen = {"results": results, "suite": suites, "seed": seeds, "dev": dev, "baselines": baselines}
-        _refuse("with --scores", **chosen, **of_results, metric=metric, unit=unit)
-        grid, given = _given_scores(Path(scores), encoding)
-        request = PageRequest(["--scores", Path(scores).name, *_flags(lower_is_better=lower_is_better)])
-        grid = narrowed(grid, columns, rows)
-        return Comparison(grid, given, request, [Path(scores)], lower_is_better=lower_is_better, **shown)
-
-    _refuse("without --scores", lower_is_better=lower_is_better, encoding=encoding)
-    if dev:
-        _refuse("with --dev, since no such results are shipped", baselines=baselines)
-    grid = from_folder(Path(results or "results"), columns, suites, rows, seeds, baselines, dev)
-    seed_option = ["--seed", *map(str, seeds)] if seeds else []
-    request = PageRequest([*_flags(baselines=baselines, dev=dev), *seed_option], whole_suites=not rows)
-    return Comparison(grid, None, request, metric=metric or "accuracy", unit=unit or "case", **shown, **of_results)
-
-
-def _given_scores(path: Path, encoding: str | None) -> "tuple[Grid, dict[CellKey, float]]":
-    from tbench.compare.grid import Column, Grid, Row
-    from tbench.compare.scores_file import read_score_file
-
-    read = read_score_file(path, encoding)
-    rows = [Row(info, info.name, info.family or info.name) for info in read.infos]
-    columns = [Column(info.name, info, ClassifierId(info.name)) for info in read.classifier_infos]
-    return Grid(rows, columns), {(rows[row], columns[column]): score for (row, column), score in read.scores.items()}
-
-
-def _flags(**options: object) -> Sequence[str]:
-    """Those that are given, as the command line spells them."""
-    return [f"--{name.replace('_', '-')}" for name, value in options.items() if value]
-
-
-def _refuse(situation: str, **options: object) -> None:
-    if given := _flags(**options):
-        raise TbenchError(f"{given[0]} has no effect {situation}. Leave it out.")

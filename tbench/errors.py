@@ -1,4 +1,4 @@
-"""Mistakes that a user can mend. The command line shows them without a traceback."""
+"""The errors that a user can mend, and helpers for wording them. The command line shows them without a traceback."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,7 +6,7 @@ from tbench.privacy import hide_known
 
 
 class TbenchError(Exception):
-    """Bad usage or input. The message names the file, the cause and the cure."""
+    """Raised for bad usage or input. The message names the file or argument, the cause and the cure."""
 
     exit_status = 2
 
@@ -15,34 +15,33 @@ class TbenchError(Exception):
 
 
 class UnavailableError(TbenchError):
-    """Something that was asked for, such as a problem's texts, can't be had."""
+    """Raised when something that was asked for, such as a problem's texts, can't be had."""
 
     exit_status = 1
 
 
 class NothingToHoldBackError(TbenchError):
-    """A problem has no test split for `--dev` to hold back, or too few works to hold any out."""
+    """Raised when a problem has no test split for `--dev` to hold back, or too few works to hold any out."""
 
 
 def suggest(given: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest valid choice, or lists the choices if none is near."""
+    """Return a sentence that offers the nearest valid choice, or lists the choices if none is near."""
     import difflib
 
     by_folded = {choice.casefold(): choice for choice in choices}
+    if not by_folded:
+        return "There are none to choose from."
     if nearest := difflib.get_close_matches(given.casefold(), by_folded, n=1):
         return f"Did you mean '{by_folded[nearest[0]]}'?"
-    return (
-        f"The choices are: {first_few(list(by_folded.values()), 40)}."
-        if by_folded
-        else "There are none to choose from."
-    )
+    return f"The choices are: {first_few(list(by_folded.values()), 40)}."
 
 
 def first_few(names: Sequence[str], most: int = 5) -> str:
-    """The first few names, and how many more there are."""
+    """Return the first few names, and how many more there are."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def counted(number: int, noun: str) -> str:
+    """Return the number with its noun, such as "1 class" or "1,200 classes"."""
     plural = noun + ("es" if noun.endswith("s") else "s")
     return f"{number:,} {noun if number == 1 else plural}"

@@ -1,50 +1,73 @@
-"""Notices, progress and plain tables. Only data goes to standard output."""
+"""What a person sees while tbench works: notices, progress bars and plain tables.
 
+Notices and progress go to standard error, so that standard output holds only data.
+"""
+
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from itertools import starmap, zip_longest
 
 from tbench.privacy import hide_known
 
+_LOGGER = logging.getLogger("tbench")
 _is_wanted: ContextVar[Callable[[str], bool]] = ContextVar("is_wanted", default=bool)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def printable(text: str) -> str:
-    """The text with control characters spelt out, so that a name can't steer the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
-
-
 def notify(message: str) -> None:
+    """Tell the user something, with known secrets hidden, through the logger "tbench".
+
+    The level is WARNING because `logging` writes such records to standard error even when nothing is configured.
+    """
     if _is_wanted.get()(message):
-        print(printable(hide_known(message)), file=sys.stderr, flush=True)
-
-
-def notices_once() -> AbstractContextManager[None]:
-    """Within this, a problem that is read again doesn't repeat its notices."""
-    said: set[str] = set()
-
-    def is_new(message: str) -> bool:
-        was_said = message in said
-        said.add(message)
-        return not was_said
-
-    return _only_notices(is_new)
-
-
-def no_notices() -> AbstractContextManager[None]:
-    return _only_notices(lambda message: False)
+        _LOGGER.warning(printable(hide_known(message)))
 
 
 @contextmanager
-def _only_notices(is_wanted: Callable[[str], bool]) -> Iterator[None]:
+def notices_to_stderr() -> Iterator[None]:
+    """Within this, notices go to standard error alone, even if a plugin gives the root logger a handler or a level."""
+    handler, level, propagate = _StderrHandler(), _LOGGER.level, _LOGGER.propagate
+    _LOGGER.addHandler(handler)
+    _LOGGER.setLevel(logging.WARNING)
+    _LOGGER.propagate = False
+    try:
+        yield
+    finally:
+        _LOGGER.removeHandler(handler)
+        _LOGGER.setLevel(level)
+        _LOGGER.propagate = propagate
+
+
+class _StderrHandler(logging.Handler):
+    """Looks up `sys.stderr` for each notice, because a progress bar replaces it in order to print above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def notices_once() -> AbstractContextManager[None]:
+    """Within this, each notice is given only once, although its problem may be read again."""
+    given: set[str] = set()
+
+    def is_new(message: str) -> bool:
+        was_given = message in given
+        given.add(message)
+        return not was_given
+
+    return _filtered_notices(is_new)
+
+
+def no_notices() -> AbstractContextManager[None]:
+    """Within this, no notice is given."""
+    return _filtered_notices(lambda message: False)
+
+
+@contextmanager
+def _filtered_notices(is_wanted: Callable[[str], bool]) -> Iterator[None]:
+    """Filter the notices of this thread alone, which a filter on the logger could not do."""
     token = _is_wanted.set(is_wanted)
     try:
         yield
@@ -52,32 +75,9 @@ def _only_notices(is_wanted: Callable[[str], bool]) -> Iterator[None]:
         _is_wanted.reset(token)
 
 
-def plain_table(header: Sequence[str], rows: Sequence[Sequence[str] | None], left: int = 1) -> str:
-    """Align the first `left` columns left and the others right. A row of None is a rule."""
-    lines = [None if row is None else [one_line(cell) for cell in row] for row in (header, None, *rows)]
-    columns = zip_longest(*filter(None, lines), fillvalue="")
-    widths = [max([_width(name) + 2, *map(_width, cells)]) for name, *cells in columns]
-
-    def aligned(column: int, cell: str) -> str:
-        padding = " " * (widths[column] - _width(cell))
-        return cell + padding if column < left else padding + cell
-
-    rule = ["-" * width for width in widths]
-    return "\n".join("  ".join(starmap(aligned, enumerate(line or rule))).rstrip() for line in lines)
-
-
-def _width(text: str) -> int:
-    """In a terminal's cells, of which an ideograph takes two."""
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
 @contextmanager
 def progress_bar(title: str, total: int | None, in_bytes: bool = False) -> Iterator[Callable[[float], None]]:
-    """Yield a function that advances the bar. Without a terminal there is no bar."""
+    """Show a progress bar, and yield the function that advances it. There is no bar unless there is a terminal."""
     if not sys.stderr.isatty():
         yield lambda amount: None
         return
@@ -97,3 +97,23 @@ def progress_bar(title: str, total: int | None, in_bytes: bool = False) -> Itera
     ) as bar:
         task = bar.add_task(one_line(title), total=total)
         yield lambda amount: bar.advance(task, amount)
+
+
+def plain_table(header: Sequence[str], rows: Sequence[Sequence[str] | None], left: int = 1) -> str:
+    """Return a table with its first `left` columns aligned left and the others right. A row of None is a rule."""
+    from tabulate import SEPARATING_LINE, tabulate
+
+    width = len(header)
+    cells = [SEPARATING_LINE if row is None else [*map(one_line, row), *[""] * (width - len(row))] for row in rows]
+    alignment = ["left" if column < left else "right" for column in range(width)]
+    return tabulate(cells, list(map(one_line, header)), colalign=alignment, disable_numparse=True)
+
+
+def printable(text: str) -> str:
+    """Return the text with its control characters spelt out, so that a name can't steer the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    """Return the text as one printable line, with a single space between words."""
+    return printable(" ".join(text.split()))

@@ -1,15 +1,17 @@
-"""tbench attribute"""
+"""The command that attributes a text: attribute."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tbench.cli import options
+from tbench import options
+from tbench.cli import shared
+from tbench.options import INTEGER, NAME, Option
 from tbench.terminal import notify
 
 
-class _FilesLastCommand(options.ListsCommand):
+class _FilesLastCommand(shared.ListsCommand):
     """A list option that would swallow every file, as in `--skip-class A letter.txt`, takes one value."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -21,25 +23,23 @@ class _FilesLastCommand(options.ListsCommand):
 
 
 @click.command(cls=_FilesLastCommand)
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
-@options.once("--known", required=True, metavar="DIR", help="The candidates' works: a folder, or any other problem.")
-@options.once("-c", "--classifier", default="ensemble", help="The method that ranks them.  [default: ensemble]")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=shared.PATH)
+@shared.add(Option("known", NAME, "The candidates' works: a folder, or any other problem.", "DIR"), required=True)
+@shared.add(Option("classifier", NAME, "The method that ranks them.", "CLASSIFIER", default="ensemble"), "-c")
 @click.option("--closed", is_flag=True, help="The author is known to be a candidate, so never abstain on fit.")
-@options.once("--window", type=int, metavar="BYTES", help="Also give a verdict for each stretch of this size.")
+@shared.add(Option("window", INTEGER, "Also give a verdict for each stretch of this size.", "BYTES"))
 @click.option("--output", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write a page here.")
-@options.overwrite
-@options.output_format()
-@options.seed
-@click.option("--tune", multiple=True, metavar="KEY=V1,V2...", help="Choose a parameter's value within each fold.")
-@options.one_setting
-@options.reading
-@options.execution
+@shared.overwrite
+@shared.output_format()
+@shared.one_seed
+@shared.add_all(options.TRIALS, "tune")
+@shared.one_setting
+@shared.reading
+@shared.workers
 def attribute(
     files: tuple[Path, ...], known: str, output: Path | None, overwrite: bool, output_format: str, **given: Any
 ) -> None:
     """Rank the candidates for each file and say how often that is right, or abstain and say why."""
-    from msgspec import to_builtins
-
     from tbench.attribution.page import as_text
     from tbench.attribution.texts import WindowSize, check_window
     from tbench.attribution.verdicts import Method, attribute
@@ -48,23 +48,22 @@ def attribute(
     from tbench.data.layouts.documents import read_document
     from tbench.files import one_encoding_notice
     from tbench.model_selection.prepare import normalised_problem
-    from tbench.options import RunOptions
     from tbench.plugins import registry
     from tbench.runner.plan import parse_tuning
 
-    options.refuse_idle_overwrite(overwrite, "--output", output)
+    shared.refuse_idle_overwrite(overwrite, "--output", output)
     check_window(given["window"])
-    reference, setting = registry.resolve(given["classifier"]), options.setting_of(given)
+    reference, setting = registry.resolve(given["classifier"]), shared.make_setting(given)
     # The page has a plot of the stretches.
     window: WindowSize = given["window"] or ("automatic" if output else None)
     method = Method(reference, setting, given["seed"], parse_tuning(given["tune"]), given["closed"], window)
-    execution = RunOptions(**{key: given[key] for key in ("jobs", "timeout", "scheduler", "debug")})
+    execution = options.make_run_options(given)
     with one_encoding_notice():
         texts = {str(path): read_document(path, given["encoding"]) for path in files}
-    entry = options.entry_of(known, given | ({"encoding": None} if _has_its_own_encoding(known, given) else {}))
+    entry = shared.find_problem(known, given | ({"encoding": None} if _has_its_own_encoding(known, given) else {}))
     findings = attribute(texts, normalised_problem(entry, DownloadCache(), setting.keep_case), method, execution)
     if output_format == "json":
-        options.print_json(to_builtins(findings.attributions))
+        shared.print_json(findings.attributions)
     else:
         click.echo(as_text(findings.attributions))
     if output:

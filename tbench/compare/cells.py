@@ -10,12 +10,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from tbench.compare.grid import CellKey, Column, Grid, Row
 from tbench.compare.histories import History, is_same_code, make_rows
 from tbench.errors import first_few
 from tbench.model import Trial
+from tbench.options import as_arguments
 from tbench.privacy import failure_kind
 from tbench.results.record import FailedTrial, Record, Result, on_same_cases
 from tbench.results.store import is_shipped
@@ -273,15 +274,7 @@ def run_commands(trials: Iterable[Trial], folder: Path | None) -> list[str]:
 
 def _options(trial: Trial) -> Iterator[str]:
     """Yield the options that give a trial's setting, reading and tuning."""
-    reading = trial.problem.reading
-    reading = replace(reading, texts=reading.texts and os.path.relpath(reading.texts))
-    for key, value in (asdict(trial.setting) | asdict(reading)).items():
-        option = "--" + key.replace("_", "-")
-        if value is True:
-            yield option
-        elif value is False and key == "join":
-            yield "--no-join"
-        elif value:
-            yield from (option, *map(str, value if isinstance(value, tuple) else [value]))
+    yield from as_arguments(trial.setting)
+    yield from as_arguments(trial.problem.reading)
     for key, values in trial.classifier.tuning:
         yield from ("--tune", f"{key}={','.join(values)}")

@@ -1,54 +1,14 @@
 """A problem under a setting: which works take part, and which splitter divides them. Nothing here needs the seed."""
 
-from typing import get_args
-
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tbench.errors import NothingToHoldBackError, TbenchError, counted, first_few, suggest
+from tbench.errors import NothingToHoldBackError, TbenchError, first_few
 from tbench.model import Duplicates, Pretext, Problem, Setting, Work, names_by_class
 from tbench.model_selection import duplicates
 from tbench.model_selection.duplicates import WorkGroups, find_copies
-from tbench.model_selection.splitters import SPLITTERS, PredefinedSplit, Splitter, choose_splitter, splitter_for
-
-_LARGEST = 10**18
-_DUPLICATES = {"keep": "duplicates kept", "drop": "duplicates dropped", "refuse": "stock phrases kept"}
-
-
-def checked(setting: Setting) -> Setting:
-    for what, given, allowed in (
-        ("protocol", setting.protocol, tuple(SPLITTERS)),
-        ("rule for duplicates", setting.duplicates, get_args(Duplicates)),
-    ):
-        if given and given not in allowed:
-            raise TbenchError(f"Unknown {what} '{given}'. {suggest(str(given), allowed)}")
-    for option, number, least in (
-        ("--case-size", setting.case_size, 1),
-        ("--folds", setting.folds, 2),
-        ("--train-works", setting.train_works, 1),
-    ):
-        if number is not None and number < least:
-            raise TbenchError(f"{option} must be at least {least}, not {number}.")
-        if number is not None and number > _LARGEST:
-            raise TbenchError(f"{option} must be at most {_LARGEST:,}, not {number:,}.")
-    if setting.whole_works and (setting.case_size or setting.join):
-        raise TbenchError("--whole-works are neither cut nor joined, so drop --case-size and --join.")
-    return setting
-
-
-def marks(setting: Setting) -> list[str]:
-    """What stands in brackets after the problem's name."""
-    said = [
-        setting.protocol and splitter_for(setting.protocol, setting.folds or 0).label,
-        setting.whole_works and "whole works",
-        setting.case_size and f"{setting.case_size}-byte cases",
-        {True: "joined", False: "not joined", None: None}[setting.join],
-        {True: "case kept", False: "case folded", None: None}[setting.keep_case],
-        setting.duplicates and _DUPLICATES[setting.duplicates],
-        setting.train_works and f"{counted(setting.train_works, 'training work')} a class",
-        setting.dev and "dev",
-    ]
-    return [mark for mark in said if isinstance(mark, str)]
+from tbench.model_selection.splitters import PredefinedSplit, Splitter, choose_splitter, splitter_for
+from tbench.options import marks
 
 
 class Design(Struct, frozen=True):

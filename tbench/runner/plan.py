@@ -17,7 +17,6 @@ from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError, suggest
 from tbench.hashing import digest
 from tbench.model import ClassifierId, ClassifierInfo, Setting, Trial, storable
-from tbench.model_selection.design import checked
 from tbench.plugins.fingerprints import Identity
 from tbench.plugins.registry import Reference, parse_value, spell
 from tbench.privacy import hide, hide_in_name, hide_parameter, remember
@@ -175,17 +174,3 @@ def make_plan(
         PlannedTrial(Trial(entry.id, setting, spec.id, seed), entry, spec)
         for entry, setting, seed, spec in product(entries, settings, seeds, specs)
     ]
-
-
-def each_setting(shared: Setting, case_sizes: Sequence[int], train_works: Sequence[int]) -> list[Setting]:
-    sizes: list[int | None] = [*dict.fromkeys(case_sizes)] or [None]
-    draws: list[int | None] = [*dict.fromkeys(train_works)] or [None]
-    return [checked(replace(shared, case_size=size, train_works=works)) for size, works in product(sizes, draws)]
-
-
-def checked_seeds(seeds: Iterable[int]) -> list[int]:
-    distinct = list(dict.fromkeys(seeds)) or [0]
-    for seed in distinct:
-        if not 0 <= seed < 2**63:
-            raise TbenchError(f"--seed must be from 0 to 2**63 - 1, not {seed}.")
-    return distinct

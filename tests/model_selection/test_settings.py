@@ -52,8 +52,8 @@ def test_restating_the_standard_is_the_standard(cli, essays):
         ("--dev --protocol fixed", "has no dev split"),
         ("--columns text=a --columns label=b", "only one"),
         ("--duplicates keep --duplicates drop", "only one"),
-        ("--jobs -1", "at least 1"),
-        ("--timeout 0", "positive"),
+        ("--jobs -1", "at least 0"),
+        ("--timeout 0", "above 0"),
         ("--texts essays", "is not one"),
     ],
 )

@@ -2,13 +2,9 @@
 
 from pathlib import Path
 
-import pytest
-
 import tbench
 from support.writing import save
-from tbench.errors import TbenchError
 from tbench.results.store import ResultsFolder
-from tbench.runner.plan import checked_seeds
 
 SAYS_FILE = '''
 from pathlib import Path
@@ -69,10 +65,3 @@ def test_a_result_carries_its_classifiers_first_line_and_citation(essays):
     [result] = ResultsFolder(Path("results")).read_all()
     info = result.classifier
     assert (info.description, info.citation) == ("Names the class that is in a file.", "@misc{mine,}")
-
-
-def test_a_seed_may_be_any_number_that_can_be_stored():
-    assert checked_seeds([0, 2**63 - 1, 0]) == [0, 2**63 - 1]
-    for seed in -1, 2**63:
-        with pytest.raises(TbenchError, match="--seed must be from 0"):
-            checked_seeds([seed])

@@ -1,57 +1,16 @@
-"""tbench check
-
-tbench new classifier
-"""
+"""Write the working classifier or problem that `tbench new` gives a user to start from. Nothing is replaced."""
 
 import keyword
 import re
 from pathlib import Path
 
-import click
-
-from tbench.cli import options
+from tbench.data.catalogue import is_spec, name_of
 from tbench.errors import TbenchError
+from tbench.model import Duplicates, ReadOptions
 from tbench.output import write_new
-from tbench.terminal import notify, one_line
+from tbench.plugins import registry
 
-
-@click.command()
-@click.argument("classifier")
-@options.timeout
-@options.output_format()
-def check(classifier: str, timeout: float | None, output_format: str) -> int:
-    """Fit a classifier on generated texts, and look for faults that would spoil its scores."""
-    from msgspec import to_builtins
-
-    from tbench.options import RunOptions
-    from tbench.plugins import registry
-    from tbench.plugins.checks import CheckResult, check_classifier
-    from tbench.runner.calls import Failure
-    from tbench.runner.executors import LocalExecutor
-
-    reference = registry.resolve(classifier)
-    with LocalExecutor(RunOptions(timeout=timeout)) as local:
-        identity = local.identify(reference)
-        if isinstance(identity, Failure):
-            verdicts: list[CheckResult] | Failure = identity
-        else:
-            for notice in identity.notices:
-                notify(notice)
-            verdicts = local.call(reference, check_classifier, isolated=identity.isolated)
-    if isinstance(verdicts, Failure):
-        notify(verdicts.details)
-        verdicts = [CheckResult("loads and runs", verdicts.reason)]
-    if output_format == "json":
-        options.print_json(to_builtins(verdicts))
-    else:
-        for verdict in verdicts:
-            click.echo(
-                f"FAIL  {verdict.check}: {one_line(verdict.fault)}" if verdict.fault else f"ok    {verdict.check}"
-            )
-    return int(any(verdict.fault for verdict in verdicts))
-
-
-_CLASSIFIER = '''from collections import Counter
+_PYTHON_CLASS = '''from collections import Counter
 
 
 class {name}:
@@ -104,19 +63,8 @@ writeLines(enc2utf8(predicted), files[3], useBytes = TRUE)
 """
 
 
-@click.command()
-@click.argument("name")
-@click.option(
-    "--language",
-    type=click.Choice(["python", "r"], case_sensitive=False),
-    default="python",
-    show_default=True,
-    help="For R, write a script that the command classifier runs.",
-)
-def classifier(name: str, language: str) -> None:
-    """Write ./classifiers/NAME.py or NAME.R, which runs at once."""
-    from tbench.plugins import registry
-
+def write_classifier(name: str, language: str) -> tuple[Path, str]:
+    """Write a classifier in "python" or "r". Return its path, and what to call it on the command line."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", name) or name == "all":
         raise TbenchError(f"'{name}' can't name a classifier. Use letters, digits, - and _, and begin with a letter.")
     if claims := registry.registered().get(registry.name_key(name)):
@@ -126,14 +74,29 @@ def classifier(name: str, language: str) -> None:
     if language == "r":
         path = folder / f"{name}.R"
         write_new(path, _R_SCRIPT)
-        reference = f'"command:run=Rscript {path.as_posix()}"'
-    else:
-        path = folder / f"{name}.py"
-        write_new(path, _CLASSIFIER.format(name=_class_name(name)))
-        reference = path.name if in_checkout else name
-    click.echo(f"Wrote {path}. Try:\n  tbench check {reference}\n  tbench run -c {reference} --dev")
+        return path, f'"command:run=Rscript {path.as_posix()}"'
+    path = folder / f"{name}.py"
+    write_new(path, _PYTHON_CLASS.format(name=_class_name(name)))
+    return path, path.name if in_checkout else name
 
 
 def _class_name(name: str) -> str:
+    """Return the name in CamelCase, with an ending if it would clash with a keyword or the template's import."""
     joined = "".join(part[:1].upper() + part[1:] for part in re.split("[-_]", name))
     return f"{joined}Classifier" if keyword.iskeyword(joined) or joined == "Counter" else joined
+
+
+def write_spec(source: Path, output: Path | None, reading: ReadOptions, duplicates: Duplicates | None) -> Path:
+    """Write a YAML spec for the folder or table at `source`, and return its path."""
+    from tbench.data.specs.spec import draft_spec
+
+    if reading.texts:
+        raise TbenchError("--texts replaces the texts of a spec. Give your own as PATH.")
+    if is_spec(source):
+        raise TbenchError(f"{source} is a spec already. Give a folder or a table.")
+    name = name_of(source)
+    path = output or Path(f"{name}.yaml")
+    if not is_spec(path):
+        raise TbenchError(f"{path}: a spec's name must end in .yaml.")
+    write_new(path, draft_spec(source, name, path.parent, reading, duplicates))
+    return path

@@ -1,0 +1,99 @@
+"""The commands that move texts and predictions into and out of tbench: fetch, export and import."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tbench import options
+from tbench.cli import shared
+from tbench.errors import TbenchError, UnavailableError, counted
+from tbench.model import Setting
+from tbench.terminal import notify, plain_table
+
+
+@click.command(cls=shared.ListsCommand)
+@shared.problems
+@shared.add_all(options.TRIALS, "suite")
+@click.option("--from", "origin", type=shared.PATH, help="Import from a folder or archive, instead of downloading.")
+@click.option("--bundle", type=shared.PATH, metavar="FILE", help="Pack the texts in a zip or tar archive.")
+@shared.overwrite
+def fetch(
+    problems: tuple[str, ...], suite: tuple[str, ...], origin: Path | None, bundle: Path | None, overwrite: bool
+) -> int:
+    """Download texts ahead of time, import them, or pack them for an offline machine.
+
+    With no problem named, this downloads and packs Tbench96, and imports the texts of every built-in problem.
+    """
+    from tbench.data.fetch import fetch_texts
+
+    shared.refuse_idle_overwrite(overwrite, "--bundle", bundle)
+    stocks = fetch_texts(suite, problems, origin, bundle, overwrite)
+    rows = []
+    for stock in stocks:
+        if stock.missing:
+            rows.append([stock.problem, f"lacks {counted(stock.missing, 'file')}"])
+        else:
+            rows.append([stock.problem, "ready" if stock.files else "needs your own texts"])
+    click.echo(plain_table(["Problem", "Texts"], rows, left=2))
+
+    is_lacking = any(stock.missing for stock in stocks)
+    if bundle and is_lacking:
+        raise UnavailableError(f"{bundle} was not written, because it would lack texts. Choose problems with -p.")
+    if bundle:
+        notify(f"Wrote {bundle}. On the other machine, run: tbench fetch --from {bundle.name}")
+    takes_what_is_there = origin and not (problems or suite)
+    return int(is_lacking and not takes_what_is_there)
+
+
+@click.command(cls=shared.ListsCommand)
+@click.argument("problem")
+@click.option("--works", is_flag=True, help="Print the works, before PRETEXT, instead of the cases.")
+@shared.one_seed
+@shared.one_setting
+@shared.reading
+def export(problem: str, works: bool, seed: int, **given: Any) -> None:
+    """Print a problem's cases as JSON Lines of text, label, split, work, id and fold.
+
+    Under cross-validation each case is printed once, with the fold that tests it and no split.
+    """
+    from tbench.results.export import export_cases, export_works
+
+    entry, setting = shared.find_problem(problem, given), shared.make_setting(given)
+    if works and (seed or setting != Setting()):
+        raise TbenchError("--works prints the works before they are split or cut, so it takes no such settings.")
+    for record in export_works(entry) if works else export_cases(entry, setting, seed):
+        print(json.dumps(record))  # click.echo would flush after every line.
+
+
+@click.command("import", cls=shared.ListsCommand)
+@click.argument("name")
+@click.argument("file", type=shared.PATH)
+@shared.one_problem
+@shared.results
+@shared.overwrite
+@shared.one_seed
+@shared.one_setting
+@shared.reading
+@shared.output_format()
+def import_(
+    name: str, file: Path, problem: str, results: Path, overwrite: bool, seed: int, output_format: str, **given: Any
+) -> None:
+    """Store predictions made elsewhere as the result of NAME.
+
+    FILE has a label a line, in the order of the test cases in `tbench export`, or is a table of id and predicted.
+    Give the seed and settings that you gave to `export`.
+    """
+    from tbench.reporting.run_table import run_tables
+    from tbench.results.predictions import imported_result, store_imported
+    from tbench.results.store import ResultsFolder
+    from tbench.runner.outcome import with_notices
+
+    result = imported_result(name, shared.find_problem(problem, given), shared.make_setting(given), seed, file)
+    store_imported(result, ResultsFolder(results), file, overwrite)
+    outcome = with_notices(result, [], cached=False)
+    if output_format == "json":
+        shared.print_json([outcome.summary()])
+    else:
+        click.echo(run_tables([outcome]))
