@@ -279,7 +279,8 @@ def make_settings(given: Mapping[str, Any]) -> list[Setting]:
 def make_read_options(given: Mapping[str, Any]) -> ReadOptions:
     """Return the reading options. They are stored with a result, so their paths become text."""
     values = check_values(READING, given)
-    return ReadOptions(**values | {name: str(value) for name, value in values.items() if isinstance(value, Path)})
+    values |= {name: str(value) for name, value in values.items() if isinstance(value, Path)}
+    return ReadOptions(**values)
 
 
 def make_run_options(given: Mapping[str, Any]) -> RunOptions:

@@ -1,3 +1,4 @@
+import logging
 import os
 import shlex
 import signal
@@ -24,6 +25,12 @@ def _apart_from_the_world(tmp_path, monkeypatch):
     monkeypatch.setenv("TBENCH_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("TBENCH_OFFLINE", "1")
     monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+@pytest.fixture(autouse=True)
+def _notices_on_stderr(monkeypatch):
+    """pytest gives the root logger handlers. Hiding them sends notices where they go when nothing is configured."""
+    monkeypatch.setattr(logging.getLogger("tbench"), "parent", None)
 
 
 @pytest.fixture
