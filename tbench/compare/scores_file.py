@@ -1,8 +1,7 @@
-"""The cells of a user's table of scores, as a spreadsheet or a program wrote them.
+"""Read a user's own table of scores, as a spreadsheet, pandas or R saves it.
 
-The shapes of a user's table of scores: a row a problem and a column a classifier, or a row a score.
-
-Read anyone's table of scores, as a spreadsheet or pandas saves it.
+The table may be wide, with a row for each problem and a column for each classifier or the other way round, or long,
+with a row for each score. `read_score_file` finds the table in the file, works out its shape, and reads its numbers.
 """
 
 import re
@@ -34,16 +33,16 @@ class Cell(Struct, frozen=True):
     place: str
 
 
-def is_number(text: str) -> bool:
+def _is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text))
 
 
-def is_missing(text: str) -> bool:
+def _is_missing(text: str) -> bool:
     return bool(_MISSING.fullmatch(text))
 
 
-def numbers(cells: Sequence[Cell]) -> list[float]:
-    """A percentage becomes a fraction. The cells are read together, because one may show how to read another."""
+def _numbers(cells: Sequence[Cell]) -> list[float]:
+    """Read the cells together, since one may show how to read another. A percentage becomes a fraction."""
     parsed = []
     for cell in cells:
         if not (match := _NUMBER.fullmatch(cell.text)):
@@ -66,7 +65,7 @@ def numbers(cells: Sequence[Cell]) -> list[float]:
     return [float(value / 100 if is_percent else value) for value, is_percent in parsed]
 
 
-FACTS = ("kind", "fidelity", "family", "metric")
+_FACTS = ("kind", "fidelity", "family", "metric")
 _PROBLEM = re.compile(r"(problem|data[ _-]?set|data|task|corpus|benchmark)s?([ _.-]?(name|id))?", re.IGNORECASE)
 _CLASSIFIER = re.compile(
     r"(classifier|clf|model|method|algorithm|algo|system|estimator|learner|approach)s?([ _.-]?(name|id))?",
@@ -87,8 +86,8 @@ class Score(Struct, frozen=True):
     run: tuple[str, ...]
 
 
-def upright(table: CellTable) -> CellTable:
-    """A table with a row a classifier is turned, and its rows are numbered as the columns that they were."""
+def _with_classifiers_as_columns(table: CellTable) -> CellTable:
+    """Transpose a table that has a row for each classifier. Messages then number its rows as the file's columns."""
     worded = [place for place in range(table.width) if _holds_words(table, place)]
     if len(worded) != 1 or worded[0] not in _headed(table, _CLASSIFIER) or _headed(table, _PROBLEM):
         return table
@@ -106,7 +105,8 @@ def upright(table: CellTable) -> CellTable:
     return CellTable(table.origin, table.kind, header, columns, "column")
 
 
-def scores_in(table: CellTable) -> list[Score]:
+def _scores_in(table: CellTable) -> list[Score]:
+    """Work out whether the table is wide or long, and which columns hold names, and return its scores."""
     worded = [place for place in _not_facts(table) if _holds_words(table, place)]
     problems, classifiers = (_headed(table, pattern) for pattern in (_PROBLEM, _CLASSIFIER))
     if problems and classifiers and classifiers[0] in worded:
@@ -133,7 +133,7 @@ def scores_in(table: CellTable) -> list[Score]:
 
 
 def _wide(table: CellTable, names: int | None, first: int = 0) -> list[Score]:
-    """The scores are in the columns from the `first` on, but for the column of `names`, if there is one."""
+    """Read a row for each problem. The scores are in the columns from the `first` on, but for that of `names`."""
     others = [place for place in range(first, table.width) if place != names]
     runs = [place for place in _headed(table, _RUN) if place in others and names is not None]
     columns = [place for place in _not_facts(table) if place in others and place not in runs]
@@ -155,7 +155,7 @@ def _wide(table: CellTable, names: int | None, first: int = 0) -> list[Score]:
         if repeated := [name for name, times in Counter(found).items() if times > 1]:
             raise TbenchError(f"{table.origin}: two {what} are called '{repeated[0]}'. Rename or remove one.")
     for place in columns:
-        texts = [row.cells[place] for _, row in rows if not is_missing(row.cells[place])]
+        texts = [row.cells[place] for _, row in rows if not _is_missing(row.cells[place])]
         if len(texts) > 1 and not any(re.search(r"\d", text) for text in texts):
             raise TbenchError(
                 f"{table.origin}: the column '{table.header[place]}' holds no numbers. "
@@ -165,6 +165,7 @@ def _wide(table: CellTable, names: int | None, first: int = 0) -> list[Score]:
 
 
 def _long(table: CellTable, problem: int, classifier: int) -> list[Score]:
+    """Read a row for each score, given the columns that name the problem and the classifier."""
     runs = _headed(table, _RUN)
     others = [place for place in _not_facts(table) if place not in (problem, classifier, *runs)]
     measures = [p for p in others if not _holds_words(table, p) and not _SERIAL.fullmatch(table.header[p])]
@@ -195,7 +196,7 @@ def _score(table: CellTable, row: Row, problem: str, classifier: str, place: int
 
 
 def _numbers_are_names(table: CellTable) -> bool:
-    """Those in the first column are, if they are whole and either count up or are on another scale than the rest."""
+    """Return whether the first column holds whole numbers that count up, or are on another scale than the rest."""
     cells = _cells(table, 0)
     if not cells or not all(re.fullmatch(r"\d{1,18}", cell) for cell in cells):
         return False
@@ -211,13 +212,13 @@ def _counts_up(cells: list[str]) -> bool:
 
 
 def _holds_words(table: CellTable, place: int) -> bool:
-    """Whether most cells do: a single one is a slip, and is reported as that."""
-    cells = [cell for cell in _cells(table, place) if not is_missing(cell)]
-    return 2 * sum(not is_number(cell) for cell in cells) > len(cells)
+    """Return whether most of a column's cells are words. A single word is a slip, and is reported as one."""
+    cells = [cell for cell in _cells(table, place) if not _is_missing(cell)]
+    return 2 * sum(not _is_number(cell) for cell in cells) > len(cells)
 
 
 def _cells(table: CellTable, place: int) -> list[str]:
-    """A column's cells, without those of notes and summaries."""
+    """Return a column's cells, without those of notes and summaries."""
     rows = (row for row in table.rows if sum(map(bool, row.cells)) > 1 and not _SUMMARY.fullmatch(row.cells[0]))
     return [row.cells[place] for row in rows]
 
@@ -227,11 +228,11 @@ def _headed(table: CellTable, pattern: re.Pattern[str]) -> list[int]:
 
 
 def _not_facts(table: CellTable) -> list[int]:
-    return [place for place, heading in enumerate(table.header) if not place or heading.lower() not in FACTS]
+    return [place for place, heading in enumerate(table.header) if not place or heading.lower() not in _FACTS]
 
 
-SIZE_LIMIT = 10 * MEGABYTE
-CLASSIFIER_LIMIT = 100
+_SIZE_LIMIT = 10 * MEGABYTE
+_CLASSIFIER_LIMIT = 100
 FORMULA_STARTS = ("=", "+", "-", "@")
 _RULE = re.compile(r"[-:]+")  # Under the header of a Markdown table.
 _CHOICES = {"kind": get_args(Kind), "fidelity": get_args(Fidelity)}
@@ -241,7 +242,7 @@ Runs = dict[tuple[str, ...], float]
 
 
 class Scores(Struct, frozen=True):
-    """A score is found by the places of its problem's card and of its classifier's about. A missing one has no key."""
+    """A file's contents. A score's key is its places in `infos` and `classifier_infos`. A missing one has no key."""
 
     infos: list[ProblemInfo]
     classifier_infos: list[ClassifierInfo]
@@ -249,24 +250,23 @@ class Scores(Struct, frozen=True):
 
 
 def read_score_file(path: Path, encoding: str | None) -> Scores:
-    table = upright(_table(in_nfc(read_text(path, encoding, SIZE_LIMIT)), path))
-    written = scores_in(table)
+    """Read a table of scores. Where it has several seeds or folds, each score is the mean over them."""
+    table = _with_classifiers_as_columns(_table(in_nfc(read_text(path, encoding, _SIZE_LIMIT)), path))
+    written = _scores_in(table)
     _check_metrics(written, table)
     headings = list(dict.fromkeys(score.classifier for score in written))
-    if len(headings) > CLASSIFIER_LIMIT:
-        raise TbenchError(f"{path}: {len(headings)} classifiers are over the limit of {CLASSIFIER_LIMIT}.")
+    if len(headings) > _CLASSIFIER_LIMIT:
+        raise TbenchError(f"{path}: {len(headings)} classifiers are over the limit of {_CLASSIFIER_LIMIT}.")
     rows = {score.problem: score.row for score in written}
-    infos, classifier_infos = (
-        [_problem_info(name, row, table) for name, row in rows.items()],
-        list(map(_classifier_info, headings)),
-    )
+    infos = [_problem_info(name, row, table) for name, row in rows.items()]
+    classifier_infos = [_classifier_info(heading) for heading in headings]
     for what, names in (
         ("problems", [info.name for info in infos]),
-        ("classifiers", [a.name for a in classifier_infos]),
+        ("classifiers", [info.name for info in classifier_infos]),
     ):
         if repeated := [name for name, times in Counter(names).items() if times > 1]:
             raise TbenchError(f"{path}: two {what} are called '{repeated[0]}'. Rename or remove one.")
-    means = _means(_runs([score for score in written if not is_missing(score.cell.text)], table), path)
+    means = _means(_runs([score for score in written if not _is_missing(score.cell.text)], table), path)
     scores = {
         (row, column): means[problem, heading]
         for row, problem in enumerate(rows)
@@ -279,7 +279,7 @@ def read_score_file(path: Path, encoding: str | None) -> Scores:
 
 
 def _table(text: str, path: Path) -> CellTable:
-    """Passes over a title above the header, and columns that are empty throughout."""
+    """Find the table in the text, passing over a title above the header and columns that are empty throughout."""
     rows = split_rows(text, find_separator(text), path)
     used = sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
     rows = [Row(row.line, tuple("".join(row.cells[place : place + 1]) for place in used)) for row in rows]
@@ -300,7 +300,7 @@ def _table(text: str, path: Path) -> CellTable:
             f"{path}, line {where}: a cell has no column name above it, in the header on line {line}. "
             "If the file has decimal commas, separate its cells with semicolons."
         )
-    if all(map(is_number, header[1:])) and not all(map(str.isdigit, header[1:])):
+    if all(map(_is_number, header[1:])) and not all(map(str.isdigit, header[1:])):
         raise TbenchError(f"{path}, line {line}: this holds scores. Put a header above it that names every classifier.")
     if not body:
         raise TbenchError(f"{path}: there are no scores under the header.")
@@ -308,12 +308,13 @@ def _table(text: str, path: Path) -> CellTable:
 
 
 def _lacks_corner(above: Row, first: Row) -> bool:
-    """R's write.table puts no cell above the names of the rows."""
+    """Return whether `above` is a header with no cell over the rows' names, as R's write.table writes it."""
     *headings, last = above.cells
-    return len(headings) > 1 and all(headings) and not last and all(map(is_number, first.cells[1:]))
+    return len(headings) > 1 and all(headings) and not last and all(map(_is_number, first.cells[1:]))
 
 
 def _check_metrics(written: list[Score], table: CellTable) -> None:
+    """Raise an error if one problem has scores by two metrics."""
     firsts: dict[str, str] = {}
     for score in written if table.has("metric") else ():
         metric = score.row.cells[table.places("metric")[0]]
@@ -325,7 +326,7 @@ def _check_metrics(written: list[Score], table: CellTable) -> None:
 
 def _runs(written: list[Score], table: CellTable) -> dict[str, dict[str, Runs]]:
     found: dict[str, dict[str, Runs]] = {}
-    for score, value in zip(written, numbers([score.cell for score in written]), strict=True):
+    for score, value in zip(written, _numbers([score.cell for score in written]), strict=True):
         runs = found.setdefault(score.problem, {}).setdefault(score.classifier, {})
         if score.run in runs:
             raise TbenchError(
@@ -337,7 +338,7 @@ def _runs(written: list[Score], table: CellTable) -> dict[str, dict[str, Runs]]:
 
 
 def _means(found: dict[str, dict[str, Runs]], path: Path) -> dict[tuple[str, str], float]:
-    """Over the runs that a problem's classifiers have in common, so that their means can be compared."""
+    """Average over the runs that a problem's classifiers have in common, so that their means can be compared."""
     means: dict[tuple[str, str], float] = {}
     uneven, has_repeats = [], False
     for problem, by_classifier in found.items():
@@ -370,5 +371,5 @@ def _classifier_info(heading: str) -> ClassifierInfo:
 
 
 def _unguarded(cell: str) -> str:
-    """A CSV file guards a name against being taken for a formula with an apostrophe."""
+    """Remove the apostrophe by which a CSV file keeps a name from being taken for a formula."""
     return one_line(cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell)

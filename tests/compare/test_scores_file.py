@@ -3,11 +3,14 @@ import pytest
 import tbench
 from support.results import store_field
 from support.writing import save
-from tbench.compare.scores_file import read_score_file
 
 CLEAN = "problem,Naïve,B\np,0.5,0.25\nq,0.755,1\nr,0.1,\n"
 CELLS = [("Naïve", "p", 0.5), ("Naïve", "q", 0.755), ("Naïve", "r", 0.1), ("B", "p", 0.25), ("B", "q", 1)]
 LONG = "".join(f"{classifier},{problem},{score}\n" for classifier, problem, score in CELLS)
+
+
+def read(contents):
+    return tbench.report(scores=save("a.csv", contents)).to_dict()
 
 
 @pytest.mark.parametrize(
@@ -96,23 +99,24 @@ def test_a_faulty_file_is_refused_with_the_cause(cli, contents, cause):
     ],
 )
 def test_the_first_column_is_a_classifier_unless_it_holds_names(contents, classifiers):
-    assert "".join(info.name for info in read_score_file(save("a.csv", contents), None).classifier_infos) == classifiers
+    assert sorted(read(contents)["problems"][0]["scores"]) == list(classifiers)
 
 
 def test_repeated_runs_give_the_mean_over_those_in_common(capsys):
     rows = "a,p,1,0.5\na,p,2,0.7\na,p,3,0.1\nb,p,1,0.25\nb,p,2,0.75\nb,p,3,NaN\n"
-    assert read_score_file(save("a.csv", "model,dataset,fold,f1\n" + rows), None).scores == {(0, 0): 0.6, (0, 1): 0.5}
+    assert [each["scores"] for each in read("model,dataset,fold,f1\n" + rows)["problems"]] == [{"a": 0.6, "b": 0.5}]
     assert "Some are left out on p" in capsys.readouterr().err
 
 
 def test_the_columns_that_a_report_adds_are_no_classifiers():
-    read = read_score_file(save("a.csv", "problem,family,metric,A‡,B† (dummy)\np,f,f1,1,2\nq,f,f1,3,failed"), None)
-    assert [(info.name, info.dummy) for info in read.classifier_infos] == [("A", False), ("B", True)]
-    assert ([info.family for info in read.infos], read.scores) == (["f", "f"], {(0, 0): 1, (0, 1): 2, (1, 0): 3})
+    data = read("problem,family,metric,A‡,B† (dummy)\np,f,f1,1,2\nq,f,f1,3,failed")
+    assert ([each["name"] for each in data["classifiers"]], data["dummies"]) == (["A"], ["B"])
+    assert [each["family"] for each in data["problems"]] == ["f", "f"]
+    assert [each["scores"] for each in data["problems"]] == [{"A": 1, "B": 2}, {"A": 3, "B": None}]
 
 
 def test_a_column_of_means_is_pointed_out(capsys):
-    read_score_file(save("a.csv", "problem,A,B,Mean\np,1,3,2\nq,3,5,4"), None)
+    read("problem,A,B,Mean\np,1,3,2\nq,3,5,4")
     assert "'Mean' is compared as a classifier" in capsys.readouterr().err
 
 
