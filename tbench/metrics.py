@@ -33,7 +33,8 @@ class Metric(Struct, frozen=True):
     formula: A function from each class's numbers of right, true and predicted cases to that class's points and
         weight. The score is the sum of the points over the sum of the weights, from 0 to 1, and higher is better.
         The function must treat each class by itself, and use only arithmetic and comparisons, since the paired test
-        differentiates it.
+        differentiates it. Intervals take the sample to be the true cases of the classes that have weight, which is too
+        large a sample for a metric that rests only on the predicted cases.
     takes_class: Whether the metric is of one class alone, which is named as in `f1:CLASS`.
     """
 
