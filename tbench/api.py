@@ -139,9 +139,9 @@ def run(
     ...     "text": [f"{word} film, part {part}" for word in ("good", "awful") for part in range(10)],
     ...     "label": ["for"] * 10 + ["against"] * 10,
     ... })
-    >>> results = tbench.run(["markov", "majority"], {"reviews": reviews}, folds=2)
+    >>> results = tbench.run(["naive-bayes", "majority"], {"reviews": reviews}, folds=2)
     >>> [(row["classifier"], row["accuracy"]) for row in results]
-    [('markov', 1.0), ('majority', 0.5)]
+    [('naive-bayes', 1.0), ('majority', 0.5)]
     """
     given = options.check_values(options.RUN, locals())
     settings, reading = options.make_settings(given), options.make_read_options(given)
@@ -166,7 +166,9 @@ class Results:
 
     Examples
     --------
-    >>> results = tbench.run(["markov", "majority"], {"reviews": reviews}, folds=2)
+    With the DataFrame from the example of `tbench.run`:
+
+    >>> results = tbench.run(["naive-bayes", "majority"], {"reviews": reviews}, folds=2)
     >>> list(results.to_frame().status)
     ['ok', 'ok']
     >>> cases = results.predictions()
@@ -267,8 +269,10 @@ class Results:
 
         Examples
         --------
-        >>> results = tbench.run(["markov", "majority"], {"reviews": reviews}, folds=2)
-        >>> results.compare(metric="macro-f1", rename={"markov": "Markov"}).to_frame()["Markov"].tolist()
+        With the DataFrame from the example of `tbench.run`:
+
+        >>> results = tbench.run(["naive-bayes", "majority"], {"reviews": reviews}, folds=2)
+        >>> results.compare(metric="macro-f1", rename={"naive-bayes": "Bayes"}).to_frame()["Bayes"].tolist()
         [1.0]
         """
         given = options.check_values(options.DISPLAY, locals())
@@ -365,9 +369,11 @@ def report(
 
     Examples
     --------
-    >>> results = tbench.run(["markov", "majority"], {"reviews": reviews}, folds=2)
-    >>> comparison = tbench.report(["markov", "majority"], "reviews")
-    >>> comparison.to_frame()["markov"].tolist()
+    With the DataFrame from the example of `tbench.run`:
+
+    >>> results = tbench.run(["naive-bayes", "majority"], {"reviews": reviews}, folds=2)
+    >>> comparison = tbench.report(["naive-bayes", "majority"], "reviews")
+    >>> comparison.to_frame()["naive-bayes"].tolist()
     [1.0]
     >>> latex = comparison.render("latex")
     """
@@ -430,16 +436,23 @@ def _find_classifiers(given: Any) -> list[tuple[Reference, str | None]]:
     if isinstance(given, Mapping):
         for key, each in given.items():
             name = str(key)
-            reference = registry.resolve(os.fspath(each)) if _is_name(each) else registry.live_reference(each, name)
+            reference = registry.resolve(os.fspath(each)) if _is_name(each) else _live_reference(each, name)
             found.append((reference, None if name == reference.name else name))
     else:
         references = []
         for each in given if isinstance(given, list | tuple | Iterator | KeysView | ValuesView) else [given]:
-            references += registry.resolve_all([os.fspath(each)]) if _is_name(each) else [registry.live_reference(each)]
+            references += registry.resolve_all([os.fspath(each)]) if _is_name(each) else [_live_reference(each)]
         found = [(reference, None) for reference in registry.distinct(references)]
     if not found:
         raise TbenchError("Name at least one classifier.")
     return found
+
+
+def _live_reference(given: Any, name: str | None = None) -> Reference:
+    """Return the reference to an object. Only plain values are refused here, and its methods are checked on loading."""
+    if given is None or isinstance(given, int | float | bytes | list | tuple | set | dict):
+        raise options.wrong_argument("classifiers", "names, paths, or objects with fit and predict", given)
+    return registry.live_reference(given, name)
 
 
 def _find_problems(suites: Sequence[str], problems: Any) -> list[Entry]:

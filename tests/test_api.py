@@ -1,3 +1,5 @@
+import doctest
+import json
 import os
 from pathlib import Path
 
@@ -11,7 +13,6 @@ from sklearn.svm import LinearSVC
 import tbench
 from support.plugins import plugin
 from support.writing import write_folder
-from tbench.compare.selection import from_folder
 
 
 def test_the_public_names():
@@ -28,6 +29,13 @@ def test_live_objects_and_names_give_a_frame_and_a_comparison(essays, jobs):
     assert results.compare().to_frame().loc["essays", "mine"] == 1
     assert "<table" in results._repr_html_() and "<table" in results.compare()._repr_html_()
     assert not hasattr(pipeline, "classes_") and not Path("results").exists()
+
+
+def test_the_examples_in_the_docstrings_run():
+    documented = tbench.run, tbench.Results, tbench.Results.compare, tbench.report
+    examples = doctest.DocTestParser().get_doctest("\n".join(each.__doc__ for each in documented), {}, "api", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted > 10 and not failed
 
 
 def test_python_and_the_command_line_agree(cli, essays):
@@ -51,7 +59,6 @@ def test_numpy_values_and_numbers_for_names_give_results_that_open(essays):
     ("arguments", "cause"),
     [
         ({"folds": "3"}, "whole number"),
-        ({"dev": "no"}, "True or False"),
         ({"skip_class": np.int64(0)}, "no class '0'"),
         ({"tune": {"order": [Path("a")]}}, "must be numbers, text"),
         ({"problems": [pd.DataFrame()]}, "needs a name"),
@@ -66,8 +73,9 @@ def test_an_alias_shows_the_parameters_that_it_last_stood_for(essays):
     for order in (1, 2, 1):
         [row] = tbench.run({"chain": f"markov:order={order}"}, essays)
     assert row["cached"]
-    [result] = from_folder(Path("results")).results.values()
-    assert result[0].classifier.parameters["order"] == "1"
+    stored = [json.loads(path.read_bytes()) for path in Path("results").rglob("*.json")]
+    assert max(stored, key=lambda result: result["created"])["classifier"]["parameters"]["order"] == "1"
+    assert list(tbench.report().to_frame()) == ["chain"]
 
 
 def test_a_link_to_a_file_of_another_name_is_found_again(cli, essays):

@@ -13,6 +13,7 @@ from tbench.compare.grid import CellKey, Column, Grid, rekeyed, with_columns
 from tbench.compare.scores import ScoreTable, Unit, score_table
 from tbench.compare.selection import Renames, find_column, new_columns
 from tbench.errors import TbenchError, suggest
+from tbench.options import OVERWRITE, PATH, TEXT, check_argument, refuse_unknown_keywords
 from tbench.output import write_output
 from tbench.reporting.blocks import Table
 from tbench.reporting.data import as_csv, as_json
@@ -55,12 +56,8 @@ class Comparison:
         published: bool = False,
         transpose: bool = False,
     ) -> None:
-        if not 0 < alpha < 1:
-            raise TbenchError(f"--alpha must be between 0 and 1, not {alpha}.")
         if published and not any(row.info.published for row in grid.rows):
             raise TbenchError("--published has no effect, since none of these problems lists a published figure.")
-        if lower_is_better and given_scores is None:
-            raise TbenchError("--lower-is-better has no effect without --scores. Leave it out.")
         renamed = new_columns(grid.columns, rename or {})
         grid = with_columns(grid, renamed)
         if given_scores is None:
@@ -95,20 +92,22 @@ class Comparison:
         data: dict[str, Any] = json.loads(self.render("json"))
         return data
 
+    @refuse_unknown_keywords
     def render(self, format: str = "table") -> str:
         """As `table` (for the terminal), `markdown`, `csv`, `json`, `latex` or `html`."""
-        if format not in _FORMATS:
+        if check_argument("format", TEXT, format) not in _FORMATS:
             raise TbenchError(f"Unknown format '{format}'. {suggest(format, _FORMATS)}")
         if format not in self._rendered:
             self._rendered[format] = self._render(format)
         return self._rendered[format]
 
+    @refuse_unknown_keywords
     def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> list[Path]:
         """Write the whole set for a paper, and give the files' paths.
 
         Without `overwrite`, nothing is written if that would replace a file that tbench didn't write, or an edited one.
         """
-        folder = Path(folder)
+        folder, overwrite = Path(check_argument("folder", PATH, folder)), OVERWRITE.check(overwrite)
         files = {name: text.encode() for name, text in self._texts(folder).items()}
         for figure in self._document.figures:
             files |= {f"{figure.name}.{kind}": image(figure, kind) for kind in ("pdf", "svg")}

@@ -13,6 +13,7 @@ def test_the_main_job_imports_nothing_heavy(essays, arguments):
     imported = {line.split("|")[-1].strip().partition(".")[0] for line in outcome.err.splitlines()}
     assert outcome.status == 0 and "click" in imported
     assert not imported & {"pandas", "scipy", "sklearn", "matplotlib"}
+    assert ("numpy" in imported) == (arguments != "--help")
 
 
 def test_a_run_of_several_ends_with_the_comparison(cli, essays):

@@ -72,7 +72,7 @@ def test_focus_corrects_for_its_own_comparisons_alone(cli):
     [
         ("-c alhpa", "Did you mean 'alpha'?"),
         ("--metric f1", "macro-f1"),
-        ("--alpha 5", "between 0 and 1"),
+        ("--alpha 5", "above 0 and below 1"),
         ("--lower-is-better", "no effect"),
         ("--format csv --times", "no effect"),
         ("--rename alpha=beta", "one name"),
