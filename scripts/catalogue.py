@@ -31,11 +31,13 @@ Problems that share texts are one family, and a family counts once in a [test ac
 
 
 def pages() -> dict[Path, str]:
+    """Return the text of each page, by its path."""
     suites = built_in_suites().values()
     return {DOCS / "problems.md": index(), **{DOCS / f"problems-{each.name}.md": suite_page(each) for each in suites}}
 
 
 def index() -> str:
+    """Return the page that lists the suites and the families."""
     rows = []
     families: dict[str, list[str]] = {}
     for name, suite in built_in_suites().items():
@@ -49,6 +51,7 @@ def index() -> str:
 
 
 def suite_page(suite: Suite) -> str:
+    """Return a suite's page. Notes that all its problems share are given once, at the top."""
     files = [entry.spec_file() for entry in catalogue.entries_of(suite)]
     infos = [file.info for file in files]
     common = [note for note in infos[0].notes if all(note in info.notes for info in infos)]
@@ -59,6 +62,7 @@ def suite_page(suite: Suite) -> str:
 
 
 def summary(suite: Suite, files: list[SpecFile]) -> Table:
+    """Return the table of a suite's problems, without the columns that would be empty."""
     words: dict[str, list[str]] = {
         "Problem": [file.spec.name for file in files],
         "Texts": [file.spec.title for file in files],
@@ -77,6 +81,7 @@ def summary(suite: Suite, files: list[SpecFile]) -> Table:
 
 
 def details(info: ProblemInfo) -> Iterator[Block]:
+    """Yield a problem's section: its provenance and any published scores."""
     yield Heading(info.name)
     yield from map(paragraph, provenance(info))
     if info.published:

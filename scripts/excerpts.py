@@ -13,20 +13,23 @@ from pathlib import Path
 from xml.parsers import expat
 
 from tbench.data.download import DownloadCache
-from tbench.data.specs.recipes import read_download, through
-from tbench.data.specs.schema import SourceFile, Stretch
-from tbench.data.specs.spec import SpecFile
+from tbench.data.specs.recipes import apply_steps, read_download
+from tbench.data.specs.schema import ByteRange
+from tbench.data.specs.spec import SourceFile, SpecFile
 from tbench.data.specs.steps import Excerpt
 from tbench.errors import TbenchError
 
-ENDS = 8000  # The bytes at each end of a plain text, which hold what `between` looks for.
+END_BYTES = 8000  # The bytes at each end of a plain text, which hold what `between` looks for.
 TRIES = 300
 
 
-def cuts(data: bytes, is_xml: bool) -> list[int]:
-    """Places such that what lies between any two can go. In XML, the same elements are open at all of them."""
+def cut_points(data: bytes, is_xml: bool) -> list[int]:
+    """Return offsets such that what lies between any two can be left out.
+
+    In XML, the same elements are open at all of them.
+    """
     if not is_xml:
-        return [match.end() for match in re.compile(b"\n").finditer(data, ENDS, len(data) - ENDS)]
+        return [match.end() for match in re.compile(b"\n").finditer(data, END_BYTES, len(data) - END_BYTES)]
     places: dict[tuple[str, ...], list[int]] = {}
     tags: list[str] = []
     parser = expat.ParserCreate()
@@ -42,7 +45,10 @@ def cuts(data: bytes, is_xml: bool) -> list[int]:
 
 
 class Book:
-    """A window, from the cut numbered `left` to the cut numbered `right`, is what is read besides the file's ends."""
+    """One source file, with the excerpt that the recipe takes from the whole of it.
+
+    A window, from the cut point numbered `left` to that numbered `right`, is what is read besides the file's ends.
+    """
 
     def __init__(self, spec: SpecFile, file: SourceFile, data: bytes) -> None:
         self.file, self.data = file, data
@@ -50,49 +56,55 @@ class Book:
         place, self.excerpt = next((n, each.step) for n, each in enumerate(steps) if isinstance(each.step, Excerpt))
         self.cleaning = steps[:place]
         self.wanted = self.excerpt.edit(self.body([]))
-        self.cuts = cuts(data, file.fields["github"].endswith(".xml"))
+        self.cut_points = cut_points(data, file.fields["github"].endswith(".xml"))
 
-    def body(self, skip: list[Stretch]) -> str:
-        [piece] = through(self.cleaning, [read_download(self.file, self.data, skip)])
+    def body(self, skip: list[ByteRange]) -> str:
+        """Return the cleaned text that the file gives without these ranges."""
+        [piece] = apply_steps(self.cleaning, [read_download(self.file, self.data, skip)])
         return piece.text
 
-    def around(self, left: int, right: int) -> list[Stretch]:
-        return [(self.cuts[0], self.cuts[left]), (self.cuts[right], self.cuts[-1])]
+    def outside(self, left: int, right: int) -> list[ByteRange]:
+        """Return the two ranges that a window leaves unread."""
+        return [(self.cut_points[0], self.cut_points[left]), (self.cut_points[right], self.cut_points[-1])]
 
-    def holds(self, left: int, right: int) -> bool:
+    def contains_excerpt(self, left: int, right: int) -> bool:
+        """Return whether the wanted excerpt is in the text that a window gives."""
         try:
-            return self.wanted in self.body(self.around(left, right))
+            return self.wanted in self.body(self.outside(left, right))
         except TbenchError:  # Too little is left for a step to find anything.
             return False
 
-    def leans_late(self, left: int, right: int) -> bool:
-        """Whether more comes before the wanted excerpt than after it."""
-        before, _, after = self.body(self.around(left, right)).partition(self.wanted)
+    def has_more_before(self, left: int, right: int) -> bool:
+        """Return whether more of a window's text comes before the wanted excerpt than after it."""
+        before, _, after = self.body(self.outside(left, right)).partition(self.wanted)
         return len(before.encode()) > len(after.encode())
 
     def window(self) -> tuple[int, int]:
-        """A narrow one that holds the wanted excerpt."""
-        middle, last, reach = len(self.data) // 2, len(self.cuts) - 1, self.excerpt.size // 2
-        left = right = min(bisect_left(self.cuts, middle), last)
-        while (left, right) != (0, last) and not self.holds(left, right):
-            reach = reach * 5 // 4
-            left = min(bisect_left(self.cuts, middle - reach), last)
-            right = min(bisect_left(self.cuts, middle + reach), last)
+        """Return a narrow window that contains the wanted excerpt."""
+        middle, last, half_width = len(self.data) // 2, len(self.cut_points) - 1, self.excerpt.size // 2
+        left = right = min(bisect_left(self.cut_points, middle), last)
+        while (left, right) != (0, last) and not self.contains_excerpt(left, right):
+            half_width = half_width * 5 // 4
+            left = min(bisect_left(self.cut_points, middle - half_width), last)
+            right = min(bisect_left(self.cut_points, middle + half_width), last)
         return left, right
 
-    def skip(self) -> list[Stretch]:
-        """Widen the window at one end, by bisection and then a cut at a time, until the excerpt is at its centre."""
-        if not self.cuts:
+    def skip(self) -> list[ByteRange]:
+        """Return the ranges to leave unread, or none if no window gives the same excerpt.
+
+        The window is widened at one end, by bisection and then a cut point at a time, until the excerpt is its middle.
+        """
+        if not self.cut_points:
             return []
-        (left, right), last = self.window(), len(self.cuts) - 1
-        if self.leans_late(left, right):
-            right += first_true(last - right, lambda more: not self.leans_late(left, right + more))
+        (left, right), last = self.window(), len(self.cut_points) - 1
+        if self.has_more_before(left, right):
+            right += first_true(last - right, lambda more: not self.has_more_before(left, right + more))
         else:
-            left -= first_true(left, lambda more: self.leans_late(left - more, right))
+            left -= first_true(left, lambda more: self.has_more_before(left - more, right))
         for _ in range(TRIES):
-            if self.excerpt.edit(self.body(self.around(left, right))) == self.wanted:
-                return self.around(left, right)
-            if self.leans_late(left, right):
+            if self.excerpt.edit(self.body(self.outside(left, right))) == self.wanted:
+                return self.outside(left, right)
+            if self.has_more_before(left, right):
                 right = min(right + 1, last)
             else:
                 left = max(left - 1, 0)
@@ -100,7 +112,7 @@ class Book:
 
 
 def first_true(limit: int, test: Callable[[int], bool]) -> int:
-    """The least number that passes, or else the limit. Small numbers are the cheapest to try, so they come first."""
+    """Return the least number that passes, or else the limit. Small numbers are cheapest, and are tried first."""
     bound = 1
     while bound < limit and not test(bound):
         bound *= 2
@@ -108,6 +120,7 @@ def first_true(limit: int, test: Callable[[int], bool]) -> int:
 
 
 def rewrite_table(spec: SpecFile) -> None:
+    """Write the spec's table of sources again, with a new `skip` column."""
     [(name, files)] = spec.files.items()
     rows = []
     for file in files:

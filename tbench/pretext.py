@@ -1,4 +1,4 @@
-"""PRETEXT: tidy a text, and cut it into Forsyth's kilobyte lines."""
+"""PRETEXT, Forsyth's preprocessing: normalise a text, and cut it into cases of about a kilobyte."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ _WRAPPED_LINE = re.compile(r"(.{1,72}|[^ \n]+)(?:[ \n]|\Z)")
 
 
 def normalise(text: str, settings: Pretext) -> str:
-    """Remove what would let a classifier learn the typesetter."""
+    """Return the text without the quotation marks, dashes and spacing by which a typesetter could be learnt."""
     if not settings.normalise:
         return text if settings.keep_case else text.casefold()
     if not text.isascii():
@@ -36,7 +36,7 @@ def normalise(text: str, settings: Pretext) -> str:
 
 
 def _single_blanks(text: str) -> str:
-    """Three times as fast as a pattern, which stops at every blank."""
+    """Make each run of blanks one. This is three times as fast as a pattern, which stops at every blank."""
     data = np.frombuffer(text.encode(), np.uint8)
     is_other = data != ord(" ")
     is_other[1:] |= is_other[:-1]
@@ -44,6 +44,7 @@ def _single_blanks(text: str) -> str:
 
 
 def _plain_characters(text: str) -> str:
+    """Replace typographic characters by plain ones, and apply Unicode's NFKC."""
     for fancy, plain in _TYPOGRAPHY.items():
         text = text.replace(fancy, plain)
     # NFKC comes second because it is free once the text is ASCII. It can yield a fancy dash, hence the recursion.
@@ -52,7 +53,11 @@ def _plain_characters(text: str) -> str:
 
 
 def segment(works: Sequence[Work], settings: Pretext) -> tuple[list[Case], int]:
-    """Cut the normalised works of one side of a split into cases. Also gives the number of bytes dropped."""
+    """Cut the normalised works of one side of a split into cases, and return them with the number of bytes dropped.
+
+    Each work, or with `join` all the works of a class, is one run of text. What is left at the end of a run is
+    dropped, unless the whole run is shorter than a case.
+    """
     if settings.whole_works:
         return [Case(as_one_case(work.text, settings), work.label, work.name) for work in works], 0
     runs: dict[str | int, list[Work]] = {}
@@ -66,31 +71,33 @@ def segment(works: Sequence[Work], settings: Pretext) -> tuple[list[Case], int]:
         blocks = list(_blocks(data, settings.case_size)) or [(0, len(data))]
         for start, end in blocks:
             text = data[start : end - 1].replace(b"\n", b" ").decode()
-            cases.append(Case(text, run[0].label, _main_work(run, work_ends, start, end)))
+            cases.append(Case(text, run[0].label, _largest_contributor(run, work_ends, start, end)))
         dropped += len(data) - blocks[-1][1]
     return cases, dropped
 
 
 def as_one_case(text: str, settings: Pretext) -> str:
+    """Return a whole work's text as a classifier sees it, which is on one line unless it is kept as published."""
     return text.replace("\n", " ") if settings.normalise else text
 
 
 def _blocks(data: bytes, size: int) -> Iterator[tuple[int, int]]:
-    """A block ends with the first newline that is its `size`th byte or later."""
+    """Yield the start and end of each block, which ends with the first newline that is its `size`th byte or later."""
     start = 0
     while end := data.find(b"\n", start + size - 1) + 1:
         yield start, end
         start = end
 
 
-def _main_work(works: Sequence[Work], work_ends: Sequence[int], start: int, end: int) -> str:
+def _largest_contributor(works: Sequence[Work], work_ends: Sequence[int], start: int, end: int) -> str:
+    """Return the name of the work that gives a block most of its bytes. A tie goes to the first."""
     position = bisect_right(work_ends, start)
     if work_ends[position] >= end:
         return works[position].name
-    shares: dict[str, int] = {}
+    sizes: dict[str, int] = {}
     while start < end:
         name = works[position].name
-        shares[name] = shares.get(name, 0) + min(work_ends[position], end) - start
+        sizes[name] = sizes.get(name, 0) + min(work_ends[position], end) - start
         start = work_ends[position]
         position += 1
-    return max(shares, key=shares.__getitem__)
+    return max(sizes, key=sizes.__getitem__)

@@ -88,7 +88,7 @@ def _class_name(name: str) -> str:
 
 def write_spec(source: Path, output: Path | None, reading: ReadOptions, duplicates: Duplicates | None) -> Path:
     """Write a YAML spec for the folder or table at `source`, and return its path."""
-    from tbench.data.specs.spec import draft_spec
+    from tbench.data.specs.draft import draft_spec
 
     if reading.texts:
         raise TbenchError("--texts replaces the texts of a spec. Give your own as PATH.")

@@ -60,7 +60,7 @@ def mirror(monkeypatch):
     monkeypatch.setenv("TBENCH_MIRROR", server.url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("TBENCH_OFFLINE")
-    monkeypatch.setattr("tbench.data.download.PAUSES", (0, 0))
+    monkeypatch.setattr("tbench.data.network.PAUSES", (0, 0))
     yield server
     server.stop()
 

@@ -1,4 +1,7 @@
-"""Move pinned files between machines. Files are recognised by checksum, so no name in an archive is ever a path."""
+"""Move pinned files between machines, in archives that are called bundles.
+
+Files are recognised by their checksums, so no name in an archive is ever used as a path.
+"""
 
 import io
 import lzma
@@ -20,8 +23,37 @@ _ARCHIVE_SUFFIXES = {".zip", ".tar", *_COMPRESSION}
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, OSError, RuntimeError)
 
 
-def import_files(path: Path, pins: Sequence[Pin], store: DownloadCache) -> int:
-    """Copy the pinned files that a folder or archive holds into the store, and count them."""
+def write_bundle(path: Path, pins: Sequence[Pin], downloads: DownloadCache) -> None:
+    """Write a zip archive if the name ends in .zip, and otherwise a tar archive, compressed as its name says."""
+    contents = ((pin.sha256, downloads.read(pin)) for pin in dict.fromkeys(pins))
+    with written_whole(path) as stream:
+        if path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+                for name, data in contents:
+                    archive.writestr(name, data)
+            return
+        mode = f"w:{_COMPRESSION.get(path.suffix.lower(), '')}"
+        with tarfile.open(fileobj=stream, mode=mode) as tar:  # type: ignore[call-overload]
+            for name, data in contents:
+                member = tarfile.TarInfo(name)
+                member.size = len(data)
+                tar.addfile(member, io.BytesIO(data))
+
+
+def check_destination(path: Path, pins: Sequence[Pin], inputs: Sequence[Path], overwrite: bool) -> None:
+    """Raise an error if writing a bundle here would lose anything.
+
+    Without `overwrite`, a bundle may replace only another bundle, all of whose files it will hold too.
+    """
+    is_expendable = path.is_file() and not path.is_symlink() and _holds_only(path, {pin.sha256 for pin in pins})
+    reason = "that is not a bundle, or holds something that the new one would lack"
+    check_replaceable(
+        [path], precious=[] if is_expendable else [path], reason=reason, inputs=inputs, overwrite=overwrite
+    )
+
+
+def import_files(path: Path, pins: Sequence[Pin], downloads: DownloadCache) -> int:
+    """Copy the pinned files that a folder or archive holds into the cache, and return their number."""
     if not path.exists():
         raise TbenchError(f"{path}: no such file or folder.")
     wanted = {pin.sha256: pin for pin in pins}
@@ -33,7 +65,7 @@ def import_files(path: Path, pins: Sequence[Pin], store: DownloadCache) -> int:
 
     def keep(data: bytes) -> bool:
         if pin := wanted.get(checksum(data)):
-            write_whole(store.path(pin), data)
+            write_whole(downloads.path(pin), data)
             found.add(pin.sha256)
         return pin is not None
 
@@ -60,6 +92,7 @@ def files_at(path: Path) -> list[Path]:
 
 
 def _members(path: Path, wanted_size: Callable[[int], bool]) -> Iterator[tuple[str, bytes]]:
+    """Yield the name and bytes of each member of a wanted size. A file that is no archive yields nothing."""
     with path.open("rb") as stream:
         try:
             if tarfile.is_tarfile(stream):
@@ -88,16 +121,8 @@ def _damaged(path: Path, cause: object) -> str:
     return f"{path}: the archive is damaged or cut off ({cause}). Copy it again."
 
 
-def check_destination(path: Path, pins: Sequence[Pin], inputs: Sequence[Path], overwrite: bool) -> None:
-    """Without `overwrite`, a bundle may replace only another bundle, all of whose files it will hold too."""
-    is_expendable = path.is_file() and not path.is_symlink() and _holds_only(path, {pin.sha256 for pin in pins})
-    reason = "that is not a bundle, or holds something that the new one would lack"
-    check_replaceable(
-        [path], precious=[] if is_expendable else [path], reason=reason, inputs=inputs, overwrite=overwrite
-    )
-
-
 def _holds_only(path: Path, checksums: set[str]) -> bool:
+    """Return whether the file is a sound bundle, all of whose members have one of these checksums."""
     try:
         if tarfile.is_tarfile(path):
             with tarfile.open(path) as tar:
@@ -111,20 +136,3 @@ def _holds_only(path: Path, checksums: set[str]) -> bool:
         return names == [checksum(data) for _, data in _members(path, lambda size: size <= FILE_LIMIT)]
     except (*_DAMAGE, UnavailableError):
         return False
-
-
-def write_bundle(path: Path, pins: Sequence[Pin], store: DownloadCache) -> None:
-    """A zip archive if the name ends in .zip, otherwise a tar archive, compressed as its name says."""
-    contents = ((pin.sha256, store.read(pin)) for pin in dict.fromkeys(pins))
-    with written_whole(path) as stream:
-        if path.suffix.lower() == ".zip":
-            with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-                for name, data in contents:
-                    archive.writestr(name, data)
-            return
-        mode = f"w:{_COMPRESSION.get(path.suffix.lower(), '')}"
-        with tarfile.open(fileobj=stream, mode=mode) as tar:  # type: ignore[call-overload]
-            for name, data in contents:
-                member = tarfile.TarInfo(name)
-                member.size = len(data)
-                tar.addfile(member, io.BytesIO(data))

@@ -1,6 +1,7 @@
-"""A suite is a folder of problems. Its suite.yaml, if it has one, gives its title, citation and order.
+"""Find a problem or a suite from the name or path that a user gives, and read the problem's works.
 
-Turn what a user calls a problem into where it is, and read it from there.
+A suite is a folder of problems. Its suite.yaml, if it has one, gives its title, citation and order. The readers of
+specs and layouts are imported only where they are used, so that a run on a cached problem never loads them.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -23,12 +24,15 @@ from tbench.terminal import notify, printable
 if TYPE_CHECKING:
     from tbench.data.specs.spec import SpecFile
 
+OWN_TEXTS = "own texts"
 SUITE_FILE = "suite.yaml"
 SPEC_SUFFIXES = (".yaml", ".yml")
 Role = Literal["default", "fallback"]
 
 
 class _SuiteFile(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a suite.yaml may say."""
+
     title: str = ""
     citation: str = ""
     description: str = ""
@@ -37,120 +41,33 @@ class _SuiteFile(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Suite(_SuiteFile, frozen=True, kw_only=True):
-    """With no problem named, `run` takes the default suite, and the fallback too if some texts can't be had."""
+    """A folder of problems.
+
+    With no problem named, `run` takes the suite whose `role` is default, and the fallback if some texts can't be had.
+    """
 
     name: str
     folder: str
     built_in: bool = False
 
     def members(self) -> list[tuple[str, Path]]:
-        """Each problem's name and path, in order."""
+        """Return each problem's name and path, in order."""
         folder = Path(self.folder)
         if self.built_in:
             return [(name, folder / f"{name.lower()}.yaml") for name in self.problems]
-        paths = [_listed(folder, name) for name in self.problems] or _found(folder)
+        paths = [_listed_path(folder, name) for name in self.problems] or _problems_in(folder)
         if not paths:
             raise TbenchError(f"{folder} holds no problems. A suite is a folder of specs, tables and problem folders.")
         return [(name_of(path), path) for path in paths]
 
 
-def name_of(path: Path) -> str:
-    unpacked = Path(path.stem) if path.suffix.lower() in PACKED_SUFFIXES else path
-    return printable(path.resolve().name if path.is_dir() else unpacked.stem)
-
-
-def is_spec(path: Path) -> bool:
-    return path.suffix.lower() in SPEC_SUFFIXES and not path.is_dir()
-
-
-@cache
-def built_in_suites() -> dict[str, Suite]:
-    """The default comes first."""
-    files = sorted(Path(str(resources.files("tbench.problems"))).glob(f"*/{SUITE_FILE}"))
-    suites = [replace(_read(file.parent, "utf-8"), built_in=True) for file in files]
-    return {suite.name: suite for suite in sorted(suites, key=lambda suite: suite.role != "default")}
-
-
-def suite_with_role(role: Role) -> Suite:
-    return next(suite for suite in built_in_suites().values() if suite.role == role)
-
-
-def find_suite(given: str) -> Suite:
-    path = Path(given).expanduser()
-    if suite := built_in_suites().get(given.lower()):
-        if path.is_dir():
-            notify(f"'{given}' means the built-in suite. For the folder of that name, write ./{given}.")
-        return suite
-    if given and path.is_dir():
-        return _read(path)
-    raise TbenchError(f"Unknown suite '{given}', and there is no such folder. {suggest(given, built_in_suites())}")
-
-
-def _read(folder: Path, encoding: str | None = None) -> Suite:
-    import yaml
-
-    file, stated = folder / SUITE_FILE, _SuiteFile()
-    if file.exists():
-        try:  # Every value is read as text.
-            data = yaml.load(read_text(file, encoding, MEGABYTE), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-            stated = msgspec.convert(data or {}, _SuiteFile)
-        except (yaml.YAMLError, msgspec.ValidationError) as error:
-            cause = " ".join(str(error).split())
-            raise TbenchError(f"{file}: {cause}. It may give a title, a citation and a list of problems.") from None
-    return Suite(**msgspec.structs.asdict(stated), name=name_of(folder), folder=str(folder))
-
-
-def _listed(folder: Path, name: str) -> Path:
-    if name and (folder / name).exists():
-        return folder / name
-    by_name = {name_of(path).casefold(): path for path in sorted(folder.iterdir(), key=is_spec)}
-    if name.casefold() not in by_name:
-        known = (path.name for path in by_name.values() if path.name != SUITE_FILE)
-        raise TbenchError(f"{folder / SUITE_FILE} lists '{name}', which is not there. {suggest(name, known)}")
-    return by_name[name.casefold()]
-
-
-def _found(folder: Path) -> list[Path]:
-    """Every spec, table and folder, but for those that a spec draws on."""
-    from tbench.data.layouts.documents import entries, is_output_folder
-    from tbench.data.layouts.registry import can_read
-    from tbench.data.layouts.tables import other_side
-
-    paths = [path for path in entries(folder) if path.name[0] != "_" and path.name != SUITE_FILE]
-    paths = [path for path in paths if not is_output_folder(path)]
-    used = _used_by([path for path in paths if is_spec(path)])
-    paths = [path for path in paths if not any(each.is_relative_to(path.resolve()) for each in used)]
-    problems = [path for path in paths if is_spec(path) or can_read(path)]
-    for path in problems:
-        if not is_spec(path) and (other := other_side(path)) in problems:
-            raise TbenchError(
-                f"{path.name} and {other and other.name} are splits of one problem, and a suite would run them as two. "
-                f"Give each problem a folder of its own in {folder}, or if it is one problem use -p."
-            )
-    for path in paths:
-        if path not in problems:
-            notify(f"Not using {path}: it is not a spec, a table or a folder of texts.")
-    return problems
-
-
-def _used_by(specs: list[Path]) -> set[Path]:
-    from tbench.data.specs.spec import SpecFile
-
-    used: set[Path] = set()
-    for path in specs:
-        with suppress(TbenchError):  # It is a file that others include, or it will be refused when it is read.
-            file = SpecFile(path)
-            used |= {each.resolve() for each in (*file.inputs, *file.local_sources) if each != path}
-    return used
-
-
-OWN_TEXTS = "own texts"
-
-
 class Entry(Struct, frozen=True, eq=False):
-    """A spec, a folder or a table at `path`, or a DataFrame, and how to read it.
+    """A problem that has been found but not yet read.
 
-    One that only came with its suite was not named by the user.
+    Attributes:
+        path: Its spec, folder or table. A table in memory has none, and is in `frame`.
+        reading: The user's options for reading it.
+        is_named: Whether the user named it, as against its coming with a suite.
     """
 
     name: str
@@ -170,16 +87,18 @@ class Entry(Struct, frozen=True, eq=False):
 
     @property
     def id(self) -> ProblemId:
+        """The problem's identity, as it is stored in a trial."""
         path = storable(_absolute(self.path)) if self.path and not self.is_built_in else None
         reading = replace(self.reading, texts=self.reading.texts and storable(self.reading.texts))
         return ProblemId(self.name, self.is_built_in, path, reading)
 
     @property
     def info(self) -> ProblemInfo:
-        """What is known without the texts."""
+        """What is known of the problem without reading its texts."""
         return self.described(self.spec_file().info if self.is_spec else ProblemInfo(self.name))
 
     def described(self, info: ProblemInfo) -> ProblemInfo:
+        """Return `info` with the suite's name and citation, and marked if it shares a built-in problem's name."""
         if suite := self.suite:
             citation = "\n".join(filter(None, [suite.citation, info.citation]))
             info = replace(info, suite=suite.name, suite_title=suite.title, citation=citation)
@@ -187,27 +106,20 @@ class Entry(Struct, frozen=True, eq=False):
         return replace(info, variant=OWN_TEXTS) if has_namesake else info
 
     def spec_file(self) -> "SpecFile":
+        """Parse the problem's spec."""
         from tbench.data.specs.spec import SpecFile
 
         assert self.path
         return SpecFile(self.path)
 
 
-def _absolute(path: Path) -> Path:
-    """A link to a file keeps its own name, which names the problem and says what kind of file it is."""
-    target = path.resolve()
-    return target if target.is_dir() or target.name == path.name else path.parent.resolve() / path.name
-
-
-def entries_of(suite: Suite) -> list[Entry]:
-    return [Entry(name, path, suite, is_named=False) for name, path in suite.members()]
-
-
 def built_in() -> dict[str, Entry]:
+    """Return every built-in problem, by its name in lower case."""
     return {entry.name.lower(): entry for suite in built_in_suites().values() for entry in entries_of(suite)}
 
 
 def find(given: str) -> Entry:
+    """Return the built-in problem of this name, or else the problem at this path."""
     path = Path(given).expanduser()
     if entry := built_in().get(given.lower()):
         if path.exists():
@@ -223,7 +135,7 @@ def find(given: str) -> Entry:
 
 
 def find_again(problem: ProblemId) -> Entry:
-    """The problem of a stored trial."""
+    """Return the problem of a stored trial, with the options by which it was read."""
     if not problem.built_in and not problem.path:
         raise TbenchError(f"{problem.name}: the result doesn't say where its texts are.")
     entry = built_in().get(problem.name.lower()) if problem.built_in else find(str(problem.path))
@@ -233,28 +145,30 @@ def find_again(problem: ProblemId) -> Entry:
 
 
 def select(suites: Iterable[str], problems: Iterable[str]) -> list[Entry]:
+    """Return the problems of these suites and then the named problems, each once."""
     entries = [entry for name in suites for entry in entries_of(find_suite(name))] + [find(name) for name in problems]
-    firsts: dict[ProblemId, Entry] = {}
+    unique: dict[ProblemId, Entry] = {}
     for entry in entries:
-        firsts.setdefault(entry.id, entry)
-    return list(firsts.values())
+        unique.setdefault(entry.id, entry)
+    return list(unique.values())
 
 
 def with_reading(entries: Sequence[Entry], reading: ReadOptions) -> list[Entry]:
-    """Give each problem the options that apply to it, and refuse any that applies to none."""
+    """Give each problem the reading options that apply to it, and raise an error if one applies to none."""
     if reading.texts and len(entries) != 1:
         raise TbenchError("--texts holds the texts of one problem, so name exactly one with -p.")
     texts = reading.texts and str(_absolute(Path(reading.texts).expanduser()))
     reading = replace(reading, texts=texts, skip_class=tuple(sorted(set(reading.skip_class))))
     given = [replace(entry, reading=_applicable(reading, entry)) for entry in entries]
-    for key, owners in (("encoding", "pin"), ("columns", "describe"), ("no_header", "describe")):
+    for key, verb in (("encoding", "pin"), ("columns", "describe"), ("no_header", "describe")):
         if getattr(reading, key) and not any(getattr(entry.reading, key) for entry in given):
             option = "--" + key.replace("_", "-")
-            raise TbenchError(f"{option} is for your own files, and these problems {owners} theirs. Leave it out.")
+            raise TbenchError(f"{option} is for your own files, and these problems {verb} theirs. Leave it out.")
     return given
 
 
 def _applicable(reading: ReadOptions, entry: Entry) -> ReadOptions:
+    """Return the options that apply to a problem. A spec describes its columns, and pins its downloads' encodings."""
     if reading.texts or not entry.is_spec:
         return reading
     encoding = reading.encoding if reading.encoding and not entry.spec_file().is_pinned else None
@@ -262,24 +176,26 @@ def _applicable(reading: ReadOptions, entry: Entry) -> ReadOptions:
 
 
 def read(
-    entry: Entry, store: DownloadCache, edit: Callable[[str, Pretext], str] = lambda text, pretext: text
+    entry: Entry, downloads: DownloadCache, edit: Callable[[str, Pretext], str] = lambda text, pretext: text
 ) -> Problem:
-    """The problem, with each text edited as soon as it is read, so that a large corpus is never held twice."""
+    """Read the problem's works. Each text goes through `edit` at once, so that a large corpus is never held twice."""
     from tbench.data.layouts.registry import read_problem, without_classes
 
     reading = entry.reading
     if entry.is_spec and not reading.texts:
-        from tbench.data.specs.recipes import follow
+        from tbench.data.specs.recipes import run_recipe
 
         file = entry.spec_file()
         pretext = file.pretext
-        problem = follow(file, store, reading.encoding, lambda text: edit(text, pretext))
+        problem = run_recipe(file, downloads, reading.encoding, lambda text: edit(text, pretext))
         problem = replace(problem, works=without_classes(problem.works, reading.skip_class))
     else:
-        problem = (
-            _with_own_texts(entry) if reading.texts else read_problem(entry.path or entry.frame, entry.name, reading)
-        )
-        works, problem = list(problem.works), replace(problem, works=())
+        if reading.texts:
+            problem = _with_own_texts(entry)
+        else:
+            problem = read_problem(entry.path or entry.frame, entry.name, reading)
+        works = list(problem.works)
+        problem = replace(problem, works=())  # The list alone now holds the old texts.
         edit_in_place(works, lambda text: edit(text, problem.pretext))
         problem = replace(problem, works=tuple(works))
     info = entry.described(problem.info)
@@ -300,6 +216,7 @@ def own_files(entry: Entry) -> list[Path]:
 
 
 def _with_own_texts(entry: Entry) -> Problem:
+    """Return a spec's problem with the texts that `--texts` gives in place of the spec's own."""
     from tbench.data.layouts.registry import read_problem
 
     texts = Path(str(entry.reading.texts))
@@ -317,3 +234,109 @@ def _with_own_texts(entry: Entry) -> Problem:
     has_split = any(expected.test for expected in spec.classes.values())
     protocol = spec.protocol or ("fixed" if has_split else None)
     return Problem(info, own.works, file.pretext, protocol, spec.folds, spec.duplicates, own.codes)
+
+
+@cache
+def built_in_suites() -> dict[str, Suite]:
+    """Return the built-in suites by name, with the default one first."""
+    files = sorted(Path(str(resources.files("tbench.problems"))).glob(f"*/{SUITE_FILE}"))
+    suites = [replace(_read_suite(file.parent, "utf-8"), built_in=True) for file in files]
+    return {suite.name: suite for suite in sorted(suites, key=lambda suite: suite.role != "default")}
+
+
+def suite_with_role(role: Role) -> Suite:
+    """Return the built-in suite that is the default or the fallback."""
+    return next(suite for suite in built_in_suites().values() if suite.role == role)
+
+
+def find_suite(given: str) -> Suite:
+    """Return the built-in suite of this name, or else the suite in this folder."""
+    path = Path(given).expanduser()
+    if suite := built_in_suites().get(given.lower()):
+        if path.is_dir():
+            notify(f"'{given}' means the built-in suite. For the folder of that name, write ./{given}.")
+        return suite
+    if given and path.is_dir():
+        return _read_suite(path)
+    raise TbenchError(f"Unknown suite '{given}', and there is no such folder. {suggest(given, built_in_suites())}")
+
+
+def entries_of(suite: Suite) -> list[Entry]:
+    """Return a suite's problems, in order."""
+    return [Entry(name, path, suite, is_named=False) for name, path in suite.members()]
+
+
+def _read_suite(folder: Path, encoding: str | None = None) -> Suite:
+    import yaml
+
+    file, stated = folder / SUITE_FILE, _SuiteFile()
+    if file.exists():
+        try:  # Every value is read as text.
+            data = yaml.load(read_text(file, encoding, MEGABYTE), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+            stated = msgspec.convert(data or {}, _SuiteFile)
+        except (yaml.YAMLError, msgspec.ValidationError) as error:
+            cause = " ".join(str(error).split())
+            raise TbenchError(f"{file}: {cause}. It may give a title, a citation and a list of problems.") from None
+    return Suite(**msgspec.structs.asdict(stated), name=name_of(folder), folder=str(folder))
+
+
+def _listed_path(folder: Path, name: str) -> Path:
+    """Return the path of a problem that suite.yaml lists. By its bare name, a spec wins over its texts."""
+    if name and (folder / name).exists():
+        return folder / name
+    by_name = {name_of(path).casefold(): path for path in sorted(folder.iterdir(), key=is_spec)}
+    if name.casefold() not in by_name:
+        known = (path.name for path in by_name.values() if path.name != SUITE_FILE)
+        raise TbenchError(f"{folder / SUITE_FILE} lists '{name}', which is not there. {suggest(name, known)}")
+    return by_name[name.casefold()]
+
+
+def _problems_in(folder: Path) -> list[Path]:
+    """Return every spec, table and folder of texts in a folder, except those that a spec draws on."""
+    from tbench.data.layouts.documents import entries, is_output_folder
+    from tbench.data.layouts.registry import can_read
+    from tbench.data.layouts.tables import other_side
+
+    paths = [path for path in entries(folder) if path.name[0] != "_" and path.name != SUITE_FILE]
+    paths = [path for path in paths if not is_output_folder(path)]
+    used = _files_used_by([path for path in paths if is_spec(path)])
+    paths = [path for path in paths if not any(each.is_relative_to(path.resolve()) for each in used)]
+    problems = [path for path in paths if is_spec(path) or can_read(path)]
+    for path in problems:
+        if not is_spec(path) and (other := other_side(path)) in problems:
+            raise TbenchError(
+                f"{path.name} and {other and other.name} are splits of one problem, and a suite would run them as two. "
+                f"Give each problem a folder of its own in {folder}, or if it is one problem use -p."
+            )
+    for path in paths:
+        if path not in problems:
+            notify(f"Not using {path}: it is not a spec, a table or a folder of texts.")
+    return problems
+
+
+def _files_used_by(specs: list[Path]) -> set[Path]:
+    from tbench.data.specs.spec import SpecFile
+
+    used: set[Path] = set()
+    for path in specs:
+        with suppress(TbenchError):  # It is a file that others include, or it will be refused when it is read.
+            file = SpecFile(path)
+            used |= {each.resolve() for each in (*file.inputs, *file.local_sources) if each != path}
+    return used
+
+
+def name_of(path: Path) -> str:
+    """Return the name of the problem or suite at a path, which is the path's own without its suffixes."""
+    unpacked = Path(path.stem) if path.suffix.lower() in PACKED_SUFFIXES else path
+    return printable(path.resolve().name if path.is_dir() else unpacked.stem)
+
+
+def is_spec(path: Path) -> bool:
+    """Return whether the path names a YAML file."""
+    return path.suffix.lower() in SPEC_SUFFIXES and not path.is_dir()
+
+
+def _absolute(path: Path) -> Path:
+    """Return an absolute path. A link to a file keeps its own name, which names the problem and the kind of file."""
+    target = path.resolve()
+    return target if target.is_dir() or target.name == path.name else path.parent.resolve() / path.name

@@ -27,7 +27,7 @@ XML = "<r><p id='a'><l>one <n>1</n></l><l>two</l></p><p id='b'><l>three</l></p><
 TEI = "<TEI xmlns='http://www.tei-c.org/ns/1.0'><h>x</h><l>o<n>1</n>ne</l><l>two<m>2</m></l></TEI>"
 
 
-def follow(steps, *texts):
+def apply(steps, *texts):
     pieces = [Piece(text, {"name": f"t{number}", "file": "t.csv"}) for number, text in enumerate(texts)]
     for step in Part.model_validate({"from": "x", "steps": yaml.load(f"[{steps}]", yaml.BaseLoader)}).steps:
         pieces = list(step.transform(pieces, Path()))
@@ -65,7 +65,7 @@ def follow(steps, *texts):
     ],
 )
 def test_a_step_changes_texts(steps, texts, expected):
-    assert [piece.text for piece in follow(steps, *texts)] == expected
+    assert [piece.text for piece in apply(steps, *texts)] == expected
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_step_changes_texts(steps, texts, expected):
 )
 def test_a_step_sets_fields(steps, expected):
     save("facts.tsv", "# A comment\nname\tf\nt0\tearly\nt2\tlate\n")
-    assert [piece.fields.get("f") for piece in follow(steps, "a1", "b2", "c3")] == expected
+    assert [piece.fields.get("f") for piece in apply(steps, "a1", "b2", "c3")] == expected
 
 
 @pytest.mark.parametrize(
@@ -95,4 +95,4 @@ def test_a_step_sets_fields(steps, expected):
 )
 def test_a_step_that_does_not_fit_its_text_says_so(steps, cause):
     with pytest.raises(StepError, match=cause):
-        follow(steps, "plain")
+        apply(steps, "plain")

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from support import ROOT
 from support.writing import save
+from tbench.model_selection import cache
 
 
 def test_a_second_run_reads_no_source(cli, pinned, mirror):
@@ -33,3 +35,27 @@ def test_an_edit_to_an_included_file_is_seen(cli, pinned):
         save("more.yaml", f"recipes: {{mine: [{{delete: {letter}}}]}}")
         exports.add(cli("export trees.yaml").out)
     assert len(exports - {""}) == 2
+
+
+def test_an_edit_to_any_code_that_prepares_works_is_seen(pinned, tmp_path, monkeypatch, request):
+    """The cache is pointed at a copy of the source, and each module that preparing can import is edited there."""
+    grimp = pytest.importorskip("grimp", reason="it comes with import-linter")
+    copy = shutil.copytree(ROOT / "tbench", tmp_path / "copy", ignore=shutil.ignore_patterns("*.xz", "*.pyc"))
+    monkeypatch.setattr(cache, "__file__", str(copy / "model_selection/cache.py"))
+    request.addfinalizer(cache._code_digest.cache_clear)
+
+    def cache_file():
+        cache._code_digest.cache_clear()
+        return cache.CachedProblem(pinned).path
+
+    start = "tbench.model_selection.prepare"
+    modules = {start, *grimp.build_graph("tbench", cache_dir=None).find_upstream_modules(start)}
+    assert {"tbench.pretext", "tbench.data.specs.steps", "tbench.data.layouts.markup"} <= modules
+    for module in modules:
+        path, before = copy.joinpath(*module.split(".")[1:]), cache_file()
+        with (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).open("a") as file:
+            file.write("# An edit.")
+        assert cache_file() != before, module
+    shutil.rmtree(copy)
+    with pytest.raises(RuntimeError, match="source files"):
+        cache_file()

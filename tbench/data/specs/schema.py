@@ -1,26 +1,21 @@
-"""What a spec may say of a source, and the files that a source stands for.
-
-What a problem's YAML spec may say.
-"""
+"""The keys that a problem's YAML spec may have, with their types and checks. docs/spec-format.md explains them."""
 
 import codecs
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated, Any, Self, get_args
 
-from msgspec import Struct
-from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
 
 from tbench import metrics
-from tbench.data.download import Pin
-from tbench.data.specs.steps import Columns, OneOrMore, Steps, read_facts
+from tbench.data.specs.steps import Columns, OneOrMore, Steps
 from tbench.data.specs.yaml_reader import Strict
-from tbench.errors import TbenchError, suggest
+from tbench.errors import suggest
 from tbench.model import Duplicates, Fidelity, Kind, Split
 from tbench.model_selection.splitters import SPLITTERS
 
-Stretch = tuple[int, int]
+ByteRange = tuple[int, int]
+_NOT_META = ("text", "name", "work", "label", "split")
 
 
 def _codec(name: str) -> str:
@@ -31,7 +26,8 @@ def _codec(name: str) -> str:
     return name
 
 
-def _stretches(given: Any) -> list[Stretch]:
+def _byte_ranges(given: Any) -> list[ByteRange]:
+    """Parse the value of `skip` into pairs of a start and an end."""
     if not isinstance(given, str) or not re.fullmatch(r"(?:[0-9]{1,12}-[0-9]{1,12}(?: +|$))+", given):
         raise ValueError("give stretches of bytes, such as `100-2000 5000-9000`")
     edges = [int(edge) for edge in re.findall("[0-9]+", given)]
@@ -40,7 +36,38 @@ def _stretches(given: Any) -> list[Stretch]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
+def _one_of(choices: Iterable[str], given: Any) -> Any:
+    if given not in tuple(choices):
+        raise ValueError(f"'{given}' is not allowed. {suggest(str(given), choices)}")
+    return given
+
+
+def _choice(literal: Any) -> BeforeValidator:
+    """Return a validator for the values of a Literal type, whose error suggests the nearest."""
+    return BeforeValidator(lambda given: _one_of(get_args(literal), given))
+
+
+def _classes(given: Any) -> Any:
+    """Give empty counts to a class that is named without any, in a list or as a bare key."""
+    if isinstance(given, list) and all(isinstance(label, str) for label in given):
+        return {label: {} for label in given}
+    return {label: counts or {} for label, counts in given.items()} if isinstance(given, dict) else given
+
+
+def _metric(name: str) -> str:
+    if not metrics.is_metric(name):
+        raise ValueError(f"'{name}' is not a metric. {suggest(name, metrics.choices())}")
+    return name
+
+
+def _meta_field(name: str) -> str:
+    if name in _NOT_META:
+        raise ValueError(f"every work has its '{name}', so `meta` can't have one. Name another field")
+    return name
+
+
 Encoding = Annotated[str, AfterValidator(_codec)]
+Metric = Annotated[str, AfterValidator(_metric)]
 
 
 class Source(Strict):
@@ -57,7 +84,7 @@ class Source(Strict):
     layout: bool = False
     sha256: str | None = Field(None, pattern=r"^[0-9a-fA-F]{64}$")
     size: NonNegativeInt | None = None
-    skip: Annotated[tuple[Stretch, ...], BeforeValidator(_stretches)] = ()
+    skip: Annotated[tuple[ByteRange, ...], BeforeValidator(_byte_ranges)] = ()
     members: str | None = None
     encoding: Encoding | None = None
     encodings: dict[str, Encoding] = Field(default_factory=dict)
@@ -79,48 +106,6 @@ class Source(Strict):
         if bool(self.wheel) != bool(self.members) or (self.encodings and not self.wheel):
             raise ValueError("a `wheel` needs `members`, and only a wheel has `members` or `encodings`")
         return self
-
-
-class SourceFile(Struct, frozen=True):
-    """One download or local path, and the fields that its texts start with."""
-
-    source: Source
-    folder: Path
-    fields: dict[str, str]
-
-    @property
-    def pin(self) -> Pin | None:
-        source = self.source
-        if not source.sha256:
-            return None
-        return Pin(source.sha256.lower(), source.size, source.github, source.url, source.wheel)
-
-
-def files_of(name: str, source: Source, folder: Path) -> list[SourceFile]:
-    if source.table:
-        return [_listed_file(source, folder, row) for row in read_facts(folder / source.table)]
-    return [SourceFile(source, folder, {"name": name})]
-
-
-def _listed_file(table: Source, folder: Path, row: dict[str, str]) -> SourceFile:
-    """A row's columns that are keys of a source pin its file. The others are fields."""
-    pinning = {key: row[key] for key in ("github", "url", "sha256", "size", "skip", "encoding") if row.get(key)}
-    try:
-        source = Source.model_validate(table.model_dump(exclude={"table"}, exclude_unset=True) | pinning)
-    except ValidationError as error:
-        raise TbenchError(f"{folder / str(table.table)}: in the row {pinning}: {error.errors()[0]['msg']}.") from None
-    return SourceFile(source, folder, {"name": str(source.github or source.url).rpartition("/")[2], **row})
-
-
-def _one_of(choices: Iterable[str], given: Any) -> Any:
-    if given not in tuple(choices):
-        raise ValueError(f"'{given}' is not allowed. {suggest(str(given), choices)}")
-    return given
-
-
-def _choice(literal: Any) -> BeforeValidator:
-    """Return a validator for the values of a Literal type, whose error suggests the nearest."""
-    return BeforeValidator(lambda given: _one_of(get_args(literal), given))
 
 
 class Part(Strict):
@@ -149,25 +134,9 @@ class ExpectedWorks(Strict):
 
 
 class Totals(ExpectedWorks):
-    """The same over all classes, and how many classes there are."""
+    """The counts of works over all classes, and the number of classes."""
 
     classes: int | None = Field(default=None, ge=2)
-
-
-def _classes(given: Any) -> Any:
-    """A class may be named without its counts, in a list or as a bare key."""
-    if isinstance(given, list) and all(isinstance(label, str) for label in given):
-        return {label: {} for label in given}
-    return {label: counts or {} for label, counts in given.items()} if isinstance(given, dict) else given
-
-
-def _metric(name: str) -> str:
-    if not metrics.is_metric(name):
-        raise ValueError(f"'{name}' is not a metric. {suggest(name, metrics.choices())}")
-    return name
-
-
-Metric = Annotated[str, AfterValidator(_metric)]
 
 
 class Publication(Strict):
@@ -181,6 +150,8 @@ class Publication(Strict):
 
 
 class PretextSettings(Strict):
+    """The fields of `Pretext`, as a spec gives them."""
+
     case_size: int = Field(default=999, ge=1)
     keep_case: bool = False
     wrap: bool = True
@@ -221,6 +192,8 @@ class Shared(Defaults):
 
 
 class Spec(Shared):
+    """A problem's own file."""
+
     name: str = Field(min_length=1)
     title: str = ""
     fidelity: Annotated[Fidelity, _choice(Fidelity)] | None = None
@@ -233,5 +206,6 @@ class Spec(Shared):
     totals: Totals = Totals()
     codes: dict[str, str] = Field(default_factory=dict)
     skip_class: OneOrMore[str] = Field(default_factory=list)
+    meta: OneOrMore[Annotated[str, AfterValidator(_meta_field)]] = Field(default_factory=list)
     works: list[Part] = Field(default_factory=list)
     steps: Steps = Field(default_factory=list)

@@ -1,79 +1,58 @@
-"""Replace each `use` among a spec's steps by the recipe that it names.
+"""Read a spec with its includes and fact tables: all that can be known of a problem without its texts."""
 
-A spec file with its includes: everything about a problem that can be known without its texts.
-
-Write a spec that describes a folder or table of texts.
-"""
-
-import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import yaml
-from msgspec import Struct, to_builtins
+from msgspec import Struct
+from pydantic import ValidationError
 
 from tbench.data.download import Pin
-from tbench.data.layouts.registry import read_problem
-from tbench.data.specs.schema import Defaults, Shared, SourceFile, Spec, files_of
-from tbench.data.specs.steps import Lookup, Step, TableStep, Use
-from tbench.data.specs.yaml_reader import FORMAT, Location, Origin, read_yaml
+from tbench.data.specs.schema import Defaults, Shared, Source, Spec
+from tbench.data.specs.steps import Lookup, Step, TableStep, Use, read_facts
+from tbench.data.specs.yaml_reader import Location, Origin, read_yaml
 from tbench.errors import TbenchError, suggest
-from tbench.model import Duplicates, Pretext, ProblemInfo, PublishedFigure, ReadOptions
+from tbench.model import Pretext, ProblemInfo, PublishedFigure
 
 STEP_LIMIT = 200
 RECIPE_DEPTH_LIMIT = 5
 
 
 class PlacedStep(Struct, frozen=True):
+    """A step with the place where it was written, so that its errors can name the line."""
+
     step: Step
     origin: Origin
     location: Location
 
 
-class Expander:
-    """`scopes` are the spec and its includes. `used` gathers the names of the recipes that were needed."""
+class SourceFile(Struct, frozen=True):
+    """One download or local path, and the fields that its texts start with."""
 
-    def __init__(self, spec: Spec, scopes: list[tuple[Shared, Origin]]) -> None:
-        self._spec = spec
-        self._recipes = {name: (steps, home) for scope, home in scopes[::-1] for name, steps in scope.recipes.items()}
-        self.used: set[str] = set()
+    source: Source
+    folder: Path
+    fields: dict[str, str]
 
-    def expand(
-        self, steps: list[Step], origin: Origin, location: Location, within: tuple[str, ...] = ()
-    ) -> list[PlacedStep]:
-        expanded: list[PlacedStep] = []
-        for index, step in enumerate(steps):
-            place = (*location, index)
-            if isinstance(step, Use):
-                expanded += self._recipe(step.recipe, origin, place, within)
-            else:
-                expanded.append(PlacedStep(self._completed(step), origin, place))
-            if len(expanded) > STEP_LIMIT:
-                raise origin.error(location, f"these steps come to more than the limit of {STEP_LIMIT}.")
-        return expanded
-
-    def _recipe(self, name: str, origin: Origin, place: Location, within: tuple[str, ...]) -> list[PlacedStep]:
-        if name not in self._recipes:
-            raise origin.error(place, f"unknown recipe '{name}'. {suggest(name, self._recipes)}")
-        if name in within:
-            raise origin.error(place, f"the recipe '{name}' uses itself.")
-        if len(within) >= RECIPE_DEPTH_LIMIT:
-            raise origin.error(place, f"recipes use recipes deeper than the limit of {RECIPE_DEPTH_LIMIT} levels.")
-        self.used.add(name)
-        steps, home = self._recipes[name]
-        return self.expand(steps, home, ("recipes", name), (*within, name))
-
-    def _completed(self, step: Step) -> Step:
-        """A table is read as the spec says, unless its step says otherwise."""
-        if not isinstance(step, TableStep):
-            return step
-        stated = {key: getattr(step, key) for key in step.model_fields_set}
-        return TableStep(columns=self._spec.columns, no_header=self._spec.no_header).model_copy(update=stated)
+    @property
+    def pin(self) -> Pin | None:
+        """What identifies the download, or None for a file of the user's own."""
+        source = self.source
+        if not source.sha256:
+            return None
+        return Pin(source.sha256.lower(), source.size, source.github, source.url, source.wheel)
 
 
 class SpecFile:
+    """A spec that has been read and checked, with its includes merged in and its recipes expanded.
+
+    Attributes:
+        spec: The keys of the file, with the defaults that its includes give.
+        origin: The file's path, and the line of each value in it.
+        files: The files of each source that is used, by the source's name.
+        part_steps: The steps of each item of `works`.
+        final_steps: The steps that the texts of all those items then go through.
+    """
+
     def __init__(self, path: Path) -> None:
         self.spec, self.origin = read_yaml(path, Spec)
         self._scopes: list[tuple[Shared, Origin]] = [(self.spec, self.origin)]
@@ -87,7 +66,7 @@ class SpecFile:
             for index, part in enumerate(self.spec.works)
             for name in filter(None, [*part.sources, part.labels])
         }
-        expander = Expander(self.spec, self._scopes)
+        expander = _RecipeExpander(self.spec, self._scopes)
         self.part_steps = [
             expander.expand(part.steps, self.origin, ("works", index, "steps"))
             for index, part in enumerate(self.spec.works)
@@ -110,6 +89,7 @@ class SpecFile:
 
     @property
     def info(self) -> ProblemInfo:
+        """What the spec tells readers about the problem."""
         spec = self.spec
         sources = (file.source for files in self.files.values() for file in files)
         licences = (f"{source.title}: {source.licence}".removeprefix(": ") for source in sources if source.licence)
@@ -143,19 +123,22 @@ class SpecFile:
 
     @property
     def pins(self) -> list[Pin]:
+        """The files that the problem downloads."""
         return [pin for files in self.files.values() for file in files if (pin := file.pin)]
 
     @property
     def is_pinned(self) -> bool:
+        """Whether every source is a download with a checksum, so that the texts can't change."""
         return all(file.pin for files in self.files.values() for file in files)
 
     @property
     def has_layout(self) -> bool:
+        """Whether any source is read as `-p` would read it."""
         return any(file.source.layout for files in self.files.values() for file in files)
 
     @property
     def inputs(self) -> list[Path]:
-        """The spec, its includes and its fact tables."""
+        """The paths of the spec, its includes and its fact tables."""
         paths = [origin.path for _, origin in self._scopes]
         for scope, origin in self._scopes:
             tables = [source.table for name, source in scope.sources.items() if name in self.files]
@@ -183,48 +166,79 @@ class SpecFile:
     def _source_files(self, name: str, location: Location) -> list[SourceFile]:
         for scope, origin in self._scopes:
             if source := scope.sources.get(name):
-                return files_of(name, source, origin.path.parent)
+                return _files_of(name, source, origin.path.parent)
         known = [known for scope, _ in self._scopes for known in scope.sources]
         raise self.origin.error(location, f"unknown source '{name}'. {suggest(name, known)}")
 
 
+def _files_of(name: str, source: Source, folder: Path) -> list[SourceFile]:
+    """Return the files that a source stands for: one, or with `table` one for each row."""
+    if source.table:
+        return [_listed_file(source, folder, row) for row in read_facts(folder / source.table)]
+    return [SourceFile(source, folder, {"name": name})]
+
+
+def _listed_file(table: Source, folder: Path, row: dict[str, str]) -> SourceFile:
+    """Return the file of one row of a table. The columns that are keys of a source pin it, and all become fields."""
+    pinning = {key: row[key] for key in ("github", "url", "sha256", "size", "skip", "encoding") if row.get(key)}
+    try:
+        source = Source.model_validate(table.model_dump(exclude={"table"}, exclude_unset=True) | pinning)
+    except ValidationError as error:
+        raise TbenchError(f"{folder / str(table.table)}: in the row {pinning}: {error.errors()[0]['msg']}.") from None
+    return SourceFile(source, folder, {"name": str(source.github or source.url).rpartition("/")[2], **row})
+
+
+class _RecipeExpander:
+    """Replace each `use` among a spec's steps by the steps of the recipe that it names.
+
+    `scopes` are the spec and then its includes, and the first that has a recipe wins. `used` gathers the names of the
+    recipes that were needed.
+    """
+
+    def __init__(self, spec: Spec, scopes: list[tuple[Shared, Origin]]) -> None:
+        self._spec = spec
+        self._recipes = {name: (steps, home) for scope, home in scopes[::-1] for name, steps in scope.recipes.items()}
+        self.used: set[str] = set()
+
+    def expand(
+        self, steps: list[Step], origin: Origin, location: Location, within: tuple[str, ...] = ()
+    ) -> list[PlacedStep]:
+        """Return the steps without any `use`. `within` names the recipes that are being expanded already."""
+        expanded: list[PlacedStep] = []
+        for index, step in enumerate(steps):
+            place = (*location, index)
+            if isinstance(step, Use):
+                expanded += self._recipe(step.recipe, origin, place, within)
+            else:
+                expanded.append(PlacedStep(self._completed(step), origin, place))
+            if len(expanded) > STEP_LIMIT:
+                raise origin.error(location, f"these steps come to more than the limit of {STEP_LIMIT}.")
+        return expanded
+
+    def _recipe(self, name: str, origin: Origin, place: Location, within: tuple[str, ...]) -> list[PlacedStep]:
+        if name not in self._recipes:
+            raise origin.error(place, f"unknown recipe '{name}'. {suggest(name, self._recipes)}")
+        if name in within:
+            raise origin.error(place, f"the recipe '{name}' uses itself.")
+        if len(within) >= RECIPE_DEPTH_LIMIT:
+            raise origin.error(place, f"recipes use recipes deeper than the limit of {RECIPE_DEPTH_LIMIT} levels.")
+        self.used.add(name)
+        steps, home = self._recipes[name]
+        return self.expand(steps, home, ("recipes", name), (*within, name))
+
+    def _completed(self, step: Step) -> Step:
+        """Give a `table` step the spec's `columns` and `no_header`, unless it has its own."""
+        if not isinstance(step, TableStep):
+            return step
+        stated = {key: getattr(step, key) for key in step.model_fields_set}
+        return TableStep(columns=self._spec.columns, no_header=self._spec.no_header).model_copy(update=stated)
+
+
 def _with_defaults(spec: Spec, scopes: list[Shared]) -> Spec:
-    """The first file that gives a key settles it."""
+    """Return the spec with the keys of its includes. The first file that gives a key settles it, but notes add up."""
     given = {
         key: getattr(scope, key)
         for scope in reversed(scopes)
         for key in scope.model_fields_set & Defaults.model_fields.keys()
     }
     return spec.model_copy(update={**given, "notes": [note for scope in scopes for note in scope.notes]})
-
-
-_HEADING = """\
-# Also allowed: title, kind, texts, notes, protocol, and steps that clean the texts. See docs/spec-format.md.
-# The counts of works are checked on each reading. Remove them if the texts will change.
-"""
-
-
-def draft_spec(path: Path, name: str, spec_folder: Path, reading: ReadOptions, duplicates: Duplicates | None) -> str:
-    """The spec reads the path as `-p` does, so it gives the same cases and folds."""
-    problem = read_problem(path, name, reading)
-    classes: dict[str, Counter[str]] = {}
-    for label, split, _ in dict.fromkeys((work.label, work.split, work.name) for work in problem.scored_works):
-        classes.setdefault(label, Counter())[split or "works"] += 1
-    if len(classes) < 2:
-        raise TbenchError(f"{path}: a problem needs at least two classes, and this has {len(classes)}.")
-    relative = Path(os.path.relpath(path.resolve(), spec_folder.resolve())).as_posix()
-    spec = {
-        "format": FORMAT,
-        "name": name,
-        "sources": {"texts": _stated({"path": relative, "layout": True, "encoding": reading.encoding})},
-        "works": [{"from": "texts"}],
-        **_stated({"columns": reading.columns, "no_header": reading.no_header, "skip_class": [*reading.skip_class]}),
-        "duplicates": duplicates or problem.duplicates,
-        "pretext": {key: value for key, value in to_builtins(Pretext()).items() if key != "case_size"},
-        "classes": {label: dict(classes[label]) for label in sorted(classes)},
-    }
-    return _HEADING + yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
-
-
-def _stated(mapping: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in mapping.items() if value}

@@ -1,16 +1,7 @@
-"""What flows through a recipe, and what all of its steps share.
+"""The steps of which a spec's recipe is made. Each turns a stream of pieces, which are texts with fields, into another.
 
-Recipe steps that choose among pieces, or give them their names, classes and splits.
-
-Recipe steps that make several pieces of one.
-
-Recipe steps that change a text.
-
-The recipe step that reads XML and HTML.
-
-Recipe steps that make a piece of each row of a table.
-
-The steps that a spec may name, and how they are written.
+To add a step, write a subclass of `Step`, `Edit` or `Cut` whose fields are its keys, and list it in `_STEPS`. A spec
+calls it by its class's name in lower case.
 """
 
 import csv
@@ -60,6 +51,7 @@ class Piece(Struct, frozen=True):
         return Piece(text, self.fields)
 
     def with_fields(self, fields: Mapping[str, str]) -> "Piece":
+        """Return the piece with these fields added. They replace any of the same name."""
         return Piece(self.text, {**self.fields, **fields})
 
 
@@ -84,6 +76,7 @@ class Step(Strict):
     shorthand: ClassVar[str | None] = None
 
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
+        """Yield the pieces that these pieces become. Paths are relative to `folder`."""
         raise NotImplementedError
 
 
@@ -91,6 +84,7 @@ class Edit(Step):
     """A step that changes each text on its own."""
 
     def edit(self, text: str) -> str:
+        """Return the changed text, or raise `StepError` if the step doesn't fit it."""
         raise NotImplementedError
 
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
@@ -101,17 +95,331 @@ class Edit(Step):
                 raise StepError(f"{error} in {piece['name']}.") from None
 
 
-def read_facts(path: Path) -> list[dict[str, str]]:
-    """The rows of a fact table: tab-separated, without quoting, under a header and any `#` comments."""
-    lines = split_rows(read_text(path), "\t", path, quoted=False)
-    rows = [(row.line, row.cells) for row in lines if not row.cells[0].startswith("#")]
-    header = rows[0][1] if rows else ()
-    for line, cells in rows:
-        if len(cells) != len(header):
-            raise TbenchError(
-                f"{path}, line {line}: {len(cells)} tab-separated cells, under a header of {len(header)}."
-            )
-    return [dict(zip(header, cells, strict=True)) for _, cells in rows[1:]]
+class Cut(Step):
+    """A step that makes several pieces of one.
+
+    Each new piece inherits the old one's fields, and is named after it until a `name` step says otherwise.
+    """
+
+    keeps_empty: ClassVar[bool] = False
+
+    def cut(self, whole: Piece) -> Iterator[Piece]:
+        """Yield the parts of a piece, each with only the fields that are new."""
+        raise NotImplementedError
+
+    def name(self, whole: Piece, number: int) -> str:
+        """Return the name of the part with this number."""
+        return f"{whole['name']}-{number}"
+
+    def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
+        for whole in pieces:
+            parts = [part for part in self.cut(whole) if self.keeps_empty or part.text.strip()]
+            if not parts:
+                raise StepError(f"this step finds nothing in {whole['name']}.")
+            for number, part in enumerate(parts, 1):
+                yield Piece(part.text, {**whole.fields, "name": self.name(whole, number), **part.fields})
+
+
+# Steps that make several pieces of one.
+
+
+class Split(Cut):
+    """Make a piece of the text from each match to the next. Named groups become its fields."""
+
+    shorthand = "at"
+    at: Pattern
+    keep_first: bool = False
+
+    def cut(self, whole: Piece) -> Iterator[Piece]:
+        text = whole.text
+        headings = list(self.at.finditer(text))
+        starts = [heading.start() for heading in headings] + [len(text)]
+        if self.keep_first:
+            yield Piece(text[: starts[0]])
+        for heading, end in zip(headings, starts[1:], strict=True):
+            yield Piece(text[heading.end() : end], heading.groupdict(""))
+
+
+class Match(Cut):
+    """Make a piece of each match, or of its group named `text`. Other named groups become its fields."""
+
+    shorthand = "pattern"
+    pattern: Pattern
+
+    def cut(self, whole: Piece) -> Iterator[Piece]:
+        for match in self.pattern.finditer(whole.text):
+            fields = match.groupdict("")
+            yield Piece(fields.pop("text", match[0]), fields)
+
+
+def _checked_columns(columns: str) -> str:
+    try:
+        parse_columns(columns)
+    except TbenchError as error:
+        raise ValueError(str(error).removeprefix("--columns").lstrip(": ")) from None
+    return columns
+
+
+Columns = Annotated[str, AfterValidator(_checked_columns)]
+
+
+class TableStep(Cut):
+    """Make a piece of each row of a CSV, TSV or JSON file, with its text exactly as it stands.
+
+    Its fields are the `columns`, its number as `row`, and the `key` under which a JSON object holds its table.
+    """
+
+    shorthand = "columns"
+    keeps_empty = True  # So that a row with no text is counted and named later, as in any table.
+    columns: Columns | None = None
+    no_header: bool = False
+
+    def cut(self, whole: Piece) -> Iterator[Piece]:
+        try:
+            for key, table in self._tables(whole).items():
+                yield from self._rows(table, key, key or whole["name"])
+        except TbenchError as error:
+            raise StepError(str(error)) from None
+
+    def _tables(self, whole: Piece) -> dict[str, CellTable]:
+        file = whole["file"]
+        if file.lower().endswith(JSON_SUFFIXES):
+            return json_tables(whole.text, file, exact=True)
+        return {"": delimited_table(whole.text, file, header=not self.no_header, exact=True)}
+
+    def _rows(self, table: CellTable, key: str, prefix: str) -> Iterator[Piece]:
+        roles = {role: role for role in ROLES if role == "text" or table.has(role)} | parse_columns(self.columns)
+        texts = table.column(roles.pop("text"))
+        columns = {role: table.column(column) for role, column in roles.items()}
+        for index, text in enumerate(texts):
+            fields = {role: cells[index].strip() for role, cells in columns.items()}
+            if split := fields.get("split"):
+                fields["split"] = SPLIT_WORDS.get(split.lower(), split)
+            name = fields.get("work") or f"{prefix}-{index + 1}"
+            yield Piece(text, {"name": name, "row": str(index + 1), "key": key, **fields})
+
+
+class Csv(Cut):
+    """Make a piece of each row of a CSV file that has no header. Its number is the field `row`."""
+
+    shorthand = "columns"
+    columns: list[str]
+
+    @model_validator(mode="after")
+    def _has_text(self) -> Self:
+        if "text" not in self.columns:
+            raise ValueError("one column must be called `text`")
+        return self
+
+    def cut(self, whole: Piece) -> Iterator[Piece]:
+        for number, row in enumerate(filter(None, csv.reader(io.StringIO(whole.text))), 1):
+            if len(row) != len(self.columns):
+                raise StepError(f"row {number} has {len(row)} cells, not {len(self.columns)}.")
+            fields = dict(zip(self.columns, row, strict=True))
+            yield Piece(fields.pop("text"), {**fields, "row": str(number)})
+
+
+class Select(Cut):
+    """Find pieces by XPath: elements that are `works`, or the `lines` that follow each of the `headings`.
+
+    With neither, the `lines` of the whole file are one piece, which keeps its name.
+    """
+
+    works: str | None = None
+    headings: str | None = None
+    lines: str = "."
+    drop: OneOrMore[str] = Field(default_factory=list)
+    id: str = "@id"
+    html: bool = False
+
+    @model_validator(mode="after")
+    def _has_one_way(self) -> Self:
+        if self.works is not None and self.headings is not None:
+            raise ValueError("give `works` or `headings`, not both")
+        return self
+
+    def name(self, whole: Piece, number: int) -> str:
+        return super().name(whole, number) if self.works or self.headings else whole["name"]
+
+    def cut(self, whole: Piece) -> Iterator[Piece]:
+        from lxml import etree
+
+        try:
+            root = parse_markup(whole.text, whole["name"], is_html=self.html)
+            for element in [element for path in self.drop if path for element in _elements(root, path)]:
+                element.clear(keep_tail=True)
+            for first, lines in self._groups(root):
+                body = "\n".join([_single_spaced(_text(line)) for line in lines])
+                yield Piece(body, {"id": first.xpath(f"string({self.id})", namespaces=NAMESPACES)})
+        except TbenchError as error:
+            raise StepError(str(error)) from None
+        except etree.LxmlError as error:
+            raise StepError(f"an XPath is faulty: {error}.") from None
+
+    def _groups(self, root: Any) -> list[tuple[Any, list[Any]]]:
+        """Return, for each piece, the element that gives its id and the elements that are its lines."""
+        if not self.headings:
+            works = _elements(root, self.works) if self.works else [root]
+            return [(work, _elements(work, self.lines)) for work in works]
+        headings = _elements(root, self.headings)
+        groups: list[tuple[Any, list[Any]]] = []
+        for element in _elements(root, f"{self.headings} | {self.lines}"):
+            if element in headings:
+                groups.append((element, []))
+            elif groups:
+                groups[-1][1].append(element)
+        return groups
+
+
+def _text(element: Any) -> str:
+    """Return an element's text. Most lines hold no markup, and those need no XPath."""
+    return str(_string_value()(element)) if len(element) else element.text or ""
+
+
+@cache
+def _string_value() -> Any:
+    from lxml import etree
+
+    return etree.XPath("string()", smart_strings=False)
+
+
+def _elements(node: Any, path: str) -> list[Any]:
+    found = node.xpath(path, namespaces=NAMESPACES)
+    if not isinstance(found, list) or not all(hasattr(item, "tag") for item in found):
+        raise StepError(f"the XPath '{path}' must select elements.")
+    return found
+
+
+# Steps that change a text.
+
+
+class Between(Edit):
+    """Keep what lies `after` (or `from`) the first match of one pattern and `before` the next match of another."""
+
+    after: Pattern | None = None
+    start: Pattern | None = Field(None, alias="from")
+    before: Pattern | None = None
+
+    @model_validator(mode="after")
+    def _has_bounds(self) -> Self:
+        if (self.after and self.start) or not self.model_fields_set:
+            raise ValueError("give `after` or `from`, `before`, or one of each")
+        return self
+
+    def edit(self, text: str) -> str:
+        start = 0
+        if self.after:
+            start = _find(self.after, text, 0).end()
+        elif self.start:
+            start = _find(self.start, text, 0).start()
+        return text[start : _find(self.before, text, start).start() if self.before else None]
+
+
+def _find(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str]:
+    if match := pattern.search(text, start):
+        return match
+    raise StepError(f"nothing matches '{pattern.pattern}'")
+
+
+class Delete(Edit):
+    """Remove every match of each pattern."""
+
+    shorthand = "patterns"
+    patterns: OneOrMore[Pattern]
+
+    def edit(self, text: str) -> str:
+        for pattern in self.patterns:
+            text = pattern.sub("", text)
+        return text
+
+
+class Replace(Edit):
+    """Replace every match of each pattern, in the order given."""
+
+    shorthand = "pairs"
+    pairs: dict[Pattern, str]
+
+    def edit(self, text: str) -> str:
+        for pattern, replacement in self.pairs.items():
+            try:
+                text = pattern.sub(replacement, text)
+            except (re.error, IndexError) as error:
+                raise StepError(f"the replacement '{replacement}' fails ({error})") from None
+        return text
+
+
+class Transliterate(Edit):
+    """Strip accents, then change each letter of `from` to the one at its place in `to`, capitals likewise."""
+
+    old: str = Field("", alias="from")
+    to: str = ""
+
+    @model_validator(mode="after")
+    def _pairs_up(self) -> Self:
+        if len(self.old) != len(self.to):
+            raise ValueError("`from` and `to` must be equally long")
+        return self
+
+    def edit(self, text: str) -> str:
+        text = unicodedata.normalize("NFD", text)
+        table: dict[int, str] = {ord(mark): "" for mark in set(text) if unicodedata.combining(mark)}
+        for old, new in zip(self.old, self.to, strict=True):
+            table |= {ord(old.upper()[0]): new.upper(), ord(old): new}
+        return text.translate(table)
+
+
+class Truncate(Edit):
+    """Keep the text up to the first newline that is this byte or later."""
+
+    shorthand = "size"
+    size: PositiveInt
+
+    def edit(self, text: str) -> str:
+        data = text.encode()
+        return data[: data.find(b"\n", self.size - 1) + 1 or None].decode()
+
+
+class Trim(Edit):
+    """Make each run of white space within a line one blank, trim the lines, and drop the empty ones."""
+
+    def edit(self, text: str) -> str:
+        return "\n".join(filter(None, map(_single_spaced, text.split("\n"))))
+
+
+def _single_spaced(line: str) -> str:
+    # The blank is the only white space that is printable, so most lines need not be split into words.
+    return line.strip() if "  " not in line and line.isprintable() else " ".join(line.split())
+
+
+class Excerpt(Edit):
+    """Keep this many bytes from the middle of the text, from the start of a line and without a broken character."""
+
+    shorthand = "size"
+    size: PositiveInt
+
+    def edit(self, text: str) -> str:
+        data = text.encode()
+        if len(data) <= self.size:
+            return text
+        earliest = len(data) // 2 - self.size // 2
+        start = earliest and (data.find(b"\n", earliest - 1) + 1 or earliest)
+        return data[start : start + self.size].decode(errors="ignore")
+
+
+class Gutenberg(Edit):
+    """Strip Project Gutenberg's boilerplate, the paragraphs that hold one of `notes`, and a closing `tail`."""
+
+    notes: OneOrMore[str] = Field(default_factory=list)
+    tail: Pattern | None = None
+
+    def edit(self, text: str) -> str:
+        try:
+            return strip_boilerplate(text, self.notes, self.tail)
+        except ValueError as error:
+            raise StepError(str(error)) from None
+
+
+# Steps that choose among pieces, or give them their names, classes and splits.
 
 
 class Keep(Step):
@@ -129,7 +437,8 @@ class Keep(Step):
             raise ValueError("give one of `in`, `span`, `matches` and `shorter_than`")
         return self
 
-    def verdicts(self, pieces: Iterable[Piece]) -> Iterator[tuple[Piece, bool]]:
+    def with_outcomes(self, pieces: Iterable[Piece]) -> Iterator[tuple[Piece, bool]]:
+        """Yield each piece with whether it passes the test."""
         pieces = list(pieces)
         found = [piece[self.field] for piece in pieces]
         if absent := sorted(set(self.values or self.span or ()) - set(found)):
@@ -146,12 +455,14 @@ class Keep(Step):
         return zip(pieces, passed, strict=True)
 
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
-        return (piece for piece, passed in self.verdicts(pieces) if passed)
+        return (piece for piece, passed in self.with_outcomes(pieces) if passed)
 
 
 class Drop(Keep):
+    """Drop the pieces whose `field` passes one test."""
+
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
-        return (piece for piece, passed in self.verdicts(pieces) if not passed)
+        return (piece for piece, passed in self.with_outcomes(pieces) if not passed)
 
 
 class Deduplicate(Step):
@@ -193,11 +504,11 @@ class Deal(Step):
     hands: list[dict[str, str]] = Field(min_length=2)
 
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
-        dealt: Counter[str | None] = Counter()
+        seen: Counter[str | None] = Counter()
         for piece in pieces:
             label = piece.fields.get("label")
-            yield piece.with_fields(self.hands[dealt[label] % len(self.hands)])
-            dealt[label] += 1
+            yield piece.with_fields(self.hands[seen[label] % len(self.hands)])
+            seen[label] += 1
 
 
 class Set(Step):
@@ -207,8 +518,8 @@ class Set(Step):
     where: Keep | None = None
 
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
-        verdicts = self.where.verdicts(pieces) if self.where else ((piece, True) for piece in pieces)
-        return (piece.with_fields(self.fields) if passed else piece for piece, passed in verdicts)
+        outcomes = self.where.with_outcomes(pieces) if self.where else ((piece, True) for piece in pieces)
+        return (piece.with_fields(self.fields) if passed else piece for piece, passed in outcomes)
 
 
 class Extract(Step):
@@ -263,322 +574,30 @@ class Lookup(Step):
         return tuple(piece[column] for column in self.on)
 
 
-class Cut(Step):
-    """Each new piece inherits the old one's fields, and is named after it until a `name` step says otherwise."""
-
-    keeps_empty: ClassVar[bool] = False
-
-    def cut(self, whole: Piece) -> Iterator[Piece]:
-        raise NotImplementedError
-
-    def name(self, whole: Piece, number: int) -> str:
-        return f"{whole['name']}-{number}"
-
-    def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
-        for whole in pieces:
-            parts = [part for part in self.cut(whole) if self.keeps_empty or part.text.strip()]
-            if not parts:
-                raise StepError(f"this step finds nothing in {whole['name']}.")
-            for number, part in enumerate(parts, 1):
-                yield Piece(part.text, {**whole.fields, "name": self.name(whole, number), **part.fields})
-
-
-class Split(Cut):
-    """A piece runs from one match to the next. Named groups become its fields."""
-
-    shorthand = "at"
-    at: Pattern
-    keep_first: bool = False
-
-    def cut(self, whole: Piece) -> Iterator[Piece]:
-        text = whole.text
-        headings = list(self.at.finditer(text))
-        starts = [heading.start() for heading in headings] + [len(text)]
-        if self.keep_first:
-            yield Piece(text[: starts[0]])
-        for heading, end in zip(headings, starts[1:], strict=True):
-            yield Piece(text[heading.end() : end], heading.groupdict(""))
-
-
-class Match(Cut):
-    """Each match, or its group named `text`, is a piece. Other named groups become its fields."""
-
-    shorthand = "pattern"
-    pattern: Pattern
-
-    def cut(self, whole: Piece) -> Iterator[Piece]:
-        for match in self.pattern.finditer(whole.text):
-            fields = match.groupdict("")
-            yield Piece(fields.pop("text", match[0]), fields)
-
-
-class Between(Edit):
-    """Keep what lies `after` (or `from`) the first match of one pattern and `before` the next match of another."""
-
-    after: Pattern | None = None
-    start: Pattern | None = Field(None, alias="from")
-    before: Pattern | None = None
-
-    @model_validator(mode="after")
-    def _has_bounds(self) -> Self:
-        if (self.after and self.start) or not self.model_fields_set:
-            raise ValueError("give `after` or `from`, `before`, or one of each")
-        return self
-
-    def edit(self, text: str) -> str:
-        start = 0
-        if self.after:
-            start = _find(self.after, text, 0).end()
-        elif self.start:
-            start = _find(self.start, text, 0).start()
-        return text[start : _find(self.before, text, start).start() if self.before else None]
-
-
-def _find(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str]:
-    if match := pattern.search(text, start):
-        return match
-    raise StepError(f"nothing matches '{pattern.pattern}'")
-
-
-class Delete(Edit):
-    shorthand = "patterns"
-    patterns: OneOrMore[Pattern]
-
-    def edit(self, text: str) -> str:
-        for pattern in self.patterns:
-            text = pattern.sub("", text)
-        return text
-
-
-class Replace(Edit):
-    shorthand = "pairs"
-    pairs: dict[Pattern, str]
-
-    def edit(self, text: str) -> str:
-        for pattern, replacement in self.pairs.items():
-            try:
-                text = pattern.sub(replacement, text)
-            except (re.error, IndexError) as error:
-                raise StepError(f"the replacement '{replacement}' fails ({error})") from None
-        return text
-
-
-class Transliterate(Edit):
-    """Strip accents, then change each letter of `from` to the one at its place in `to`, capitals likewise."""
-
-    old: str = Field("", alias="from")
-    to: str = ""
-
-    @model_validator(mode="after")
-    def _pairs_up(self) -> Self:
-        if len(self.old) != len(self.to):
-            raise ValueError("`from` and `to` must be equally long")
-        return self
-
-    def edit(self, text: str) -> str:
-        text = unicodedata.normalize("NFD", text)
-        table: dict[int, str] = {ord(mark): "" for mark in set(text) if unicodedata.combining(mark)}
-        for old, new in zip(self.old, self.to, strict=True):
-            table |= {ord(old.upper()[0]): new.upper(), ord(old): new}
-        return text.translate(table)
-
-
-class Truncate(Edit):
-    """Keep the text up to the first newline that is this byte or later."""
-
-    shorthand = "size"
-    size: PositiveInt
-
-    def edit(self, text: str) -> str:
-        data = text.encode()
-        return data[: data.find(b"\n", self.size - 1) + 1 or None].decode()
-
-
-class Trim(Edit):
-    """Make each run of white space within a line one blank, trim the lines, and drop the empty ones."""
-
-    def edit(self, text: str) -> str:
-        return "\n".join(filter(None, map(single_spaced, text.split("\n"))))
-
-
-def single_spaced(line: str) -> str:
-    # The blank is the only white space that is printable, so most lines need not be split into words.
-    return line.strip() if "  " not in line and line.isprintable() else " ".join(line.split())
-
-
-class Excerpt(Edit):
-    """Keep this many bytes from the middle of the text, from the start of a line and without a broken character."""
-
-    shorthand = "size"
-    size: PositiveInt
-
-    def edit(self, text: str) -> str:
-        data = text.encode()
-        if len(data) <= self.size:
-            return text
-        earliest = len(data) // 2 - self.size // 2
-        start = earliest and (data.find(b"\n", earliest - 1) + 1 or earliest)
-        return data[start : start + self.size].decode(errors="ignore")
-
-
-class Gutenberg(Edit):
-    """Strip Project Gutenberg's boilerplate, the paragraphs that hold one of `notes`, and a closing `tail`."""
-
-    notes: OneOrMore[str] = Field(default_factory=list)
-    tail: Pattern | None = None
-
-    def edit(self, text: str) -> str:
-        try:
-            return strip_boilerplate(text, self.notes, self.tail)
-        except ValueError as error:
-            raise StepError(str(error)) from None
-
-
-class Select(Cut):
-    """Find pieces by XPath: elements that are `works`, or the `lines` that follow each of the `headings`.
-
-    With neither, the `lines` of the whole file are one piece, which keeps its name.
-    """
-
-    works: str | None = None
-    headings: str | None = None
-    lines: str = "."
-    drop: OneOrMore[str] = Field(default_factory=list)
-    id: str = "@id"
-    html: bool = False
-
-    @model_validator(mode="after")
-    def _has_one_way(self) -> Self:
-        if self.works is not None and self.headings is not None:
-            raise ValueError("give `works` or `headings`, not both")
-        return self
-
-    def name(self, whole: Piece, number: int) -> str:
-        return super().name(whole, number) if self.works or self.headings else whole["name"]
-
-    def cut(self, whole: Piece) -> Iterator[Piece]:
-        from lxml import etree
-
-        try:
-            root = parse_markup(whole.text, whole["name"], is_html=self.html)
-            for element in [element for path in self.drop if path for element in _elements(root, path)]:
-                element.clear(keep_tail=True)
-            for opener, lines in self._groups(root):
-                body = "\n".join([single_spaced(_text(line)) for line in lines])
-                yield Piece(body, {"id": opener.xpath(f"string({self.id})", namespaces=NAMESPACES)})
-        except TbenchError as error:
-            raise StepError(str(error)) from None
-        except etree.LxmlError as error:
-            raise StepError(f"an XPath is faulty: {error}.") from None
-
-    def _groups(self, root: Any) -> list[tuple[Any, list[Any]]]:
-        if not self.headings:
-            works = _elements(root, self.works) if self.works else [root]
-            return [(work, _elements(work, self.lines)) for work in works]
-        headings = _elements(root, self.headings)
-        groups: list[tuple[Any, list[Any]]] = []
-        for element in _elements(root, f"{self.headings} | {self.lines}"):
-            if element in headings:
-                groups.append((element, []))
-            elif groups:
-                groups[-1][1].append(element)
-        return groups
-
-
-def _text(element: Any) -> str:
-    """Most lines hold no markup, and those need no XPath."""
-    return str(_string_value()(element)) if len(element) else element.text or ""
-
-
-@cache
-def _string_value() -> Any:
-    from lxml import etree
-
-    return etree.XPath("string()", smart_strings=False)
-
-
-def _elements(node: Any, path: str) -> list[Any]:
-    found = node.xpath(path, namespaces=NAMESPACES)
-    if not isinstance(found, list) or not all(hasattr(item, "tag") for item in found):
-        raise StepError(f"the XPath '{path}' must select elements.")
-    return found
-
-
-def _checked(columns: str) -> str:
-    try:
-        parse_columns(columns)
-    except TbenchError as error:
-        raise ValueError(str(error).removeprefix("--columns").lstrip(": ")) from None
-    return columns
-
-
-Columns = Annotated[str, AfterValidator(_checked)]
-
-
-class TableStep(Cut):
-    """Each row of a CSV, TSV or JSON file is a piece, with its text exactly as it stands.
-
-    Its fields are the `columns`, its number as `row`, and the `key` under which a JSON object holds its table.
-    """
-
-    shorthand = "columns"
-    keeps_empty = True  # So that a row with no text is counted and named later, as in any table.
-    columns: Columns | None = None
-    no_header: bool = False
-
-    def cut(self, whole: Piece) -> Iterator[Piece]:
-        try:
-            for key, table in self._tables(whole).items():
-                yield from self._rows(table, key, key or whole["name"])
-        except TbenchError as error:
-            raise StepError(str(error)) from None
-
-    def _tables(self, whole: Piece) -> dict[str, CellTable]:
-        file = whole["file"]
-        if file.lower().endswith(JSON_SUFFIXES):
-            return json_tables(whole.text, file, exact=True)
-        return {"": delimited_table(whole.text, file, header=not self.no_header, exact=True)}
-
-    def _rows(self, table: CellTable, key: str, prefix: str) -> Iterator[Piece]:
-        roles = {role: role for role in ROLES if role == "text" or table.has(role)} | parse_columns(self.columns)
-        texts = table.column(roles.pop("text"))
-        columns = {role: table.column(column) for role, column in roles.items()}
-        for index, text in enumerate(texts):
-            fields = {role: cells[index].strip() for role, cells in columns.items()}
-            if split := fields.get("split"):
-                fields["split"] = SPLIT_WORDS.get(split.lower(), split)
-            name = fields.get("work") or f"{prefix}-{index + 1}"
-            yield Piece(text, {"name": name, "row": str(index + 1), "key": key, **fields})
-
-
-class Csv(Cut):
-    """Each row of a file without a header is a piece. Its number is the field `row`."""
-
-    shorthand = "columns"
-    columns: list[str]
-
-    @model_validator(mode="after")
-    def _has_text(self) -> Self:
-        if "text" not in self.columns:
-            raise ValueError("one column must be called `text`")
-        return self
-
-    def cut(self, whole: Piece) -> Iterator[Piece]:
-        for number, row in enumerate(filter(None, csv.reader(io.StringIO(whole.text))), 1):
-            if len(row) != len(self.columns):
-                raise StepError(f"row {number} has {len(row)} cells, not {len(self.columns)}.")
-            fields = dict(zip(self.columns, row, strict=True))
-            yield Piece(fields.pop("text"), {**fields, "row": str(number)})
+def read_facts(path: Path) -> list[dict[str, str]]:
+    """Return the rows of a fact table, which is tab-separated and unquoted, with a header and any `#` comments."""
+    lines = split_rows(read_text(path), "\t", path, quoted=False)
+    rows = [(row.line, row.cells) for row in lines if not row.cells[0].startswith("#")]
+    header = rows[0][1] if rows else ()
+    for line, cells in rows:
+        if len(cells) != len(header):
+            raise TbenchError(
+                f"{path}, line {line}: {len(cells)} tab-separated cells, under a header of {len(header)}."
+            )
+    return [dict(zip(header, cells, strict=True)) for _, cells in rows[1:]]
+
+
+# How a spec names its steps.
 
 
 class Use(Step):
-    """Stands for the steps of a named recipe."""
+    """Apply the steps of a named recipe. They take the place of this step when the spec is read."""
 
     shorthand = "recipe"
     recipe: str
 
 
-STEPS: dict[str, type[Step]] = {
+_STEPS: dict[str, type[Step]] = {
     step.__name__.lower().removesuffix("step"): step
     for step in (
         Select,
@@ -608,18 +627,18 @@ STEPS: dict[str, type[Step]] = {
 }
 
 
-def _step(given: Any) -> Step:
-    """Steps are written `name`, `name: value` or `name: {key: value}`."""
+def _parse_step(given: Any) -> Step:
+    """Return the step that is written as `name`, as `name: value` or as `name: {key: value}`."""
     given = {given: {}} if isinstance(given, str) else given
     if not isinstance(given, dict) or len(given) != 1:
         raise ValueError("a step is one name with its settings, such as `- delete: '_'`")
     [(name, settings)] = given.items()
-    if name not in STEPS:
-        raise unknown_key("step", name, list(STEPS))
-    step = STEPS[name]
+    if name not in _STEPS:
+        raise unknown_key("step", name, list(_STEPS))
+    step = _STEPS[name]
     if step.shorthand and (step is Replace or not isinstance(settings, dict)):
         settings = {step.shorthand: settings}
     return step.model_validate(settings)
 
 
-Steps = list[Annotated[Step, PlainValidator(_step)]]
+Steps = list[Annotated[Step, PlainValidator(_parse_step)]]

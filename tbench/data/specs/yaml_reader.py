@@ -1,7 +1,7 @@
 """Read YAML into a strict schema, and say on which line a mistake is."""
 
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import yaml
 from msgspec import Struct
@@ -31,13 +31,8 @@ _EXPECTED = {
 }
 
 
-def unknown_key(what: str, key: str, choices: list[str]) -> PydanticCustomError:
-    message = f"unknown {what} '{key}'. {suggest(key, choices)}"
-    return PydanticCustomError("unknown_key", "{message}", {"message": message, "key": key})
-
-
 class Strict(BaseModel):
-    """A part of a spec. It refuses keys that it doesn't know."""
+    """The base class of the parts of a spec. It refuses keys that it doesn't know."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -58,6 +53,7 @@ class Origin(Struct, frozen=True):
     lines: dict[Location, int]
 
     def error(self, location: Location, message: str) -> TbenchError:
+        """Return an error that names the file and the line nearest to a location."""
         found: Location = ()
         for part in location:  # Pydantic's locations also hold names of types, which are not in the file.
             if (*found, part) in self.lines:
@@ -66,11 +62,14 @@ class Origin(Struct, frozen=True):
 
 
 def read_yaml(path: Path, schema: type[Model]) -> tuple[Model, Origin]:
-    """Every scalar is read as text and converted by the schema, so that labels such as `no` and `01` survive."""
+    """Return a file's contents as an instance of the schema, with the lines on which they stand.
+
+    Every scalar is read as text and converted by the schema, so that labels such as `no` and `01` survive.
+    """
     text = read_text(path, limit=SPEC_LIMIT)
     origin = Origin(path, {})
     try:
-        _check_shape(text, path)
+        _check_events(text, path)
         root = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -79,7 +78,7 @@ def read_yaml(path: Path, schema: type[Model]) -> tuple[Model, Origin]:
         raise TbenchError(f"{path}: not valid YAML: {str(error).splitlines()[0]}.") from None
     if not isinstance(root, yaml.MappingNode):
         raise TbenchError(f"{path}, line 1: a spec is a set of keys with values. `tbench new problem` writes one.")
-    data = _plain(root, (), origin)
+    data = _as_data(root, (), origin)
     if (version := data.pop("format", str(FORMAT))) != str(FORMAT):
         raise origin.error(("format",), f"this tbench reads spec format {FORMAT}, not '{version}'. Upgrade tbench.")
     try:
@@ -88,7 +87,14 @@ def read_yaml(path: Path, schema: type[Model]) -> tuple[Model, Origin]:
         raise _explain(error.errors()[0], origin) from None
 
 
-def _check_shape(text: str, path: Path) -> None:
+def unknown_key(what: str, key: str, choices: list[str]) -> PydanticCustomError:
+    """Return the error for a key or step that is not among the choices. It is reported on the line of the key."""
+    message = f"unknown {what} '{key}'. {suggest(key, choices)}"
+    return PydanticCustomError("unknown_key", "{message}", {"message": message, "key": key})
+
+
+def _check_events(text: str, path: Path) -> None:
+    """Raise an error for aliases, tags and deep nesting, before any tree is built from them."""
     depth = 0
     for event in yaml.parse(text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
@@ -101,10 +107,11 @@ def _check_shape(text: str, path: Path) -> None:
             raise TbenchError(f"{place}: a spec can't use YAML tags. Put text that begins with '!' in quotes.")
 
 
-def _plain(node: yaml.Node, location: Location, origin: Origin) -> Any:
+def _as_data(node: yaml.Node, location: Location, origin: Origin) -> Any:
+    """Convert a node to lists, dicts and strings, record each value's line, and refuse a repeated key."""
     origin.lines.setdefault(location, node.start_mark.line + 1)
     if isinstance(node, yaml.SequenceNode):
-        return [_plain(item, (*location, index), origin) for index, item in enumerate(node.value)]
+        return [_as_data(item, (*location, index), origin) for index, item in enumerate(node.value)]
     if isinstance(node, yaml.ScalarNode):
         return node.value
     mapping: dict[str, Any] = {}
@@ -116,11 +123,12 @@ def _plain(node: yaml.Node, location: Location, origin: Origin) -> Any:
         if key.value in mapping:
             raise TbenchError(f"{place}: the key '{key.value}' is repeated from line {origin.lines[inner]}. Keep one.")
         origin.lines[inner] = key.start_mark.line + 1
-        mapping[key.value] = _plain(value, inner, origin)
+        mapping[key.value] = _as_data(value, inner, origin)
     return mapping
 
 
 def _explain(error: ErrorDetails, origin: Origin) -> TbenchError:
+    """Put one of pydantic's errors in the words of a spec's author."""
     location, kind, given = error["loc"], error["type"], error["input"]
     key = next((part for part in reversed(location) if isinstance(part, str)), "the spec")
     if kind == "unknown_key":
@@ -133,10 +141,3 @@ def _explain(error: ErrorDetails, origin: Origin) -> TbenchError:
     return origin.error(
         location, f"{key}: {error['msg'].removeprefix('Value error, ').rstrip('.')}.".replace("?.", "?")
     )
-
-
-def check_choice(given: Any, allowed: Any) -> Any:
-    """`given`, if it is one of the values of the Literal type `allowed`."""
-    if given not in get_args(allowed):
-        raise ValueError(f"'{given}' is not allowed. {suggest(str(given), get_args(allowed))}")
-    return given

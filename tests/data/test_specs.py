@@ -1,6 +1,7 @@
-"""The keys that say how to read and check a problem's texts, and the specs that `new problem` writes."""
+"""The keys of a spec, the mistakes that it may hold, and the specs that `new problem` writes."""
 
 import json
+import re
 
 import pytest
 
@@ -9,8 +10,78 @@ from tbench.data import catalogue
 from tbench.data.download import DownloadCache
 from tbench.model import PublishedFigure
 
-ROWS = "stars;head;body;part\n1;a; one ;train\n2;b;two;Validation\n2;c;three;train\n3;d;four;test\n1;e;five;test\n"
 SPEC = """\
+name: mine
+kind: authorship
+classes:
+  'no': {train: 3}
+  '01': {train: 3, test: 2}
+works:
+  - {from: a, label: no, split: train}
+  - {from: b, label: 01, split: train}
+  - {from: c, label: 01, split: test}
+steps:
+  - delete: _
+sources:
+  a: {path: essays/train/Ashdown}
+  b: {path: essays/train/Brightwell}
+  c: {path: essays/test/Brightwell}
+"""
+
+
+@pytest.fixture
+def export(cli, essays):
+    return lambda spec: cli("export --works", save("mine.yaml", spec))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_labels_stay_text(export, encoding):
+    works = [json.loads(line) for line in export(SPEC.replace("\n", "\r\n").encode(encoding)).out.splitlines()]
+    assert [work["label"] for work in works] == ["no"] * 3 + ["01"] * 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "phrases"),
+    [
+        ("kind:", "knid:", ["line 2", "Did you mean 'kind'?"]),
+        ("label: no", "lable: no", ["line 7", "Did you mean 'label'?"]),
+        ("authorship", "autorship", ["line 2", "Did you mean 'authorship'?"]),
+        ("kind: authorship", "name: again", ["line 2", "'name' is repeated from line 1"]),
+        ("{train: 3}", "{train: three}", ["line 4", "whole number", "three"]),
+        ("{train: 3}", "{train: 4}", ["line 4", "should have train: 4, but the recipe finds 3"]),
+        ("delete: _", "delet: _", ["line 11", "unknown step", "Did you mean 'delete'?"]),
+        ("delete: _", "delete: '('", ["line 11", "not a regular expression"]),
+        ("delete: _", "between: {after: nowhere}", ["line 11", "nothing matches 'nowhere'"]),
+        ("delete: _", "use: absent", ["line 11", "unknown recipe"]),
+        ("from: c", "from: cc", ["line 9", "Did you mean 'c'?"]),
+        ("from: c", "from: b", ["line 15", "nothing uses 'c'"]),
+        ("test/Brightwell", "train/Brightwell", ["Brightwell/0.txt", "both sides"]),
+        ("name: mine", "name: !!python/object/apply:os.getcwd []", ["line 1", "tags"]),
+        ("name: mine", "name: &a mine\ntitle: *a", ["line 2", "aliases"]),
+        ("name: mine", "name: " + "[" * 30 + "]" * 30, ["line 1", "limit of 20"]),
+        ("name: mine", "format: 2\nname: mine", ["line 1", "Upgrade tbench"]),
+        ("name: mine", "name: [mine", ["not valid YAML"]),
+        ("name: mine\n", "", ["'name' is missing"]),
+        ("name: mine", "name: mine\npretext: {whole_works: true, join: true}", ["line 2", "neither cut nor joined"]),
+        pytest.param("name: mine", "name: mine\n#" + "x" * 2_100_000, ["limit of 2 MB"], id="huge"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file_and_line(export, old, new, phrases):
+    export(SPEC.replace(old, new)).refuses("mine.yaml", *phrases)
+
+
+def test_a_recipe_that_uses_itself_is_refused(export):
+    export(SPEC.replace("delete: _", "use: loop") + "recipes: {loop: [{use: loop}]}").refuses("uses itself")
+
+
+def test_specs_share_recipes_by_including_them(export):
+    save("common.yaml", "recipes: {blank: [{replace: {'[a-z]': x}}]}")
+    outcome = export(SPEC.replace("delete: _", "use: blank") + "include: common.yaml")
+    assert set(re.findall("[a-z]", json.loads(outcome.out.splitlines()[0])["text"])) == {"x"}
+
+
+ROWS = "stars;head;body;part\n1;a; one ;train\n2;b;two;Validation\n2;c;three;train\n3;d;four;test\n1;e;five;test\n"
+TABLE_SPEC = """\
 name: mine
 sources: {rows: {path: rows.csv}}
 works: [{from: rows, steps: [table]}]
@@ -24,7 +95,7 @@ def read(spec):
 
 
 def test_a_table_gives_its_texts_unstripped_and_needs_no_counts():
-    problem = read(SPEC + "codes: {1: bad, 2: fair}\nskip_class: 3\nduplicates: keep")
+    problem = read(TABLE_SPEC + "codes: {1: bad, 2: fair}\nskip_class: 3\nduplicates: keep")
     assert [(work.text, work.label, work.split) for work in problem.works] == [
         ("a  one ", "bad", "train"),
         ("b two", "fair", "dev"),
@@ -44,7 +115,7 @@ def test_a_table_gives_its_texts_unstripped_and_needs_no_counts():
     ],
 )
 def test_true_counts_pass(counts):
-    assert len(read(SPEC + counts).works) == 5
+    assert len(read(TABLE_SPEC + counts).works) == 5
 
 
 @pytest.mark.parametrize(
@@ -56,6 +127,9 @@ def test_true_counts_pass(counts):
         ("totals: {works: 4}", "should have works: 4, but the recipe finds 5"),
         ("metric: macro_f1", "Did you mean 'macro-f1'?"),
         ("metric: f1:4", "there is no class '4'"),
+        ("meta: [rwo]", "Did you mean 'row'?"),
+        ("meta: label", "every work has its 'label'"),
+        ("protocol: kfold", "Did you mean 'k-fold'?"),
         ("skip_class: 4", "there is no class '4'"),
         ("duplicates: ignore", "'ignore' is not allowed"),
         ("published: [{source: A, scores: {B: 50}}]", "with `metric`"),
@@ -67,18 +141,26 @@ def test_true_counts_pass(counts):
         pytest.param(f"steps: [delete: '{'(' * 900}{')' * 900}']", "nests too deeply", id="deep pattern"),
     ],
 )
-def test_a_mistake_is_named_with_its_line(cli, more, cause):
+def test_a_mistake_about_a_table_is_named_with_its_line(cli, more, cause):
     save("rows.csv", ROWS)
-    cli("export --works", save("mine.yaml", SPEC + more)).refuses("mine.yaml, line 5", cause)
+    cli("export --works", save("mine.yaml", TABLE_SPEC + more)).refuses("mine.yaml, line 5", cause)
+
+
+def test_the_fields_that_meta_names_are_exported_where_a_work_has_them(cli):
+    save("rows.csv", ROWS)
+    spec = TABLE_SPEC + "steps: [set: {fields: {genre: ode}, where: {field: row, in: 2}}]\nmeta: genre"
+    first, second, *_ = map(json.loads, cli("export --works", save("mine.yaml", spec)).out.splitlines())
+    assert first == {"text": "a  one ", "label": "1", "split": "train", "work": "rows.csv-1"}
+    assert second == {"text": "b two", "label": "2", "split": "dev", "work": "rows.csv-2", "genre": "ode"}
 
 
 def test_a_row_without_text_is_named(cli):
     save("rows.csv", ROWS + "1;;;train\n3;f;six;train\n")
-    assert "1 work with no text: rows.csv-6" in cli("export", save("mine.yaml", SPEC)).err
+    assert "1 work with no text: rows.csv-6" in cli("export", save("mine.yaml", TABLE_SPEC)).err
 
 
 def test_columns_that_nothing_reads_are_refused(cli):
-    cli("export", save("mine.yaml", SPEC.replace("[table]", "[]"))).refuses("line 4", "nothing uses `columns`")
+    cli("export", save("mine.yaml", TABLE_SPEC.replace("[table]", "[]"))).refuses("line 4", "nothing uses `columns`")
 
 
 def test_a_file_of_labels_pairs_with_the_texts_by_line(cli):
@@ -98,7 +180,8 @@ def test_a_spec_overrides_what_it_includes_and_adds_to_its_notes():
     save("first.yaml", "folds: 3\nnotes: second")
     save("last.yaml", "folds: 4\nkind: subject\nmetric: accuracy\nnotes: third")
     problem = read(
-        SPEC + "include: [first.yaml, last.yaml]\nkind: chronology\nnotes: first\nfamily: ours\ncautions: Beware.\n"
+        TABLE_SPEC
+        + "include: [first.yaml, last.yaml]\nkind: chronology\nnotes: first\nfamily: ours\ncautions: Beware.\n"
         "published: [{source: A, scores: {B: 61.7}, same_protocol: false, difference: Tuned.}]"
     )
     info = problem.info

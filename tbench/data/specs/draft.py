@@ -1,0 +1,45 @@
+"""Write a spec for a folder or a table of texts, as `tbench new problem` does."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import yaml
+from msgspec import to_builtins
+
+from tbench.data.layouts.registry import read_problem
+from tbench.data.specs.yaml_reader import FORMAT
+from tbench.errors import TbenchError
+from tbench.model import Duplicates, Pretext, ReadOptions
+
+_HEADING = """\
+# Also allowed: title, kind, texts, notes, protocol, and steps that clean the texts. See docs/spec-format.md.
+# The counts of works are checked on each reading. Remove them if the texts will change.
+"""
+
+
+def draft_spec(path: Path, name: str, spec_folder: Path, reading: ReadOptions, duplicates: Duplicates | None) -> str:
+    """Return the text of a spec that reads the path as `-p` does, and so gives the same cases and folds."""
+    problem = read_problem(path, name, reading)
+    classes: dict[str, Counter[str]] = {}
+    for label, split, _ in dict.fromkeys((work.label, work.split, work.name) for work in problem.scored_works):
+        classes.setdefault(label, Counter())[split or "works"] += 1
+    if len(classes) < 2:
+        raise TbenchError(f"{path}: a problem needs at least two classes, and this has {len(classes)}.")
+    relative = Path(os.path.relpath(path.resolve(), spec_folder.resolve())).as_posix()
+    spec = {
+        "format": FORMAT,
+        "name": name,
+        "sources": {"texts": _stated({"path": relative, "layout": True, "encoding": reading.encoding})},
+        "works": [{"from": "texts"}],
+        **_stated({"columns": reading.columns, "no_header": reading.no_header, "skip_class": [*reading.skip_class]}),
+        "duplicates": duplicates or problem.duplicates,
+        "pretext": {key: value for key, value in to_builtins(Pretext()).items() if key != "case_size"},
+        "classes": {label: dict(classes[label]) for label in sorted(classes)},
+    }
+    return _HEADING + yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+
+
+def _stated(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if value}
