@@ -1,4 +1,4 @@
-"""A comparison for other programs: as JSON, and its scores as CSV."""
+"""Write a comparison for other programs to read: all of it as JSON, or its scores as CSV. Nothing is rounded."""
 
 import csv
 import io
@@ -9,25 +9,26 @@ from typing import Any
 
 import msgspec
 
-from tbench.compare.analysis import Analysis, PairTest
+from tbench.compare.analysis import PairTest
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.scores_file import FORMULA_STARTS
 from tbench.metrics import metric_of
 from tbench.reporting.document import Document
-from tbench.reporting.labels import Labels, notes
+from tbench.reporting.labels import Labels
+from tbench.reporting.notes import all_notes
 from tbench.terminal import one_line
 
-_COUNTS = re.compile(r"\[\n[\d,\s]+\]")
+_LIST_OF_COUNTS = re.compile(r"\[\n[\d,\s]+\]")
 
 
 def as_json(document: Document) -> str:
-    """A list of counts stays on one line, since a confusion matrix may have thousands."""
-    compact = json.dumps(msgspec.to_builtins(_data(document)), allow_nan=False)
-    return _COUNTS.sub(lambda counts: "".join(counts[0].split()), msgspec.json.format(compact)) + "\n"
+    """Return the report as indented JSON. A list of counts stays on one line, since there may be thousands."""
+    compact = json.dumps(msgspec.to_builtins(_report(document)), allow_nan=False)
+    return _LIST_OF_COUNTS.sub(lambda counts: "".join(counts[0].split()), msgspec.json.format(compact)) + "\n"
 
 
-def _data(document: Document) -> dict[str, Any]:
+def _report(document: Document) -> dict[str, Any]:
     analysis = document.analysis
     table, pairwise, tests = analysis.table, analysis.pairwise, analysis.rank_tests
     untested = [f"No test across problems: {analysis.why_untestable}."] if analysis.why_untestable else []
@@ -43,11 +44,11 @@ def _data(document: Document) -> dict[str, Any]:
         "dummies": [column.name for column in table.columns if column.info.dummy],
         "covered": [row.name for row in table.covered],
         "families": len(table.families),
-        "suites": [_suite(suite, part) for suite, part in table.suites.items()],
+        "suites": [_suite(name, suite) for name, suite in table.suites.items()],
         "problems": [_problem(table, row, document.times, document.published) for row in table.grid.rows],
         "test": pairwise.test if pairwise else None,
         "groups": [_names(group) for group in pairwise.groups] if pairwise and pairwise.is_of_all_pairs else [],
-        "pairs": [_pair(analysis, pair_test) for pair_test in pairwise.pair_tests] if pairwise and tests else [],
+        "pairs": [_pair(pair_test) for pair_test in pairwise.pair_tests] if pairwise and tests else [],
         "smallest_attainable_p": analysis.smallest_attainable_p,
         "friedman": tests.friedman if tests else None,
         "critical_difference": tests.critical_difference if tests else None,
@@ -55,7 +56,7 @@ def _data(document: Document) -> dict[str, Any]:
         "null_verdicts": analysis.nulls,
         "within": list(analysis.within.values()),
         "curves": document.curves,
-        "notes": notes(table) + untested,
+        "notes": all_notes(table) + untested,
     }
 
 
@@ -74,12 +75,12 @@ def _classifier(table: ScoreTable, column: Column) -> dict[str, Any]:
     }
 
 
-def _suite(suite: str | None, part: ScoreTable) -> dict[str, Any]:
+def _suite(name: str | None, suite: ScoreTable) -> dict[str, Any]:
     return {
-        "name": suite,
-        "covered": [row.name for row in part.covered],
-        "mean_scores": {column.name: part.mean_score(column) for column in part.best_first},
-        "mean_ranks": {column.name: part.mean_ranks.get(column) for column in part.best_first},
+        "name": name,
+        "covered": [row.name for row in suite.covered],
+        "mean_scores": {column.name: suite.mean_score(column) for column in suite.best_first},
+        "mean_ranks": {column.name: suite.mean_ranks.get(column) for column in suite.best_first},
     }
 
 
@@ -106,7 +107,7 @@ def _problem(table: ScoreTable, row: Row, times: bool, published: bool) -> dict[
     return data
 
 
-def _pair(analysis: Analysis, pair_test: PairTest) -> dict[str, Any]:
+def _pair(pair_test: PairTest) -> dict[str, Any]:
     return {
         "first": pair_test.first.name,
         "second": pair_test.second.name,
@@ -116,32 +117,40 @@ def _pair(analysis: Analysis, pair_test: PairTest) -> dict[str, Any]:
         "wilcoxon_p": pair_test.p,
         "holm_p": pair_test.holm_p,
         "finding": pair_test.finding,
-        "nemenyi_differs": analysis.nemenyi_tells_apart(pair_test),
     }
 
 
 def as_csv(table: ScoreTable, transpose: bool) -> str:
-    """Unrounded, and in a form that `report --scores` reads back."""
+    """Return the scores, with their means and mean ranks, in a form that `report --scores` reads back."""
     rows, labels = table.real_rows + table.null_rows, Labels(table)
-    facts: dict[str, list[str]] = {
-        "kind": [row.info.kind or "" for row in rows],
-        "fidelity": [row.info.fidelity or "" for row in rows],
-        "family": [row.family for row in rows] if len({row.family for row in rows}) < len(rows) else [],
-        "metric": [metric_of(row.info, "official") for row in rows] if table.metric == "official" else [],
-    }
-    facts = {name: values for name, values in facts.items() if any(values)}
-    lines: list[Sequence[Any]] = [["problem", *facts, *(escape_csv(labels.heading(each)) for each in table.columns)]]
-    for row, *stated in zip(rows, *facts.values(), strict=True):
+    info_columns = _info_columns(table, rows)
+    names = (escape_csv(labels.classifier(column)) for column in table.columns)
+    lines: list[Sequence[Any]] = [["problem", *info_columns, *names]]
+    for row, *info in zip(rows, *info_columns.values(), strict=True):
         cells = [(row, column) for column in table.columns]
         scores = (table.scores.get(cell, "failed" if cell in table.grid.failures else "") for cell in cells)
-        lines.append([*map(escape_csv, [row.name, *stated]), *scores])
-    for title, figure in (("mean", table.mean_score), ("mean rank", table.mean_ranks.get)) if table.covered else ():
-        lines.append([title, *[""] * len(facts), *map(figure, table.columns)])
+        lines.append([*map(escape_csv, [row.name, *info]), *scores])
+    if table.covered:
+        blanks = [""] * len(info_columns)
+        lines.append(["mean", *blanks, *map(table.mean_score, table.columns)])
+        lines.append(["mean rank", *blanks, *map(table.mean_ranks.get, table.columns)])
     if transpose:
         lines = list(zip(["classifier", *lines[0][1:]], *lines[1:], strict=True))
     stream = io.StringIO()
     csv.writer(stream, lineterminator="\n").writerows(lines)
     return stream.getvalue()
+
+
+def _info_columns(table: ScoreTable, rows: list[Row]) -> dict[str, list[str]]:
+    """Return the columns that describe the problems, leaving out those that would tell nothing."""
+    has_shared_family = len({row.family for row in rows}) < len(rows)
+    columns: dict[str, list[str]] = {
+        "kind": [row.info.kind or "" for row in rows],
+        "fidelity": [row.info.fidelity or "" for row in rows],
+        "family": [row.family for row in rows] if has_shared_family else [],
+        "metric": [metric_of(row.info, "official") for row in rows] if table.metric == "official" else [],
+    }
+    return {name: values for name, values in columns.items() if any(values)}
 
 
 def escape_csv(name: str) -> str:

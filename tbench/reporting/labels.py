@@ -1,53 +1,47 @@
-"""What a comparison's columns, suites and numbers are called.
+"""How a report names a comparison's metric, classifiers and suites, and how it formats the scores."""
 
-What no table of scores may go without.
-"""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
-from tbench.compare.analysis import PairTest
+from msgspec import Struct
+
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
-from tbench.errors import counted, first_few
-from tbench.metrics import metric_name, official_notes
-from tbench.reporting.blocks import Cell, Mark, applicable, listed, percent
-from tbench.reporting.run_table import FIDELITY_NOTE
+from tbench.errors import counted
+from tbench.metrics import metric_name
+from tbench.reporting.blocks import Cell, percent
 
-# On the page, these tags mark what holds only for every classifier, or for every suite, and rows that stay last.
+# Tags for the HTML page. The first two mark what is shown only while all classifiers, or all suites, are chosen.
 ALL_CLASSIFIERS = "all-classifiers"
 ALL_SUITES = "all-suites"
+# A row with this tag stays last when a reader sorts the table.
 MEAN = "mean"
-_MARKS: dict[str, Mark] = {"better": "↓", "worse": "↑"}
 
 
-def mark_of(pair_test: PairTest | None) -> Mark:
-    """For the second of the two."""
-    return _MARKS.get(pair_test.finding, "") if pair_test else ""
+class Labels(Struct, frozen=True, dict=True):
+    """The names and number formats for one table of scores, so that every table, sentence and figure agrees."""
 
-
-@dataclass(frozen=True)
-class Labels:
     table: ScoreTable
 
     @property
-    def measure(self) -> str:
-        return self.measure_of(self.table.metric) if self.table.metric else "score"
+    def metric(self) -> str:
+        """The name of the table's metric, or "score" if the scores come from a file."""
+        return self.name_of_metric(self.table.metric) if self.table.metric else "score"
 
-    def measure_of(self, metric: str) -> str:
+    def name_of_metric(self, metric: str) -> str:
+        """Return the name of any metric, with "by work" added if the table scores works and not cases."""
         name = metric_name(metric)
         return f"{name} by work" if self.table.unit == "work" else name
 
     @property
-    def measure_with_unit(self) -> str:
+    def metric_with_unit(self) -> str:
+        """The metric as a caption or an axis names it, such as "accuracy (%)"."""
         if self.table.metric:
-            return f"{self.measure} (%)"
+            return f"{self.metric} (%)"
         return "score (lower is better)" if self.table.lower_is_better else "score"
 
     @property
     def coverage(self) -> str:
-        """What the ranks and tests count."""
+        """The problems that the ranks and tests cover, such as "9 of the 10 problems in 7 families"."""
         table = self.table
         problems = counted(len(table.covered), "problem")
         if len(table.covered) < len(table.real_rows):
@@ -56,180 +50,70 @@ class Labels:
             return problems
         return f"{problems} in {len(table.families)} {'family' if len(table.families) == 1 else 'families'}"
 
-    def heading(self, column: Column) -> str:
+    def classifier(self, column: Column) -> str:
+        """Return a classifier's name, marked if its results are shipped (†) or imported (‡), or if it is a dummy."""
         shipped = "†" if self.table.is_shipped(column) else ""
         imported = "‡" if column.classifier.is_imported else ""
         return column.name + shipped + imported + (" (dummy)" if column.info.dummy else "")
 
-    def column_cell(self, column: Column) -> Cell:
-        return Cell(self.heading(column), tags=self.column_tag(column))
+    def classifier_cell(self, column: Column) -> Cell:
+        """Return the cell that heads a classifier's column or row."""
+        return Cell(self.classifier(column), tags=self.classifier_tag(column))
 
-    def column_tag(self, column: Column) -> str:
+    def classifier_tag(self, column: Column) -> str:
+        """Return the tag by which the HTML page shows and hides a classifier."""
         return f"c{self.table.grid.columns.index(column)}"
 
-    def suite_tag(self, suite: str | None) -> str:
-        return f"s{list(self.table.suites).index(suite)}" if suite in self.table.suites else ""
-
-    def anchor(self, row: Row, column: Column | None = None) -> str:
-        """Where the page has the details, if there are any."""
-        if not ((row, column) in self.table.grid.results if column else self.table.results_on(row)):
-            return ""
-        return f"p{self.table.grid.rows.index(row)}" + (f"-{self.column_tag(column)}" if column else "")
+    def problem(self, row: Row) -> str:
+        """Return a problem's name, marked if it is a null problem."""
+        return f"{row.name} (null)" if row.info.is_null else row.name
 
     def suite_name(self, suite: str | None) -> str:
+        """Return a suite's short name. The suite of a user's own problems is None."""
         return suite or "own problems"
 
     def suite_title(self, suite: str | None) -> str:
+        """Return a suite's name for use in a sentence."""
         infos = (row.info for row in self.table.grid.rows if row.info.suite == suite)
         return next((info.suite_title for info in infos if info.suite_title), self.suite_name(suite))
 
+    def suite_tag(self, suite: str | None) -> str:
+        """Return the tag by which the HTML page shows and hides a suite. A suite of null problems alone has none."""
+        return f"s{list(self.table.suites).index(suite)}" if suite in self.table.suites else ""
+
+    def anchor(self, row: Row, column: Column | None = None) -> str:
+        """Return the HTML anchor of the details of a problem, or of a classifier on it, or "" if there are none."""
+        has_results = (row, column) in self.table.grid.results if column else self.table.results_on(row)
+        if not has_results:
+            return ""
+        return f"p{self.table.grid.rows.index(row)}" + (f"-{self.classifier_tag(column)}" if column else "")
+
     def score(self, value: float | None) -> str:
+        """Format a metric's value as a percentage, and a score from a file on the file's own scale."""
         if value is None or self.table.metric:
             return percent(value)
-        return format(value, f"z{self._number_format}")
+        return format(value, f"z{self._file_score_format}")
+
+    def difference(self, value: float) -> str:
+        """Format a difference of scores, with its sign."""
+        return ("+" if value > 0 else "") + self.score(value)
+
+    def interval(self, ends: tuple[float, float] | None) -> str:
+        """Format an interval of scores, and None as an empty string."""
+        return " to ".join(map(self.score, ends)) if ends else ""
 
     def seconds(self, column: Column) -> str:
+        """Format a classifier's total time, which is empty if it is unknown."""
         seconds = self.table.total_seconds(column)
         return "" if seconds is None else format(seconds, ".2f" if seconds < 10 else ".0f")
 
-    def signed(self, difference: float) -> str:
-        return ("+" if difference > 0 else "") + self.score(difference)
-
-    def interval(self, ends: tuple[float, float] | None) -> str:
-        return " to ".join(map(self.score, ends)) if ends else ""
-
     @cached_property
-    def _number_format(self) -> str:
+    def _file_score_format(self) -> str:
+        """As many decimal places as the scores have, from 1 to 4, or significant digits if any is tiny or huge."""
         values = self.table.scores.values()
         if any(value and not 1e-3 <= abs(value) < 1e9 for value in values):
             return ".4g"
-        return f".{next((d for d in (1, 2, 3) if all(round(value, d) == value for value in values)), 4)}f"
-
-
-DUMMIES = "Dummies enter no mean, rank or test."
-_MOST_NAMED = 12
-
-
-def notes(table: ScoreTable) -> list[str]:
-    infos = [row.info for row in table.grid.rows]
-    general = {
-        "Null problems have arbitrary classes, and enter no mean, rank or test of classifiers.": table.null_rows,
-        "A name with brackets was run with other settings or texts, and is not the standard problem.": any(
-            info.variant for info in infos
-        ),
-        FIDELITY_NOTE: any(info.fidelity for info in infos),
-    }
-    return [
-        *coverage_notes(table),
-        *failure_notes(table),
-        *seed_notes(table),
-        *column_notes(table),
-        *unit_notes(table),
-        *(official_notes(infos) if table.metric == "official" else []),
-        *applicable(general),
-        *caution_notes(table),
-        *table.grid.notes,
-    ]
-
-
-def coverage_notes(table: ScoreTable) -> Iterator[str]:
-    if not table.covered:
-        yield "There are no means or ranks, because no real problem has a score from every classifier."
-        return
-    if lacking := [row.name for row in table.real_rows if row not in table.covered]:
-        covered = [row.name for row in table.covered]
-        kept = ", ".join(covered) if len(covered) <= _MOST_NAMED else counted(len(covered), "problem")
-        yield (
-            f"Means, ranks and tests cover only {kept}. They leave out {first_few(lacking, 2 * _MOST_NAMED)}, where "
-            "a classifier is missing or failed."
-        )
-    elif len(table.covered) > 1:
-        yield f"Means and ranks cover {counted(len(table.covered), 'problem')}."
-    yield from family_notes(table)
-    if unranked := [each.name for each in table.columns if not each.info.dummy and each not in table.ranked]:
-        yield f"Not ranked, for want of any score: {', '.join(unranked)}."
-
-
-def family_notes(table: ScoreTable) -> Iterator[str]:
-    if related := [listed(row.name for row in family) for family in table.families if len(family) > 1]:
-        yield f"Problems that share texts are averaged, and count once in mean ranks and tests: {'; '.join(related)}."
-
-
-def failure_notes(table: ScoreTable) -> Iterator[str]:
-    for column in table.columns:
-        by_reason: dict[str, list[str]] = {}
-        for row in table.grid.rows:
-            if (reason := table.grid.failures.get((row, column))) is not None:
-                by_reason.setdefault(reason, []).append(row.name)
-        for reason, names in by_reason.items():
-            yield f"{column.name} failed on {first_few(names, _MOST_NAMED)}: {reason}."
-
-
-def seed_notes(table: ScoreTable) -> Iterator[str]:
-    by_seeds: dict[tuple[int, ...], list[str]] = {}
-    for row in table.grid.rows:
-        if len(seeds := table.grid.seeds.get(row, [])) > 1:
-            by_seeds.setdefault(tuple(seeds), []).append(row.name)
-    if by_seeds and table.sds:
-        everywhere = [len(names) for names in by_seeds.values()] == [len(table.grid.rows)]
-        over = (
-            named_seeds(seeds) + ("" if everywhere else f" on {first_few(names, _MOST_NAMED)}")
-            for seeds, names in by_seeds.items()
-        )
-        yield f"A score with ± is the mean and standard deviation over {'; '.join(over)}."
-
-
-def column_notes(table: ScoreTable) -> Iterator[str]:
-    if shipped := shipped_seeds(table):
-        yield f"† Some or all of these results were shipped with tbench ({shipped}), and not run here."
-    if imported := imported_seeds(table):
-        yield f"‡ Imported predictions ({imported}): tbench did not see how they were made."
-    if any(column.info.dummy for column in table.columns):
-        yield DUMMIES
-    counts = {column.name: table.unanswered(column) for column in table.columns}
-    if silent := [f"{name} {count:,}" for name, count in counts.items() if count]:
-        over = ", summed over seeds" if table.sds else ""
-        yield f"Unanswered {table.unit}s count as wrong{over}: {', '.join(silent)}."
-
-
-def unit_notes(table: ScoreTable) -> Iterator[str]:
-    if table.unit != "work":
-        return
-    yield "Each test work is scored once, by its cases' summed scores, or else by their votes."
-    cells = ((row, next(iter(table.results_on(row).values()), None)) for row in table.grid.rows)
-    if joined := [row.name for row, cell in cells if cell and cell[0].pretext.join and not cell[0].pretext.whole_works]:
-        yield (
-            f"Works were joined in {first_few(joined, _MOST_NAMED)}: a case counts for the work that gave it most "
-            "bytes, so a short work may have no score."
-        )
-
-
-def shipped_seeds(table: ScoreTable) -> str:
-    cells = ((row, column) for row in table.grid.rows for column in table.columns)
-    return named_seeds(sorted({table.grid.results[cell][0].seed for cell in cells if cell in table.grid.shipped}))
-
-
-def imported_columns(table: ScoreTable) -> list[Column]:
-    return [column for column in table.columns if column.classifier.is_imported]
-
-
-def imported_seeds(table: ScoreTable) -> str:
-    cells = (cell for column in imported_columns(table) for cell in table.results_of(column).values())
-    return named_seeds(sorted({result.seed for cell in cells for result in cell}))
-
-
-def named_seeds(seeds: list[int] | tuple[int, ...]) -> str:
-    return f"{'seed' if len(seeds) == 1 else 'seeds'} {listed(map(str, seeds))}" if seeds else ""
-
-
-def caution_notes(table: ScoreTable) -> list[str]:
-    return [f"§ {names}: {caution}" for names, caution in cautions(table)]
-
-
-def cautions(table: ScoreTable) -> list[tuple[str, str]]:
-    """Each caution, after the names of the problems that it applies to."""
-    names: dict[str, dict[str, None]] = {}
-    for row in table.grid.rows:
-        for caution in row.info.cautions:
-            names.setdefault(caution, {})[row.info.name] = None
-    return [(listed(problems), caution) for caution, problems in names.items()]
+        for places in (1, 2, 3):
+            if all(round(value, places) == value for value in values):
+                return f".{places}f"
+        return ".4f"

@@ -1,11 +1,15 @@
-"""The page on which a reader chooses classifiers, suites and the metric. Every view is worked out here beforehand."""
+"""The interactive HTML report, on which a reader chooses classifiers, suites and the metric.
+
+The page's scripts compute nothing, so every view that it can show is made here. For any other choice, the page gives
+the command that makes the tests.
+"""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tbench.compare.grid import Column
 from tbench.compare.scores import ScoreTable, in_other_metrics
@@ -13,17 +17,19 @@ from tbench.reporting.blocks import Block, Table, capitalised
 from tbench.reporting.data import escape_csv
 from tbench.reporting.document import Document
 from tbench.reporting.html import render_template
-from tbench.reporting.labels import ALL_SUITES, notes
+from tbench.reporting.labels import ALL_SUITES
 from tbench.reporting.latex import UNICODE_MACRO, escape_latex
+from tbench.reporting.notes import all_notes
 from tbench.reporting.tables import null_blocks, pairwise_blocks
 from tbench.reporting.text import escape_markdown
 from tbench.terminal import one_line
 
 
 class PageRequest(Struct, frozen=True):
-    """How the comparison was asked for, so that the page can give the command for a part of it.
+    """How the user asked for the comparison, so that the page can give the command for a part of it.
 
-    `names` are the columns' own, before any renaming. Without `whole_suites`, problems are named one by one.
+    `options` are repeated in that command. `names` holds each column's name before any renaming. Without
+    `whole_suites`, the command names the problems one by one.
     """
 
     options: Sequence[str] = ()
@@ -31,8 +37,8 @@ class PageRequest(Struct, frozen=True):
     whole_suites: bool = False
 
 
-class View(Struct, frozen=True):
-    """One metric, on one suite or on all."""
+class _View(Struct, frozen=True):
+    """The verdict, leaderboard and tests in one metric. `scope` is the tag of one suite, or that of all suites."""
 
     metric: str
     scope: str
@@ -41,8 +47,11 @@ class View(Struct, frozen=True):
     tests: list[Block]
 
 
-class Scores(Struct, frozen=True):
-    """For a choice that the tests don't cover, the caption and notes are the plain ones."""
+class _MetricScores(Struct, frozen=True):
+    """The table of scores in one metric.
+
+    The plain caption and notes mention no ranks or tests, and are shown when a reader chooses only some classifiers.
+    """
 
     metric: str
     name: str
@@ -52,13 +61,12 @@ class Scores(Struct, frozen=True):
 
 
 def as_explorer(document: Document, request: PageRequest) -> str:
-    analysis = document.analysis
-    documents = [
-        document,
-        *(replace(document, analysis=analysis.with_table(each)) for each in in_other_metrics(analysis.table)),
-    ]
-    views = [view for each in documents for view in _views(each)]
-    scores = [_scores(each, is_main=each is document) for each in documents]
+    """Return the report as one HTML page, with a view for each metric on each suite and on all suites."""
+    analysis, labels = document.analysis, document.labels
+    by_metric = [document, *(_with_table(document, table) for table in in_other_metrics(analysis.table))]
+    views = [view for each in by_metric for view in _views(each)]
+    # Only the report's own metric has tests within problems, because those take most of the time.
+    scores = [_metric_scores(each, problem_tests=each is document) for each in by_metric]
     return render_template(
         "report.html.jinja",
         title=document.title,
@@ -66,71 +74,81 @@ def as_explorer(document: Document, request: PageRequest) -> str:
         views=views,
         scores=scores,
         nulls=list(null_blocks(analysis)),
-        classifiers={
-            document.labels.column_tag(each): document.labels.heading(each) for each in analysis.table.columns
+        classifiers={labels.classifier_tag(column): labels.classifier(column) for column in analysis.table.columns},
+        suites={labels.suite_tag(suite): labels.suite_name(suite) for suite in analysis.table.suites},
+        settings={
+            "command": _command_parts(document, request),
+            "spellings": _escaped_texts(views, scores),
+            "unicodeMacro": UNICODE_MACRO,
         },
-        suites={document.labels.suite_tag(each): document.labels.suite_name(each) for each in analysis.table.suites},
-        settings={"command": _command(document, request), **_spellings(views, scores)},
     )
 
 
-def _views(document: Document) -> Iterator[View]:
-    analysis, table = document.analysis, document.analysis.table
+def _with_table(document: Document, table: ScoreTable) -> Document:
+    return replace(document, analysis=document.analysis.with_table(table))
+
+
+def _views(document: Document) -> Iterator[_View]:
+    table = document.analysis.table
     scopes = {ALL_SUITES: document}
     if len(table.suites) > 1:
-        for suite, part in table.suites.items():
-            scopes[document.labels.suite_tag(suite)] = replace(document, analysis=analysis.with_table(part))
+        for name, suite in table.suites.items():
+            scopes[document.labels.suite_tag(name)] = _with_table(document, suite)
     for scope, each in scopes.items():
-        tests = list(pairwise_blocks(each.analysis))
-        yield View(table.metric or "", scope, each.verdict.text, each.summary, tests)
+        yield _View(table.metric or "", scope, each.verdict.text, each.summary, list(pairwise_blocks(each.analysis)))
 
 
-def _scores(document: Document, is_main: bool) -> Scores:
-    """Only the report's own metric has tests within problems, which take most of the time."""
+def _metric_scores(document: Document, problem_tests: bool) -> _MetricScores:
     table, labels = document.analysis.table, document.labels
-    return Scores(
-        table.metric or "",
-        labels.measure,
-        document.scores(is_tight=True, with_problem_tests=is_main),
-        f"{capitalised(labels.measure_with_unit)} on each problem.",
-        " ".join(notes(table)),
+    return _MetricScores(
+        metric=table.metric or "",
+        name=labels.metric,
+        table=document.scores(is_tight=True, problem_tests=problem_tests),
+        plain_caption=f"{capitalised(labels.metric_with_unit)} on each problem.",
+        plain_notes=" ".join(all_notes(table)),
     )
 
 
-def _command(document: Document, request: PageRequest) -> dict[str, Any]:
-    """The parts from which the script puts a command together, quoted for a shell."""
+def _command_parts(document: Document, request: PageRequest) -> dict[str, Any]:
+    """Return the parts from which `choices.js` puts a command together, each quoted for a shell."""
     analysis, table, labels = document.analysis, document.analysis.table, document.labels
     options = [*request.options]
     if table.unit != "case":
         options += ["--unit", table.unit]
     if analysis.alpha != 0.05:
         options += ["--alpha", f"{analysis.alpha:g}"]
-    names = {labels.column_tag(each): shlex.quote(request.names.get(each, each.name)) for each in table.columns}
+    names = {labels.classifier_tag(each): shlex.quote(request.names.get(each, each.name)) for each in table.columns}
+    suites = {labels.suite_tag(name): _suite_option(name, suite, request) for name, suite in table.suites.items()}
     return {
         "options": shlex.join(options),
         "classifiers": names,
-        "focus": analysis.focus and labels.column_tag(analysis.focus),
-        "suites": {labels.suite_tag(suite): _selection(suite, part, request) for suite, part in table.suites.items()},
+        "focus": analysis.focus and labels.classifier_tag(analysis.focus),
+        "suites": suites,
         "metrics": {table.metric: shlex.quote(table.metric)} if table.metric else {},
     }
 
 
-def _selection(suite: str | None, part: ScoreTable, request: PageRequest) -> str:
-    if suite and request.whole_suites and not any(row.info.variant for row in part.grid.rows):
-        return shlex.join(["--suite", suite])
-    return shlex.join(["-p", *(row.name for row in part.grid.rows)])
+def _suite_option(name: str | None, suite: ScoreTable, request: PageRequest) -> str:
+    """Return the option that chooses just those problems of a suite that the report has."""
+    if name and request.whole_suites and not any(row.info.variant for row in suite.grid.rows):
+        return shlex.join(["--suite", name])
+    return shlex.join(["-p", *(row.name for row in suite.grid.rows)])
 
 
-def _spellings(views: Sequence[View], scores: Sequence[Scores]) -> dict[str, Any]:
-    """How each text of the tables that can be taken away is written in LaTeX, Markdown and CSV, unless as it is."""
+def _escaped_texts(views: Sequence[_View], scores: Sequence[_MetricScores]) -> dict[str, dict[str, str]]:
+    """Return the LaTeX, Markdown and CSV forms of each text in the tables that a reader can export.
+
+    `export.js` looks texts up here, so that each format's escaping is written once. A form that is the same as its
+    text is left out.
+    """
     tables = [*(table for view in views for table in view.summary), *(each.table for each in scores)]
     texts = {text for each in scores for text in (each.plain_caption, each.plain_notes)}
     for table in tables:
         texts |= {table.caption, " ".join(table.notes), *(title for title, _ in table.body)}
         texts |= {cell.text for row in (table.headings, *table.rows) for cell in row}
-    spelt = {}
+    escaped = {}
     for text in sorted(map(one_line, texts)):
         forms = {"latex": escape_latex(text), "markdown": escape_markdown(text), "csv": escape_csv(text)}
         if changed := {name: form for name, form in forms.items() if form != text}:
-            spelt[text] = changed
-    return {"spellings": spelt, "unicodeMacro": UNICODE_MACRO}
+            escaped[text] = changed
+    return escaped

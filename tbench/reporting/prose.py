@@ -1,10 +1,6 @@
-"""Citations, and the BibTeX behind them.
+"""The prose of a report: the verdict with which it begins, the methods section for a paper, and its bibliography.
 
-The sentences with which every report begins.
-
-The part of the methods that says which classifiers were run, with which parameters and seeds.
-
-The methods section of a paper: just what was run and tested.
+The methods say only what was really run and tested.
 """
 
 import re
@@ -22,147 +18,123 @@ from tbench.model import Pretext
 from tbench.model_selection.splitters import splitter_for
 from tbench.privacy import short_paths
 from tbench.reporting.blocks import Cite, Paragraph, confidence_level, listed
-from tbench.reporting.labels import (
-    Labels,
-    cautions,
-    family_notes,
-    imported_columns,
-    imported_seeds,
-    named_seeds,
-    shipped_seeds,
-    unit_notes,
-)
+from tbench.reporting.labels import Labels
+from tbench.reporting.notes import cautions, family_notes, imported_seeds, named_seeds, shipped_seeds, unit_notes
 from tbench.results.record import Result
 from tbench.version import VERSION
 
-_ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([\w:./-]+)\s*,.*?)(?=^\s*@|\Z)", re.MULTILINE | re.DOTALL)
-_HAS_YEAR = re.compile(r"\byear\s*=", re.IGNORECASE)
+_MAX_CLASSIFIERS_IN_VERDICT = 4
+_MAX_PROBLEMS_NAMED = 13
+_FIDELITIES = {"partial": "only partly the original works", "stand-in": "stand-ins for the originals"}
+# The two groups are a whole entry and its key.
+_BIBTEX_ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([\w:./-]+)\s*,.*?)(?=^\s*@|\Z)", re.MULTILINE | re.DOTALL)
+_BIBTEX_YEAR = re.compile(r"\byear\s*=", re.IGNORECASE)
+
+# The pieces of a paragraph. They are joined as they are, so each sentence ends with its own space.
+_Parts = Iterator[str | Cite]
 
 
-def citing(text: str, *keys: str) -> Iterator[str | Cite]:
-    yield text
-    if keys:
-        yield Cite(list(dict.fromkeys(keys)))
-
-
-def keys_in(*bibtex: str) -> list[str]:
-    return [key for source in bibtex for _, key in _ENTRY.findall(source)]
-
-
-def bibliography(table: ScoreTable, paragraphs: Iterable[Paragraph]) -> str:
-    statistics = resources.files(__package__).joinpath("statistics.bib").read_text("utf-8")
-    sources = [
-        statistics,
-        *(row.info.citation for row in table.grid.rows),
-        *(column.info.citation for column in table.columns),
-    ]
-    entries = {key: entry.strip() for source in sources for entry, key in _ENTRY.findall(source)}
-    cites = (part for paragraph in paragraphs for part in paragraph.parts if isinstance(part, Cite))
-    return "".join(f"{_dated(entries[key])}\n\n" for key in dict.fromkeys(key for each in cites for key in each.keys))
-
-
-def _dated(entry: str) -> str:
-    """An author-year style stops at an entry without a year."""
-    return entry if _HAS_YEAR.search(entry) else entry.replace(",", ",\n  year = {n.d.},", 1)
-
-
-_MOST_IN_VERDICT = 4
+# The verdict
 
 
 def verdict(analysis: Analysis) -> str:
-    labels = Labels(analysis.table)
-    return " ".join(filter(None, [_lead(analysis, labels), _test(analysis), _failures(analysis), _nulls(analysis)]))
+    """Say which classifier leads, what the test finds, what failed, and whether a null problem raised an alarm."""
+    sentences = [_leader(analysis), _test_result(analysis), _failures(analysis.table), _null_alarms(analysis)]
+    return " ".join(filter(None, sentences))
 
 
-def _lead(analysis: Analysis, labels: Labels) -> str:
-    table = analysis.table
+def _leader(analysis: Analysis) -> str:
+    table, labels = analysis.table, Labels(analysis.table)
     if not table.ranked:
         return "No classifier, besides dummies, has a score on a problem that is not null."
     if not table.covered:
         return "No classifier leads, because no real problem has a score from every one."
     leader = table.best_first[0]
-    # "Leads on ten problems" would read as ten wins.
-    where = f"on {table.covered[0].name}" if len(table.covered) == 1 else f"across {labels.coverage}"
-    mean = "" if len(table.covered) == 1 else "mean "
-    score = f"{mean}{labels.measure} {labels.score(table.mean_score(leader))}{'%' if table.metric else ''}"
+    score = f"{labels.metric} {labels.score(table.mean_score(leader))}{'%' if table.metric else ''}"
+    if len(table.covered) == 1:
+        where = f"on {table.covered[0].name}"
+    else:
+        where = f"across {labels.coverage}"  # "Leads on ten problems" would read as ten wins.
+        score = f"mean {score}"
     if len(table.ranked) == 1:
         return f"{leader.name} has no rival here: {score} {where}."
+
+    is_alone = len(table.leaders) == 1
     if len(table.families) > 1:
-        score = f"mean rank {table.mean_ranks[leader]:.2f} of {len(table.ranked)}" + (
-            f"; {score}" if len(table.leaders) == 1 else f", by {labels.measure}"
-        )
-    verb = "leads" if len(table.leaders) == 1 else "share the lead"
-    lead = f"{listed(column.name for column in table.leaders)} {verb} {where} ({score})"
+        rank = f"mean rank {table.mean_ranks[leader]:.2f} of {len(table.ranked)}"
+        score = f"{rank}; {score}" if is_alone else f"{rank}, by {labels.metric}"
+    names = listed(column.name for column in table.leaders)
+    lead = f"{names} {'leads' if is_alone else 'share the lead'} {where} ({score})"
     pair_test = analysis.headline_test
     if not pair_test:
         return f"{lead}."
-    if table.leaders == [pair_test.first]:
-        joint = ", " if pair_test.difference > 0 else ", though "
-        return f"{lead}{joint}{_margin(pair_test, analysis, labels)}."
-    return f"{lead}, and {pair_test.first.name} is {_margin(pair_test, analysis, labels)}."
+    margin = _margin(pair_test, analysis, labels)
+    if table.leaders != [pair_test.first]:
+        return f"{lead}, and {pair_test.first.name} is {margin}."
+    return f"{lead}, {margin}." if pair_test.difference > 0 else f"{lead}, though {margin}."
 
 
 def _margin(pair_test: PairTest, analysis: Analysis, labels: Labels) -> str:
-    """A lead or a lag is given as a positive amount, and so is its interval."""
-    seen = pair_test if pair_test.difference >= 0 else pair_test.swapped()
-    amount = labels.score(seen.difference) + (" points" if analysis.table.metric else "")
-    is_level = not labels.score(seen.difference).strip("0.")
-    side = "level with" if is_level else f"{amount} {'ahead of' if pair_test.difference > 0 else 'behind'}"
-    average = "" if analysis.why_untestable else " on average"
-    if average and len(analysis.table.families) < len(analysis.table.covered):
-        average += " over families"
-    kind = "uncorrected " if analysis.pairwise and len(analysis.pairwise.pair_tests) > 1 else ""
-    interval = (
-        f" ({kind}{confidence_level(analysis.alpha)} interval {labels.interval(seen.interval)})"
-        if seen.interval
-        else ""
-    )
-    return f"{side} {pair_test.second.name}{average}{interval}"
+    """Say how far the first of a pair is ahead of the second, or behind it, as a positive amount with its interval."""
+    table = analysis.table
+    positive = pair_test if pair_test.difference >= 0 else pair_test.swapped()
+    amount = labels.score(positive.difference)
+    if amount.strip("0."):
+        side = "ahead of" if pair_test.difference > 0 else "behind"
+        text = f"{amount}{' points' if table.metric else ''} {side} {pair_test.second.name}"
+    else:
+        text = f"level with {pair_test.second.name}"
+    if not analysis.why_untestable:
+        text += " on average over families" if len(table.families) < len(table.covered) else " on average"
+    if positive.interval:
+        kind = "uncorrected " if analysis.pairwise and len(analysis.pairwise.pair_tests) > 1 else ""
+        text += f" ({kind}{confidence_level(analysis.alpha)} interval {labels.interval(positive.interval)})"
+    return text
 
 
-def _test(analysis: Analysis) -> str:
-    table, pairwise, subject = analysis.table, analysis.pairwise, analysis.reference
-    if len(table.ranked) < 2 or not subject or not table.covered:
+def _test_result(analysis: Analysis) -> str:
+    table, pairwise, reference = analysis.table, analysis.pairwise, analysis.reference
+    if len(table.ranked) < 2 or not reference or not table.covered:
         return ""
     if not pairwise:
         within = analysis.within.get(table.covered[0]) if len(table.covered) == 1 else None
-        return f"No test is possible: {within.why_untestable if within and within.why_untestable else analysis.why_untestable}."
+        reason = within.why_untestable if within else None
+        return f"No test is possible: {reason or analysis.why_untestable}."
     correction = " with Holm's correction" if len(pairwise.pair_tests) > 1 else ""
-    name = "it" if table.leaders == [subject] else subject.name
+    findings = _findings(pairwise, reference, "it" if table.leaders == [reference] else reference.name)
     power = " (with so few problems, no scores could show one)" if analysis.is_underpowered else ""
-    return f"The {pairwise.test}{correction}, at level {analysis.alpha:g}, {_findings(pairwise, subject, name)}{power}."
+    return f"The {pairwise.test}{correction}, at level {analysis.alpha:g}, {findings}{power}."
 
 
-def _findings(pairwise: PairwiseTests, subject: Column, name: str) -> str:
-    pair_tests = pairwise.tests_of(subject)
-    better, worse, unsure = (
+def _findings(pairwise: PairwiseTests, reference: Column, name: str) -> str:
+    """Say what the test finds between `reference`, which the sentence calls `name`, and the other classifiers."""
+    pair_tests = pairwise.tests_of(reference)
+    better_than, worse_than, undecided = (
         [pair_test.second.name for pair_test in pair_tests if pair_test.finding == finding]
         for finding in ("better", "worse", "no evidence")
     )
-    if not better and not worse:
-        rivals = listed(unsure, "or") if len(unsure) <= _MOST_IN_VERDICT else f"any of the other {len(unsure)}"
-        return f"finds no evidence of a difference between {name} and {rivals}"
-    found = [f"worse than {listed(worse)}"] if worse else []
-    if len(better) > _MOST_IN_VERDICT:
-        found.append(
-            f"better than {len(better)} others" if worse or unsure else f"better than all {len(better)} others"
-        )
-    elif better:
-        found.append(f"better than {listed(better)}")
-    doubt = f", but no evidence of a difference from {listed(unsure, 'or')}" if unsure else ""
+    if not better_than and not worse_than:
+        are_few = len(undecided) <= _MAX_CLASSIFIERS_IN_VERDICT
+        others = listed(undecided, "or") if are_few else f"any of the other {len(undecided)}"
+        return f"finds no evidence of a difference between {name} and {others}"
+    found = [f"worse than {listed(worse_than)}"] if worse_than else []
+    if len(better_than) > _MAX_CLASSIFIERS_IN_VERDICT:
+        found.append(f"better than {'' if worse_than or undecided else 'all '}{len(better_than)} others")
+    elif better_than:
+        found.append(f"better than {listed(better_than)}")
+    doubt = f", but no evidence of a difference from {listed(undecided, 'or')}" if undecided else ""
     return f"finds {name} {' and '.join(found)}{doubt}"
 
 
-def _failures(analysis: Analysis) -> str:
-    table = analysis.table
-    counts = {
-        column.name: sum((row, column) in table.grid.failures for row in table.grid.rows) for column in table.columns
-    }
-    failed = [f"{name} failed on {counted(count, 'problem')}" for name, count in counts.items() if count]
+def _failures(table: ScoreTable) -> str:
+    failed = []
+    for column in table.columns:
+        if count := sum((row, column) in table.grid.failures for row in table.grid.rows):
+            failed.append(f"{column.name} failed on {counted(count, 'problem')}")
     return f"{listed(failed)}." if failed else ""
 
 
-def _nulls(analysis: Analysis) -> str:
+def _null_alarms(analysis: Analysis) -> str:
     tested = [each for each in analysis.nulls if each.holm_p is not None]
     alarms: dict[str, list[str]] = {}
     for each in tested:
@@ -174,70 +146,76 @@ def _nulls(analysis: Analysis) -> str:
     return "No null problem raised an alarm." if tested else ""
 
 
-_MOST_NAMED = 13
+# The methods
 
 
-def classifiers_run(table: ScoreTable) -> Iterator[str | Cite]:
+def methods(analysis: Analysis, has_curves: bool) -> list[Paragraph]:
+    """Return the methods section, with a paragraph each on the classifiers, the problems and the statistics."""
+    table = analysis.table
+    experiment = [_classifiers(table), _problems(table, has_curves)] if table.metric else [_scores_from_file(table)]
+    paragraphs = (Paragraph(list(parts)) for parts in [*experiment, _statistics(analysis)])
+    return [paragraph for paragraph in paragraphs if paragraph.text]
+
+
+def _scores_from_file(table: ScoreTable) -> _Parts:
+    names, problems = listed(column.name for column in table.columns), counted(len(table.grid.rows), "problem")
+    yield f"We compared the scores of {names} on {problems}, using tbench {VERSION}. "
+    if table.lower_is_better:
+        yield "Lower scores are better. "
+
+
+def _classifiers(table: ScoreTable) -> _Parts:
+    """Say which classifiers were compared, where their results come from, and which parameters they had."""
     yield "We compared "
-    for place, column in enumerate(table.columns):
-        if place:
-            yield " and " if place == len(table.columns) - 1 else ", "
-        yield from citing(column.name, *keys_in(column.info.citation))
+    yield from _listed_parts([_cited(column.name, *_keys_in(column.info.citation)) for column in table.columns])
     yield ". "
-    yield from _seeds_and_origins(table)
-    if described := [f"{column.name}: {facts}" for column in table.columns if (facts := _parameters(column))]:
+    yield from _own_runs(table)
+    yield from _shipped_and_imported(table)
+    if described := [f"{column.name}: {text}" for column in table.columns if (text := _parameters(column))]:
         yield f"Their parameters, defaults included, were these. {'. '.join(described)}. "
     if dummies := [column.name for column in table.columns if column.info.dummy]:
         yield f"{listed(dummies)} {'is a dummy' if len(dummies) == 1 else 'are dummies'}, shown but never ranked. "
     for column in table.columns:
         yield from _tuning(table, column)
-    yield from _idle_capitals_rule(table)
+    yield from _unused_capitals_rule(table)
 
 
-def named_rows(table: ScoreTable, rows: Sequence[Row]) -> str:
-    """In a long list, a suite stands for all its problems."""
-    if len(rows) <= _MOST_NAMED:
-        return listed(row.name for row in rows)
-    names = []
-    for suite in dict.fromkeys(row.info.suite for row in rows):
-        own = [row.name for row in rows if row.info.suite == suite]
-        others = [row.name for row in table.grid.rows if row.info.suite == suite and row not in rows]
-        if suite and 2 * len(others) < len(own) - 2:
-            names.append(Labels(table).suite_title(suite) + (f" (except {listed(others)})" if others else ""))
-        else:
-            names += own
-    return listed(names)
-
-
-def _seeds_and_origins(table: ScoreTable) -> Iterator[str]:
-    imported = imported_columns(table)
+def _own_runs(table: ScoreTable) -> _Parts:
+    """Name the releases and seeds of the results that the user ran."""
     by_seeds: dict[tuple[int, ...], list[Row]] = {}
     releases = set()
     for row in table.grid.rows:
-        cells = table.results_on(row).items()
         own = [
-            r for each, cell in cells if each not in imported and (row, each) not in table.grid.shipped for r in cell
+            result
+            for column, results in table.results_on(row).items()
+            if not column.classifier.is_imported and (row, column) not in table.grid.shipped
+            for result in results
         ]
-        releases |= {result.versions.get("tbench", VERSION) for result in own}
         if own:
+            releases |= {result.versions.get("tbench", VERSION) for result in own}
             by_seeds.setdefault(tuple(sorted({result.seed for result in own})), []).append(row)
     if by_seeds:
-        seeds = (
-            named_seeds(seeds) + (f" on {named_rows(table, rows)}" if len(by_seeds) > 1 else "")
+        phrases = (
+            named_seeds(seeds) + (f" on {_named_problems(table, rows)}" if len(by_seeds) > 1 else "")
             for seeds, rows in by_seeds.items()
         )
-        yield f"We ran tbench {listed(sorted(releases))} with {'; '.join(seeds)}. "
+        yield f"We ran tbench {listed(sorted(releases))} with {'; '.join(phrases)}. "
+
+
+def _shipped_and_imported(table: ScoreTable) -> _Parts:
     if shipped := [column.name for column in table.columns if table.is_shipped(column)]:
         whose = "All classifiers have" if len(shipped) == len(table.columns) > 1 else f"For {listed(shipped)} we took"
         yield f"{whose} results that are shipped with tbench {VERSION}, made with {shipped_seeds(table)}. "
-    if seeds_imported := imported_seeds(table):
+    if seeds := imported_seeds(table):
+        names = listed(column.name for column in table.columns if column.classifier.is_imported)
         yield (
-            f"The predictions of {listed(column.name for column in imported)} were made elsewhere and imported, for "
-            f"the cases of {seeds_imported}; tbench did not see how they were made. "
+            f"The predictions of {names} were made elsewhere and imported, for the cases of {seeds}; tbench did not "
+            "see how they were made. "
         )
 
 
 def _parameters(column: Column) -> str:
+    """List the parameters that were not tuned, after the classifier's own name if it is shown under another."""
     tuned = dict(column.classifier.tuning)
     fixed = [f"{key}={_unquoted(value)}" for key, value in column.info.parameters.items() if key not in tuned]
     is_renamed = column.classifier.origin == "plugin" and not column.name.startswith(column.classifier.name)
@@ -245,104 +223,99 @@ def _parameters(column: Column) -> str:
 
 
 def _unquoted(value: str) -> str:
-    """A word, as it is typed on the command line."""
+    """Remove the quotation marks from a value that is one word, so that it reads as on the command line."""
     return re.sub(r"^'([A-Za-z][\w./-]*)'$", r"\1", value)
 
 
-def _tuning(table: ScoreTable, column: Column) -> Iterator[str]:
-    """A classifier's own search chooses values too, though tbench gave it none to choose among."""
-    cells = {row: cell for row, cell in table.results_of(column).items() if any(any(r.chosen or ()) for r in cell)}
-    if not cells:
+def _tuning(table: ScoreTable, column: Column) -> _Parts:
+    """Say how a classifier's parameters were tuned, by tbench or by its own search, and which values were chosen."""
+    tuned = {
+        row: results
+        for row, results in table.results_of(column).items()
+        if any(any(result.chosen or ()) for result in results)
+    }
+    if not tuned:
         return
-    grid = [f"{key} among {listed(short_paths(values))}" for key, values in column.classifier.tuning]
-    ways = dict.fromkeys(result.tuned_on for cell in cells.values() for result in cell if result.tuned_on)
-    how = f", by {listed(ways, 'or')}" if ways else ""
-    yield (
-        f"For {column.name} we chose {'; '.join(grid)}{how}. " if grid else f"{column.name} chose values itself{how}. "
-    )
+    criteria = dict.fromkeys(result.tuned_on for results in tuned.values() for result in results if result.tuned_on)
+    how = f", by {listed(criteria, 'or')}" if criteria else ""
+    if grid := [f"{key} among {listed(short_paths(values))}" for key, values in column.classifier.tuning]:
+        yield f"For {column.name} we chose {'; '.join(grid)}{how}. "
+    else:
+        yield f"{column.name} chose values itself{how}. "
     by_choice: dict[str, list[Row]] = {}
-    for row, cell in cells.items():
-        by_choice.setdefault(_choices(cell), []).append(row)
-    choices = (f"{choice} on {named_rows(table, rows)}" for choice, rows in by_choice.items())
+    for row, results in tuned.items():
+        by_choice.setdefault(_chosen_values(results), []).append(row)
+    choices = (f"{choice} on {_named_problems(table, rows)}" for choice, rows in by_choice.items())
     yield f"The values chosen were {'; '.join(choices)}. "
 
 
-def _choices(results: Sequence[Result]) -> str:
-    folds = (chosen for result in results for chosen in result.chosen or () if chosen)
-    counts = Counter(", ".join(f"{key}={value}" for key, value in chosen.items()) for chosen in folds)
+def _chosen_values(results: Sequence[Result]) -> str:
+    """Name the values that tuning chose, with the number of folds for each if the folds disagree."""
+    by_fold = (chosen for result in results for chosen in result.chosen or () if chosen)
+    counts = Counter(", ".join(f"{key}={value}" for key, value in chosen.items()) for chosen in by_fold)
     if len(counts) == 1:
         return next(iter(counts))
     return listed(f"{choice} ({counted(count, 'fold')})" for choice, count in counts.most_common())
 
 
-def _idle_capitals_rule(table: ScoreTable) -> Iterator[str]:
+def _unused_capitals_rule(table: ScoreTable) -> _Parts:
+    """Say where `drop_capitals` was on but did nothing, because the cases have no capitals."""
     with_rule = [each for each in table.columns if each.info.parameters.get("drop_capitals", "").lower() == "true"]
-    cells = (table.results_of(column) for column in with_rule)
-    idle = {row for by_row in cells for row, cell in by_row.items() if cell[0].has_capitals is False}
-    if idle:
-        rows = [row for row in table.grid.rows if row in idle]
-        where = "any problem" if len(rows) == len(table.grid.rows) > 1 else named_rows(table, rows)
+    without_capitals = {
+        row
+        for column in with_rule
+        for row, results in table.results_of(column).items()
+        if results[0].has_capitals is False
+    }
+    if rows := [row for row in table.grid.rows if row in without_capitals]:
+        where = "any problem" if len(rows) == len(table.grid.rows) > 1 else _named_problems(table, rows)
         yield (
             f"The rule of {listed(column.name for column in with_rule)} that drops words with capitals had nothing "
             f"to act on in {where}, since the cases have no capitals. "
         )
 
 
-Parts = Iterator[str | Cite]
-
-_FIDELITIES = {"partial": "only partly the original works", "stand-in": "stand-ins for the originals"}
-
-
-def methods(analysis: Analysis, has_curves: bool) -> list[Paragraph]:
-    table = analysis.table
-    what = [classifiers_run(table), _problems(table, has_curves)] if table.metric else [_scores_given(table)]
-    paragraphs = (Paragraph(list(parts)) for parts in [*what, _statistics(analysis)])
-    return [paragraph for paragraph in paragraphs if paragraph.text]
-
-
-def _scores_given(table: ScoreTable) -> Parts:
-    names, problems = listed(column.name for column in table.columns), counted(len(table.grid.rows), "problem")
-    yield f"We compared the scores of {names} on {problems}, using tbench {VERSION}. "
-    if table.lower_is_better:
-        yield "Lower scores are better. "
-
-
-def _problems(table: ScoreTable, has_curves: bool) -> Parts:
-    rows, labels = table.grid.rows, Labels(table)
-    suites = list(dict.fromkeys(row.info.suite for row in rows))
+def _problems(table: ScoreTable, has_curves: bool) -> _Parts:
+    """Say which problems were used, how close their texts are to the originals, and how they were split and cut."""
+    rows = table.grid.rows
     yield "We tested on "
-    for place, suite in enumerate(suites):
-        infos = list({row.problem: row.info for row in rows if row.info.suite == suite}.values())
-        if place:
-            yield " and " if place == len(suites) - 1 else ", "
-        owner = labels.suite_title(suite) if suite else "our own"
-        yield from citing(f"{counted(len(infos), 'problem')} of {owner}", *keys_in(*(info.citation for info in infos)))
+    yield from _listed_parts([_suite(table, suite) for suite in dict.fromkeys(row.info.suite for row in rows)])
     yield f", under {len(rows)} settings in all. " if len({row.problem for row in rows}) < len(rows) else ". "
-    for claim in dict.fromkeys(filter(None, map(_fidelity, rows))):
-        yield f"The texts of {named_rows(table, [row for row in rows if _fidelity(row) == claim])} are {claim}. "
+    for fidelity in dict.fromkeys(filter(None, map(_fidelity, rows))):
+        names = _named_problems(table, [row for row in rows if _fidelity(row) == fidelity])
+        yield f"The texts of {names} are {fidelity}. "
     for names, caution in cautions(table):
         yield f"A caution applies to {names}: {caution} "
-    designs: dict[str, list[Row]] = {}
+    by_protocol: dict[str, list[Row]] = {}
     for row in rows:
-        if cell := next(iter(table.results_on(row).values()), None):
-            designs.setdefault(_design(cell[0]), []).append(row)
-    for design, alike in designs.items():
-        yield f"We used {design}. " if len(designs) == 1 else f"For {named_rows(table, alike)} we used {design}. "
+        if results := next(iter(table.results_on(row).values()), None):
+            by_protocol.setdefault(_protocol(results[0]), []).append(row)
+    for protocol, alike in by_protocol.items():
+        who = "We" if len(by_protocol) == 1 else f"For {_named_problems(table, alike)} we"
+        yield f"{who} used {protocol}. "
     if has_curves and (others := table.grid.other_settings):
         seeds = sorted({seed for row in others for seed in table.grid.seeds[row]})
         yield f"The curves also draw on {counted(len(others), 'other setting')}, with {named_seeds(seeds)}. "
 
 
+def _suite(table: ScoreTable, suite: str | None) -> _Parts:
+    """Count the problems that come from a suite, and cite their sources."""
+    infos = {row.problem: row.info for row in table.grid.rows if row.info.suite == suite}.values()
+    owner = Labels(table).suite_title(suite) if suite else "our own"
+    return _cited(f"{counted(len(infos), 'problem')} of {owner}", *_keys_in(*(info.citation for info in infos)))
+
+
 def _fidelity(row: Row) -> str | None:
-    """A problem with a caution is not called exact: the caution speaks for it."""
+    """Say how close a problem's texts are to the originals. A problem with a caution is never called exact."""
     if row.info.fidelity != "exact" or row.info.cautions:
         return _FIDELITIES.get(row.info.fidelity or "")
     setting = row.setting
-    is_split_anew = setting.protocol or setting.folds or setting.dev or setting.train_works
-    return f"the original works{'' if is_split_anew else ' and split'}, in other transcriptions"
+    has_new_split = setting.protocol or setting.folds or setting.dev or setting.train_works
+    return f"the original works{'' if has_new_split else ' and split'}, in other transcriptions"
 
 
-def _design(result: Result) -> str:
+def _protocol(result: Result) -> str:
+    """Say how a result's works were split, and how they were cut into cases."""
     setting = result.trial.setting
     parts = [splitter_for(result.protocol, len(set(result.cases.fold))).description]
     if setting.dev:
@@ -353,52 +326,109 @@ def _design(result: Result) -> str:
 
 
 def _cases(pretext: Pretext) -> str:
-    form = "with case kept" if pretext.keep_case else "in lower case"
-    if not pretext.normalise and pretext.keep_case:
-        form = "exactly as published"
+    if not pretext.keep_case:
+        form = "in lower case"
+    else:
+        form = "with case kept" if pretext.normalise else "exactly as published"
     if pretext.whole_works:
         return f"whole works as cases, {form}"
     where = "after joining works" if pretext.join else "within works"
     return f"cases cut at a line end after {pretext.case_size:,} bytes, {where}, {form}"
 
 
-def _statistics(analysis: Analysis) -> Parts:
+def _statistics(analysis: Analysis) -> _Parts:
+    """Describe and cite the intervals and tests that the report holds."""
     table = analysis.table
     if table.covered:
-        yield f"Means and ranks are of {Labels(table).measure} on {named_rows(table, table.covered)}. "
+        yield f"Means and ranks are of {Labels(table).metric} on {_named_problems(table, table.covered)}. "
     if table.metric == "official":
         yield from (f"{note} " for note in official_notes([row.info for row in table.grid.rows]))
     yield from (f"{note} " for note in (*unit_notes(table), *family_notes(table)))
     if not analysis.why_untestable:
-        yield from _across_problems(analysis)
+        yield from _tests_across_problems(analysis)
+
     within = analysis.within.values()
-    used: list[Procedure | None] = [each.interval_method for each in within]
-    used += [each.test_method for each in within] + [each.test_method for each in analysis.nulls]
-    for procedure in dict.fromkeys(filter(None, used)):
-        yield from citing(procedure.description, *procedure.citations)
+    procedures: list[Procedure | None] = [each.interval_method for each in within]
+    procedures += [each.test_method for each in within] + [each.test_method for each in analysis.nulls]
+    for procedure in dict.fromkeys(filter(None, procedures)):
+        yield from _cited(procedure.description, *procedure.citations)
         yield ". "
     if any(each.interval_method for each in within):
         yield f"These intervals are at {confidence_level(analysis.alpha)}. "
     if any(each.pairs for each in within) or any(each.test_method for each in analysis.nulls):
-        yield from citing("Holm's correction", "holm1979")
+        yield from _cited("Holm's correction", "holm1979")
         yield " covers the tests within a problem"
         yield ", or all those on null problems. " if analysis.nulls else ". "
     if table.sds:
         yield "Seeds were averaged and the variance between them was added; they never count as further works. "
-    if short := [row for row, each in analysis.within.items() if each.why_untestable]:
-        yield f"There are too few test works for intervals on {named_rows(table, short)}. "
+    if too_small := [row for row, each in analysis.within.items() if each.why_untestable]:
+        yield f"There are too few test works for intervals on {_named_problems(table, too_small)}. "
 
 
-def _across_problems(analysis: Analysis) -> Parts:
-    among = f"{analysis.focus.name} and each other classifier" if analysis.focus else "all pairs of classifiers"
-    yield from citing("Across problems", "demsar2006")
-    yield from citing(", our conclusions rest on two-sided Wilcoxon signed-rank tests", "wilcoxon1945")
-    yield from citing(f" between {among}, with Holm's correction", "holm1979")
+def _tests_across_problems(analysis: Analysis) -> _Parts:
+    pairs = f"{analysis.focus.name} and each other classifier" if analysis.focus else "all pairs of classifiers"
+    yield from _cited("Across problems", "demsar2006")
+    yield from _cited(", our conclusions rest on two-sided Wilcoxon signed-rank tests", "wilcoxon1945")
+    yield from _cited(f" between {pairs}, with Holm's correction", "holm1979")
     yield (
         f", at level {analysis.alpha:g}. The ranks of ties are split between the two sides, and of an odd number of "
         "ties one is dropped. A mean difference has Student's interval. "
     )
-    yield from citing("We also report Friedman's test", "friedman1937")
-    yield from citing(" with the Iman-Davenport statistic", "iman1980")
-    yield from citing(", and Nemenyi's critical difference", "nemenyi1963")
+    yield from _cited("We also report Friedman's test", "friedman1937")
+    yield from _cited(" with the Iman-Davenport statistic", "iman1980")
+    yield from _cited(", and Nemenyi's critical difference", "nemenyi1963")
     yield ". "
+
+
+def _named_problems(table: ScoreTable, rows: Sequence[Row]) -> str:
+    """List some of the table's problems. In a long list, a suite with few exceptions is named as a whole."""
+    if len(rows) <= _MAX_PROBLEMS_NAMED:
+        return listed(row.name for row in rows)
+    names = []
+    for suite in dict.fromkeys(row.info.suite for row in rows):
+        included = [row.name for row in rows if row.info.suite == suite]
+        excluded = [row.name for row in table.grid.rows if row.info.suite == suite and row not in rows]
+        if suite and 2 * len(excluded) < len(included) - 2:
+            names.append(Labels(table).suite_title(suite) + (f" (except {listed(excluded)})" if excluded else ""))
+        else:
+            names += included
+    return listed(names)
+
+
+def _listed_parts(items: Sequence[_Parts]) -> _Parts:
+    """Join items that may hold citations as a sentence would: "a, b and c"."""
+    for index, item in enumerate(items):
+        if index:
+            yield " and " if index == len(items) - 1 else ", "
+        yield from item
+
+
+# Citations
+
+
+def bibliography(table: ScoreTable, paragraphs: Iterable[Paragraph]) -> str:
+    """Return the BibTeX of just those works that the paragraphs cite, in the order of their first citations."""
+    sources = [
+        resources.files(__package__).joinpath("statistics.bib").read_text("utf-8"),
+        *(row.info.citation for row in table.grid.rows),
+        *(column.info.citation for column in table.columns),
+    ]
+    entries = {key: entry.strip() for source in sources for entry, key in _BIBTEX_ENTRY.findall(source)}
+    cites = (part for paragraph in paragraphs for part in paragraph.parts if isinstance(part, Cite))
+    keys = dict.fromkeys(key for cite in cites for key in cite.keys)
+    return "".join(f"{_with_year(entries[key])}\n\n" for key in keys)
+
+
+def _cited(text: str, *keys: str) -> _Parts:
+    yield text
+    if keys:
+        yield Cite(list(dict.fromkeys(keys)))
+
+
+def _keys_in(*bibtex: str) -> list[str]:
+    return [key for source in bibtex for _, key in _BIBTEX_ENTRY.findall(source)]
+
+
+def _with_year(entry: str) -> str:
+    """Give an undated entry the year "n.d.", because an author-year style stops at an entry without one."""
+    return entry if _BIBTEX_YEAR.search(entry) else entry.replace(",", ",\n  year = {n.d.},", 1)

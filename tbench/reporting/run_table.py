@@ -1,9 +1,9 @@
-"""The table that a run prints. It needs none of the heavy libraries."""
+"""The tables that `tbench run` prints. A Markov run imports this module, so it imports no heavy library."""
 
 import textwrap
 from collections.abc import Callable, Hashable, Sequence
-from statistics import fmean, stdev
 
+from tbench.compare.run_summary import SeedMean, mean_over_problems, seed_mean
 from tbench.errors import counted
 from tbench.naming import path_endings
 from tbench.runner.outcome import Outcome
@@ -14,78 +14,84 @@ FIDELITY_NOTE = (
     "authors or works; stand-in = other texts of the same kind. None of these are the original files."
 )
 _HEADER = ("Problem", "Fidelity", "Cases", "Correct", "Accuracy", "Balanced", "Chance", "Rank")
+_SCORE_FIELDS = ("accuracy", "balanced_accuracy")
+
+
+def run_tables(outcomes: Sequence[Outcome]) -> str:
+    """Return a table for each suite and classifier, with a row for each problem and setting, and then the notes."""
+    parts = []
+    for of_suite in grouped(outcomes, lambda each: each.problem.suite):
+        for of_classifier in grouped(of_suite, lambda each: each.classifier.name):
+            parts += [_title(of_classifier[0]), _table(of_classifier)]
+    return "\n\n".join([*parts, _notes(outcomes)])
 
 
 def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], Hashable]) -> list[list[Outcome]]:
+    """Group the outcomes that have the same key, in the order in which the keys first appear."""
     groups: dict[Hashable, list[Outcome]] = {}
     for outcome in outcomes:
         groups.setdefault(key(outcome), []).append(outcome)
     return list(groups.values())
 
 
-def run_tables(outcomes: Sequence[Outcome]) -> str:
-    """A table for each suite and classifier, with a line for each problem and setting."""
-    parts = []
-    for in_suite in grouped(outcomes, lambda each: each.problem.suite):
-        for own in grouped(in_suite, lambda each: each.classifier.name):
-            parts.append(f"{_title(own)}\n\n{_table(own)}")
+def _title(outcome: Outcome) -> str:
+    remarks = ["dummy"] if outcome.classifier.dummy else []
+    if outcome.trial.classifier.is_imported:
+        remarks.append("imported")
+    if tuning := outcome.trial.classifier.tuning:
+        remarks.append(f"tuned over {' and '.join(key for key, _ in tuning)}")
+    name = outcome.classifier.name + (f" ({', '.join(remarks)})" if remarks else "")
+    return one_line(f"{name} on {outcome.problem.suite or 'your problems'}")
+
+
+def _table(outcomes: list[Outcome]) -> str:
+    """Return one classifier's table: the real problems, their mean, and then the null problems."""
+    groups = grouped(outcomes, lambda each: (each.trial.problem, each.trial.setting))
+    endings = path_endings([(first.problem.name, first.trial.problem.path) for first, *_ in groups])
+    real_rows: list[list[str]] = []
+    null_rows: list[list[str]] = []
+    for by_seed, ending in zip(groups, endings, strict=True):
+        (null_rows if by_seed[0].problem.is_null else real_rows).append(_row(by_seed, ending))
+
+    scored = [group for group in groups if not group[0].problem.is_null and all(each.status == "ok" for each in group)]
+    # A mean over several settings of one problem would stand for nothing.
+    has_mean = len({group[0].trial.problem for group in scored}) == len(scored) > 1
+    lines: list[list[str] | None] = []
+    for section in (real_rows, [_mean_row(scored)] if has_mean else [], null_rows):
+        if lines and section:
+            lines.append(None)  # A rule.
+        lines += section
+    return plain_table(_HEADER, lines, left=2)
+
+
+def _row(by_seed: list[Outcome], path_ending: str) -> list[str]:
+    """Return the row of one problem and setting. `path_ending` tells it from other problems of the same name."""
+    info = by_seed[0].problem.marked(path_ending)
+    words = [f"{info.full_name} (null)" if info.is_null else info.full_name, info.fidelity or "-"]
+    if status := next((each.status for each in by_seed if each.status != "ok"), None):
+        return [*words, "", "", status, "", "", ""]
+    counts = [f"{round(seed_mean(by_seed, field).mean, 1):.12g}" for field in ("cases", "correct")]
+    scores = [_percent(seed_mean(by_seed, field)) for field in _SCORE_FIELDS]
+    has_ranks = all(each.figures.mean_rank is not None for each in by_seed)
+    rank = f"{seed_mean(by_seed, 'mean_rank').mean:.2f}" if has_ranks else "-"
+    return [*words, *counts, *scores, f"{by_seed[0].figures.chance:.1%}", rank]
+
+
+def _mean_row(problems: list[list[Outcome]]) -> list[str]:
+    scores = [_percent(mean_over_problems(problems, field)) for field in _SCORE_FIELDS]
+    return [f"Mean of {counted(len(problems), 'problem')}", "", "", "", *scores, "", ""]
+
+
+def _percent(score: SeedMean) -> str:
+    return f"{score.mean:.1%}" + ("" if score.sd is None else f" ± {100 * score.sd:.1f}")
+
+
+def _notes(outcomes: Sequence[Outcome]) -> str:
     notes = ["Chance is one in the number of classes. Rank is the true class's mean rank, from 0."]
-    if len(seeds := list(dict.fromkeys(each.trial.seed for each in outcomes))) > 1:
+    seeds = list(dict.fromkeys(each.trial.seed for each in outcomes))
+    if len(seeds) > 1:
         notes.append(f"Figures are means over the seeds {', '.join(map(str, seeds))}, ± the standard deviation.")
     if any(each.problem.fidelity for each in outcomes):
         notes.append(FIDELITY_NOTE)
     notes += dict.fromkeys(f"{each.problem.name}: {caution}" for each in outcomes for caution in each.problem.cautions)
-    return "\n\n".join([*parts, textwrap.fill(one_line(" ".join(notes)), 100)])
-
-
-def _title(own: list[Outcome]) -> str:
-    first = own[0]
-    marks = ["dummy"] if first.classifier.dummy else []
-    if first.trial.classifier.is_imported:
-        marks.append("imported")
-    if tuning := first.trial.classifier.tuning:
-        marks.append(f"tuned over {' and '.join(key for key, _ in tuning)}")
-    name = first.classifier.name + (f" ({', '.join(marks)})" if marks else "")
-    return one_line(f"{name} on {first.problem.suite or 'your problems'}")
-
-
-def _table(outcomes: list[Outcome]) -> str:
-    cells = grouped(outcomes, lambda each: (each.trial.problem, each.trial.setting))
-    endings = path_endings([(first.problem.name, first.trial.problem.path) for first, *_ in cells])
-    real, null = (
-        [_line(cell, ending) for cell, ending in zip(cells, endings, strict=True) if cell[0].problem.is_null == is_null]
-        for is_null in (False, True)
-    )
-    scored = [cell for cell in cells if not cell[0].problem.is_null and all(each.status == "ok" for each in cell)]
-    # A mean over several settings of one problem would stand for nothing.
-    has_mean = len({cell[0].trial.problem for cell in scored}) == len(scored) > 1
-    sections = [real, [_mean_line(scored)] if has_mean else [], null]
-    lines = [line for section in sections if section for line in (None, *section)][1:]
-    return plain_table(_HEADER, lines, left=2)
-
-
-def _line(cell: list[Outcome], ending: str) -> list[str]:
-    info = cell[0].problem.marked(ending)
-    start = [f"{info.full_name} (null)" if info.is_null else info.full_name, info.fidelity or "-"]
-    if status := next((each.status for each in cell if each.status != "ok"), None):
-        return [*start, "", "", status, "", "", ""]
-    cases, correct = (f"{round(fmean(_values(cell, key)), 1):.12g}" for key in ("cases", "correct"))
-    shares = [_percent(_values(cell, key)) for key in ("accuracy", "balanced_accuracy")]
-    rank = "-" if any(each.figures.mean_rank is None for each in cell) else f"{fmean(_values(cell, 'mean_rank')):.2f}"
-    return [*start, cases, correct, *shares, _percent(_values(cell, "chance")[:1]), rank]
-
-
-def _mean_line(cells: list[list[Outcome]]) -> list[str]:
-    means = [
-        _percent([fmean(by_seed) for by_seed in zip(*(_values(cell, key) for cell in cells), strict=True)])
-        for key in ("accuracy", "balanced_accuracy")
-    ]
-    return [f"Mean of {counted(len(cells), 'problem')}", "", "", "", *means, "", ""]
-
-
-def _values(cell: list[Outcome], figure: str) -> list[float]:
-    return [getattr(each.figures, figure) for each in cell]
-
-
-def _percent(by_seed: list[float]) -> str:
-    return f"{fmean(by_seed):.1%}" + (f" ± {100 * stdev(by_seed):.1f}" if len(by_seed) > 1 else "")
+    return textwrap.fill(one_line(" ".join(notes)), 100)

@@ -1,0 +1,145 @@
+"""The notes under a table of scores: what it covers, what its marks mean, and what a reader must be warned of."""
+
+from collections.abc import Iterator, Sequence
+
+from tbench.compare.scores import ScoreTable
+from tbench.errors import counted, first_few
+from tbench.metrics import official_notes
+from tbench.reporting.blocks import applicable, listed
+from tbench.reporting.run_table import FIDELITY_NOTE
+
+DUMMIES_NOTE = "Dummies enter no mean, rank or test."
+_MAX_NAMED = 12
+
+
+def all_notes(table: ScoreTable) -> list[str]:
+    """Return every note that applies to the table, in the order in which they are shown."""
+    infos = [row.info for row in table.grid.rows]
+    has_variants = any(info.variant for info in infos)
+    general = {
+        "Null problems have arbitrary classes, and enter no mean, rank or test of classifiers.": table.null_rows,
+        "A name with brackets was run with other settings or texts, and is not the standard problem.": has_variants,
+        FIDELITY_NOTE: any(info.fidelity for info in infos),
+    }
+    return [
+        *coverage_notes(table),
+        *_failure_notes(table),
+        *seed_notes(table),
+        *classifier_notes(table),
+        *unit_notes(table),
+        *(official_notes(infos) if table.metric == "official" else []),
+        *applicable(general),
+        *caution_notes(table),
+        *table.grid.notes,
+    ]
+
+
+def coverage_notes(table: ScoreTable) -> Iterator[str]:
+    """Say which problems and classifiers the means, ranks and tests cover, and which they leave out."""
+    if not table.covered:
+        yield "There are no means or ranks, because no real problem has a score from every classifier."
+        return
+    if left_out := [row.name for row in table.real_rows if row not in table.covered]:
+        covered = [row.name for row in table.covered]
+        kept = ", ".join(covered) if len(covered) <= _MAX_NAMED else counted(len(covered), "problem")
+        yield (
+            f"Means, ranks and tests cover only {kept}. They leave out {first_few(left_out, 2 * _MAX_NAMED)}, where "
+            "a classifier is missing or failed."
+        )
+    elif len(table.covered) > 1:
+        yield f"Means and ranks cover {counted(len(table.covered), 'problem')}."
+    yield from family_notes(table)
+    if unranked := [column.name for column in table.columns if not column.info.dummy and column not in table.ranked]:
+        yield f"Not ranked, for want of any score: {', '.join(unranked)}."
+
+
+def family_notes(table: ScoreTable) -> Iterator[str]:
+    """Name the problems that share texts, and so count as one."""
+    if related := [listed(row.name for row in family) for family in table.families if len(family) > 1]:
+        yield f"Problems that share texts are averaged, and count once in mean ranks and tests: {'; '.join(related)}."
+
+
+def _failure_notes(table: ScoreTable) -> Iterator[str]:
+    for column in table.columns:
+        by_reason: dict[str, list[str]] = {}
+        for row in table.grid.rows:
+            if (reason := table.grid.failures.get((row, column))) is not None:
+                by_reason.setdefault(reason, []).append(row.name)
+        for reason, names in by_reason.items():
+            yield f"{column.name} failed on {first_few(names, _MAX_NAMED)}: {reason}."
+
+
+def seed_notes(table: ScoreTable) -> Iterator[str]:
+    """Name the seeds behind the standard deviations, with their problems unless all problems have the same seeds."""
+    by_seeds: dict[tuple[int, ...], list[str]] = {}
+    for row in table.grid.rows:
+        if len(seeds := table.grid.seeds.get(row, [])) > 1:
+            by_seeds.setdefault(tuple(seeds), []).append(row.name)
+    if by_seeds and table.sds:
+        phrases = (
+            named_seeds(seeds) + (f" on {first_few(names, _MAX_NAMED)}" if len(names) < len(table.grid.rows) else "")
+            for seeds, names in by_seeds.items()
+        )
+        yield f"A score with ± is the mean and standard deviation over {'; '.join(phrases)}."
+
+
+def classifier_notes(table: ScoreTable) -> Iterator[str]:
+    """Explain the marks on classifiers' names, and count each classifier's unanswered cases."""
+    if shipped := shipped_seeds(table):
+        yield f"† Some or all of these results were shipped with tbench ({shipped}), and not run here."
+    if imported := imported_seeds(table):
+        yield f"‡ Imported predictions ({imported}): tbench did not see how they were made."
+    if any(column.info.dummy for column in table.columns):
+        yield DUMMIES_NOTE
+    if unanswered := [f"{column.name} {count:,}" for column in table.columns if (count := table.unanswered(column))]:
+        summed = ", summed over seeds" if table.sds else ""
+        yield f"Unanswered {table.unit}s count as wrong{summed}: {', '.join(unanswered)}."
+
+
+def unit_notes(table: ScoreTable) -> Iterator[str]:
+    """Explain how works are scored, if the table scores works and not cases."""
+    if table.unit != "work":
+        return
+    yield "Each test work is scored once, by its cases' summed scores, or else by their votes."
+    joined = []
+    for row in table.grid.rows:
+        results = next(iter(table.results_on(row).values()), None)
+        if results and results[0].pretext.join and not results[0].pretext.whole_works:
+            joined.append(row.name)
+    if joined:
+        yield (
+            f"Works were joined in {first_few(joined, _MAX_NAMED)}: a case counts for the work that gave it most "
+            "bytes, so a short work may have no score."
+        )
+
+
+def caution_notes(table: ScoreTable) -> list[str]:
+    """Explain the § beside each problem that carries a caution."""
+    return [f"§ {names}: {caution}" for names, caution in cautions(table)]
+
+
+def cautions(table: ScoreTable) -> list[tuple[str, str]]:
+    """Return a pair for each caution: the names of the problems that it applies to, and its text."""
+    names: dict[str, list[str]] = {}
+    for row in table.grid.rows:
+        for caution in row.info.cautions:
+            names.setdefault(caution, []).append(row.info.name)
+    return [(listed(dict.fromkeys(problems)), caution) for caution, problems in names.items()]
+
+
+def shipped_seeds(table: ScoreTable) -> str:
+    """Name the seeds of the table's shipped results, or return "" if it has none."""
+    cells = ((row, column) for row in table.grid.rows for column in table.columns)
+    return named_seeds(sorted({table.grid.results[cell][0].seed for cell in cells if cell in table.grid.shipped}))
+
+
+def imported_seeds(table: ScoreTable) -> str:
+    """Name the seeds of the table's imported results, or return "" if it has none."""
+    imported = (column for column in table.columns if column.classifier.is_imported)
+    cells = (results for column in imported for results in table.results_of(column).values())
+    return named_seeds(sorted({result.seed for results in cells for result in results}))
+
+
+def named_seeds(seeds: Sequence[int]) -> str:
+    """Name seeds as a sentence would: "seed 0", or "seeds 0, 1 and 2". No seeds give an empty string."""
+    return f"{'seed' if len(seeds) == 1 else 'seeds'} {listed(map(str, seeds))}" if seeds else ""
