@@ -93,6 +93,9 @@ def test_text_from_the_environment_is_hidden_and_reproduced(cli, essays, monkeyp
         {"options": {"inner": {"password": f"it's {SECRET}"}}},
         {"url": f"https://me:{SECRET}@example.invalid/v1"},
         {"url": f"https://example.invalid/v1?model=a&key={SECRET}"},
+        {"url": f"https://example.invalid/weights?expires=1&sig={SECRET}"},
+        {"api_key_backup": SECRET},
+        {"jwt": SECRET},
     ],
 )
 def test_a_parameter_that_is_named_like_a_secret_is_hidden_at_any_depth(essays, parameters):
@@ -116,6 +119,52 @@ def test_ordinary_parameters_are_shown(cli, essays, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("variable", "value", "made", "shown"),
+    [
+        ("PROFILE", "balanced", "Llm(extra='balanced')", "'balanced'"),
+        ("STAGE", "transformer", "Llm(extra='columntransformer')", "'columntransformer'"),
+        ("SLURM_JOB_NAME", "second-try", "Llm(extra='second-try')", "'second-try'"),
+        ("UNUSED", "", "Llm(extra={'oov_token': '<OOV>'})", "{'oov_token': '<OOV>'}"),
+        ("UNUSED", "", "Llm(extra={'api_key_env': 'MY_KEY'})", "{'api_key_env': 'MY_KEY'}"),
+    ],
+)
+def test_a_value_that_only_resembles_a_secret_is_shown(cli, monkeypatch, variable, value, made, shown):
+    monkeypatch.setenv(variable, value)
+    assert cli("show --format json", llm(made)).json["parameters"]["extra"] == shown
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "made"),
+    [
+        ("PLAIN", "swordfish", "Llm(extra='user_' + os.environ['PLAIN'])"),
+        ("PLAIN", SECRET, f"Llm(extra=os.environ.get('PLAIN', {SECRET!r}))"),
+        ("PASSWORD", "mackerel", "Llm(extra=os.environ.get('PASSWORD', 'mackerel'))"),
+        ("LC_SENT_BY_SSH", SECRET, "Llm(extra=os.environ['LC_SENT_BY_SSH'])"),
+    ],
+)
+def test_a_variable_that_only_resembles_an_ordinary_one_is_hidden(cli, monkeypatch, variable, value, made):
+    monkeypatch.setenv(variable, value)
+    shown = cli("show --format json", llm(made)).json["parameters"]["extra"]
+    assert value not in shown and "<hidden-" in shown
+
+
+def test_a_built_ins_default_is_shown_whatever_the_environment_holds(cli, monkeypatch):
+    monkeypatch.setenv("MODEL", "FacebookAI/roberta-base")
+    assert cli("show transformer --format json").json["parameters"]["model"] == "'FacebookAI/roberta-base'"
+
+
+def test_a_password_that_is_a_common_word_does_not_garble_messages(cli, monkeypatch):
+    monkeypatch.setenv("DB_PASSWORD", "file")
+    cli("attribute --known absent absent.txt").refuses("no such file")
+
+
+def test_a_run_without_secrets_makes_no_slow_hash(cli, essays, monkeypatch):
+    monkeypatch.setenv("SOME_API_KEY", SECRET + "-unused")
+    monkeypatch.delattr("hashlib.pbkdf2_hmac")
+    assert cli("run -c markov -p essays --debug").status == 0
+
+
+@pytest.mark.parametrize(
     "arguments",
     [
         ["-c", f"llm.py:api_key={SECRET}"],
@@ -131,7 +180,7 @@ def test_a_typed_secret_is_not_stored_and_reproduce_says_how_to_give_it(cli, ess
     assert cli("report", *arguments[:2]).status == 0
     outcome = cli("reproduce paper")
     assert outcome.status == 1 and "Put that secret in an environment variable" in outcome.out
-    monkeypatch.setenv("ANY", SECRET)
+    monkeypatch.setenv("ANY", f"{SECRET}\n")  # As when it is read from a file.
     outcome = cli("reproduce paper")
     assert outcome.status == 0 and "Planted" not in outcome.out + outcome.err
 

@@ -18,7 +18,7 @@ from tbench.errors import TbenchError, first_few, suggest
 from tbench.hashing import digest
 from tbench.plugins import estimators
 from tbench.plugins.registry import Reference, name_key
-from tbench.privacy import hide, remember
+from tbench.privacy import hide, remember, remember_defaults, remember_words
 
 
 def is_classifier(candidate: object) -> bool:
@@ -108,6 +108,10 @@ class Plugin:
             remember(getattr(owner, "__dict__", {}))
         self.is_factory = inspect.isclass(self.target) or (callable(self.target) and not is_classifier(self.target))
         self._signature = inspect.signature(self.target).parameters if self.is_factory else {}
+        if reference.built_in:
+            remember_defaults(parameter.default for parameter in self._signature.values())
+        elif reference.path:
+            remember_words(reference.path.read_text("utf-8", errors="replace"))
         try:
             self.example = self.make(0)
         except (TypeError, ValueError) as error:
