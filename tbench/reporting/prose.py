@@ -16,7 +16,7 @@ from tbench.errors import counted
 from tbench.metrics import official_notes
 from tbench.model import Pretext
 from tbench.model_selection.splitters import splitter_for
-from tbench.privacy import short_paths
+from tbench.paths import short_paths
 from tbench.reporting.blocks import Cite, Paragraph, confidence_level, listed
 from tbench.reporting.labels import Labels
 from tbench.reporting.notes import cautions, family_notes, imported_seeds, named_seeds, shipped_seeds, unit_notes

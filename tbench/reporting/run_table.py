@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from tbench.compare.run_summary import SeedMean, mean_over_problems, seed_mean
 from tbench.errors import counted
-from tbench.naming import path_endings
+from tbench.paths import path_endings
 from tbench.runner.outcome import Outcome
 from tbench.terminal import one_line, plain_table
 
