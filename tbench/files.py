@@ -1,7 +1,8 @@
-"""Reading users' files, writing files whole, and where the cache lives."""
+"""Read users' files as text, within a limit of size, and write files so that none is ever left half written."""
 
 import codecs
 import io
+import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -17,53 +18,34 @@ MEGABYTE = 1_000_000
 FILE_LIMIT = 500 * MEGABYTE
 PACKED_SUFFIXES = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+# The files that were taken for Windows-1252, as the keys of a dict, which keeps their order.
 _guessed: ContextVar[dict[str, None] | None] = ContextVar("guessed", default=None)
 
 
-def cache_folder() -> Path:
-    if chosen := os.environ.get("TBENCH_CACHE"):
-        return Path(chosen).expanduser()
-    import platformdirs
-
-    return platformdirs.user_cache_path("tbench")
+def read_text(path: Path, encoding: str | None = None, limit: int = FILE_LIMIT) -> str:
+    """Return a file's text, as `decode` gives it."""
+    return decode(read_bytes(path, limit), path, encoding)
 
 
-@contextmanager
-def _staged(path: Path) -> Iterator[Path]:
-    """Give a hidden path to write to, which replaces `path` unless an exception is raised."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.urandom(8).hex()}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    except OSError as error:
-        if error.filename in (None, str(partial)):
-            error.filename = str(path)
-        raise
-    finally:
-        partial.unlink(missing_ok=True)
+def read_unpacked_text(path: Path, encoding: str | None = None) -> str:
+    """Return the text of a file that may be packed by gzip, bzip2 or xz. The limit holds after unpacking too."""
+    data = read_bytes(path)
+    if module := PACKED_SUFFIXES.get(path.suffix.lower()):
+        import lzma
+        import zlib
 
-
-@contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that appears under its name only when all of it has been written."""
-    with _staged(path) as partial, partial.open("wb") as stream:
-        yield stream
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    with written_whole(path) as stream:
-        stream.write(data)
-
-
-def write_together(files: Mapping[Path, bytes]) -> None:
-    """Replace no file until all are on the disk, and then replace them in order. A full disk thus changes none."""
-    with ExitStack() as stack:
-        for path, data in reversed(list(files.items())):
-            stack.enter_context(_staged(path)).write_bytes(data)
+        try:
+            with import_module(module).open(io.BytesIO(data)) as stream:
+                data = stream.read(FILE_LIMIT + 1)
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            raise TbenchError(f"{path}: can't be unpacked ({error}). Download it again.") from None
+        if len(data) > FILE_LIMIT:
+            raise TbenchError(f"{path}: unpacked, it is over the limit of {FILE_LIMIT // MEGABYTE} MB.")
+    return decode(data, path, encoding)
 
 
 def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes:
+    """Return a file's bytes. Raise an error if it is absent, is no regular file, or has more bytes than the limit."""
     if not path.is_file():
         raise TbenchError(f"{path}: {'not a regular file' if path.exists() else 'no such file'}.")
     if (size := path.stat().st_size) > limit:
@@ -72,7 +54,10 @@ def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes:
 
 
 def decode(data: bytes, origin: object, encoding: str | None = None) -> str:
-    """Text with LF line ends. With no encoding given, it must have a BOM, or be UTF-8 or else Windows-1252."""
+    """Return the bytes as text with LF line ends. Raise an error that names the `origin` if they are not text.
+
+    Unless an encoding is given, they must have a byte-order mark, or be UTF-8 or else Windows-1252.
+    """
     if encoding is None:
         text = _decode_unnamed(data, origin)
     else:
@@ -83,8 +68,10 @@ def decode(data: bytes, origin: object, encoding: str | None = None) -> str:
         except UnicodeError as error:
             raise TbenchError(f"{origin}: not {encoding} text ({error}). Name its true --encoding.") from None
     if text is None or "\0" in text:
-        line = text and text.count("\n", 0, text.index("\0")) + 1
-        cause = f", for line {line} holds a NUL character" if line else ""
+        cause = ""
+        if text:
+            line = text.count("\n", 0, text.index("\0")) + 1
+            cause = f", for line {line} holds a NUL character"
         raise TbenchError(
             f"{origin}: not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}{cause}. "
             "If it is text, name its encoding with --encoding, such as latin-1, cp1251 or utf-16-le."
@@ -94,8 +81,7 @@ def decode(data: bytes, origin: object, encoding: str | None = None) -> str:
 
 
 def _decode_unnamed(data: bytes, origin: object) -> str | None:
-    import logging
-
+    """Return the text of bytes whose encoding was not given, or None if they are in none of those that are tried."""
     from bs4.dammit import UnicodeDammit
 
     if data in _EMPTY:  # UnicodeDammit takes an empty text for a failure.
@@ -113,7 +99,10 @@ def _decode_unnamed(data: bytes, origin: object) -> str | None:
 
 @contextmanager
 def one_encoding_notice() -> Iterator[dict[str, None]]:
-    """Name all the files that were read as Windows-1252 within this at its end. Any other code page passes for it."""
+    """At the end of the block, give one notice that names all the files that were read as Windows-1252 within it.
+
+    The user must be told, because most other code pages pass for that one. Of nested blocks, the outermost tells.
+    """
     if (outer := _guessed.get()) is not None:
         yield outer
         return
@@ -130,22 +119,46 @@ def one_encoding_notice() -> Iterator[dict[str, None]]:
             )
 
 
-def read_text(path: Path, encoding: str | None = None, limit: int = FILE_LIMIT) -> str:
-    return decode(read_bytes(path, limit), path, encoding)
+def write_whole(path: Path, data: bytes) -> None:
+    """Write a file that appears under its name only when it is complete."""
+    with written_whole(path) as stream:
+        stream.write(data)
 
 
-def read_unpacked_text(path: Path, encoding: str | None = None) -> str:
-    """As `read_text`, but the file may be packed by gzip, bzip2 or xz."""
-    data = read_bytes(path)
-    if module := PACKED_SUFFIXES.get(path.suffix.lower()):
-        import lzma
-        import zlib
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that appears under its name only when all of it has been written."""
+    with _staged(path) as partial, partial.open("wb") as stream:
+        yield stream
 
-        try:
-            with import_module(module).open(io.BytesIO(data)) as stream:
-                data = stream.read(FILE_LIMIT + 1)
-        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-            raise TbenchError(f"{path}: can't be unpacked ({error}). Download it again.") from None
-        if len(data) > FILE_LIMIT:
-            raise TbenchError(f"{path}: unpacked, it is over the limit of {FILE_LIMIT // MEGABYTE} MB.")
-    return decode(data, path, encoding)
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Replace no file until all are on the disk, and then replace them in order. A full disk thus changes none."""
+    with ExitStack() as stack:
+        for path, data in reversed(list(files.items())):
+            stack.enter_context(_staged(path)).write_bytes(data)
+
+
+@contextmanager
+def _staged(path: Path) -> Iterator[Path]:
+    """Yield a hidden path to write to, which replaces `path` unless an exception is raised."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.urandom(8).hex()}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def cache_folder() -> Path:
+    """Return the folder named by TBENCH_CACHE, or else the platform's usual one."""
+    if chosen := os.environ.get("TBENCH_CACHE"):
+        return Path(chosen).expanduser()
+    import platformdirs
+
+    return platformdirs.user_cache_path("tbench")

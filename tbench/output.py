@@ -1,7 +1,8 @@
-"""The rule for writing: tbench replaces only what it wrote itself, nobody has edited, and it can make again.
+"""Write a command's output without destroying a user's files.
 
-`--overwrite` lifts the rule, but nothing lets a command replace its own input. An output folder holds a hidden
-manifest, which lists the name and SHA-256 digest of each file that each command wrote there.
+tbench replaces only what it wrote itself, nobody has edited, and it can make again. `--overwrite` lifts that rule, but
+nothing lets a command replace its own input. An output folder holds a hidden manifest, which lists the name and SHA-256
+digest of each file that each command wrote there.
 """
 
 import os
@@ -18,7 +19,7 @@ from tbench.terminal import notify
 MANIFEST = ".tbench-output.json"
 _MOST_NAMED = 40
 
-Manifest = dict[str, dict[str, str]]
+_Manifest = dict[str, dict[str, str]]
 """Each command's files, as a digest for each name."""
 
 
@@ -41,11 +42,12 @@ def write_output(
     )
 
     leftovers = [name for name in earlier if name not in files and os.path.lexists(folder / name)]
-    read = {path.name for path in _among([folder / name for name in (*files, *leftovers)], inputs)}
+    input_names = {path.name for path in _among([folder / name for name in (*files, *leftovers)], inputs)}
     edited = [name for name in leftovers if not _is_unedited(folder / name, earlier[name])]
-    kept = {name: earlier[name] for name in leftovers if name in edited or name in read}
+    kept = {name: earlier[name] for name in leftovers if name in edited or name in input_names}
     # An input that happens to hold the very bytes of an output is still the user's.
-    manifest[command] = kept | {name: each for name, each in digests.items() if name not in read or name in earlier}
+    written = {name: digest for name, digest in digests.items() if name not in input_names or name in earlier}
+    manifest[command] = kept | written
     listing = msgspec.json.format(msgspec.json.encode(manifest, order="sorted")) + b"\n"
     write_together({folder / name: files[name] for name in changed} | {folder / MANIFEST: listing})
     for name in leftovers:
@@ -62,15 +64,17 @@ def check_replaceable(
 
     The `precious` paths need `overwrite` if they exist, and `reason` is a clause that tells the user why.
     """
-    taken = [path for path in paths if os.path.lexists(path)]
-    if read := _among(taken, inputs):
+    existing = [path for path in paths if os.path.lexists(path)]
+    if own_inputs := _among(existing, inputs):
         raise TbenchError(
-            f"Nothing was written, because it would replace this command's own input: {_listed(read)}. "
+            f"Nothing was written, because it would replace this command's own input: {_listed(own_inputs)}. "
             "Not even --overwrite allows that. Write somewhere else."
         )
-    if odd := [path for path in taken if path.exists() and not path.is_file()]:
-        raise TbenchError(f"Nothing was written, because {odd[0]} is not a file. Move it, or write somewhere else.")
-    if not overwrite and (at_risk := [path for path in taken if path in precious]):
+    if not_files := [path for path in existing if path.exists() and not path.is_file()]:
+        raise TbenchError(
+            f"Nothing was written, because {not_files[0]} is not a file. Move it, or write somewhere else."
+        )
+    if not overwrite and (at_risk := [path for path in existing if path in precious]):
         raise TbenchError(
             f"Nothing was written, because it would replace {_listed(at_risk)}, and {reason}. "
             "Keep that by choosing another name, or replace it with --overwrite."
@@ -89,10 +93,13 @@ def written_names(folder: Path) -> set[str]:
     return {name for files in _read_manifest(folder).values() for name in files}
 
 
-def _read_manifest(folder: Path) -> Manifest:
-    """A manifest that is missing or damaged lists nothing. A name that is a path is ignored: it could lead anywhere."""
+def _read_manifest(folder: Path) -> _Manifest:
+    """Return the folder's manifest, which lists nothing if it is missing or damaged.
+
+    A name that is a path is ignored, because it could lead anywhere.
+    """
     try:
-        manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
+        manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Manifest)
     except (OSError, ValueError, msgspec.DecodeError):
         return {}
     return {
@@ -106,7 +113,7 @@ def _digest(path: Path) -> str | None:
 
 
 def _is_unedited(path: Path, digest: str | None) -> bool:
-    """tbench makes no links, so a link is the user's."""
+    """Return whether the file is as tbench wrote it. tbench makes no links, so a link is the user's."""
     return digest is not None and not path.is_symlink() and _digest(path) == digest
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import tbench
 from support.writing import save, write, write_folder
-from tbench.output import MANIFEST
+from tbench.output import MANIFEST, write_output
 
 SCORES = "problem,ours,theirs,third\n" + "".join(f"p{n},0.9{n},0.8{n},0.7{n}\n" for n in range(3))
 REPORT = "report --scores given.csv"
@@ -160,8 +160,6 @@ def test_only_a_commands_own_unedited_leftovers_are_removed(cli, essays):
 
 
 def test_a_leftover_that_is_the_input_stays(tmp_path):
-    from tbench.output import write_output
-
     write_output(tmp_path, "report", {"one.csv": b"1", "two.csv": b"2"})
     write_output(tmp_path, "report", {}, inputs=[Path("one.csv")], overwrite=True)
     assert Path("one.csv").exists() and not Path("two.csv").exists()

@@ -14,7 +14,8 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from tbench.data.layouts.cells import CellTable, Row, find_separator, split_rows
+from tbench.data.layouts.cells import CellTable, Row
+from tbench.data.layouts.delimited import find_separator, split_rows
 from tbench.data.layouts.labels import in_nfc
 from tbench.errors import TbenchError, first_few, suggest
 from tbench.files import MEGABYTE, read_text
@@ -317,7 +318,7 @@ def _check_metrics(written: list[Score], table: CellTable) -> None:
     """Raise an error if one problem has scores by two metrics."""
     firsts: dict[str, str] = {}
     for score in written if table.has("metric") else ():
-        metric = score.row.cells[table.places("metric")[0]]
+        metric = score.row.cells[table.indices("metric")[0]]
         if metric.lower() != (first := firsts.setdefault(score.problem, metric)).lower():
             raise TbenchError(
                 f"{table.where(score.row)}: '{score.problem}' has scores by '{first}' and by '{metric}'. Keep one."

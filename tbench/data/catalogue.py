@@ -179,7 +179,8 @@ def read(
     entry: Entry, downloads: DownloadCache, edit: Callable[[str, Pretext], str] = lambda text, pretext: text
 ) -> Problem:
     """Read the problem's works. Each text goes through `edit` at once, so that a large corpus is never held twice."""
-    from tbench.data.layouts.registry import read_problem, without_classes
+    from tbench.data.layouts.labels import without_classes
+    from tbench.data.layouts.registry import read_problem
 
     reading = entry.reading
     if entry.is_spec and not reading.texts:
@@ -206,7 +207,7 @@ def read(
 
 def own_files(entry: Entry) -> list[Path]:
     """Return the user's files that the problem may be read from."""
-    from tbench.data.layouts.documents import files_in
+    from tbench.data.layouts.listing import files_in
 
     places = [Path(place) for place in (entry.path, entry.reading.texts) if place]
     if entry.is_spec:
@@ -293,9 +294,9 @@ def _listed_path(folder: Path, name: str) -> Path:
 
 def _problems_in(folder: Path) -> list[Path]:
     """Return every spec, table and folder of texts in a folder, except those that a spec draws on."""
-    from tbench.data.layouts.documents import entries, is_output_folder
+    from tbench.data.layouts.listing import entries, is_output_folder
     from tbench.data.layouts.registry import can_read
-    from tbench.data.layouts.tables import other_side
+    from tbench.data.layouts.tables import file_of_other_split
 
     paths = [path for path in entries(folder) if path.name[0] != "_" and path.name != SUITE_FILE]
     paths = [path for path in paths if not is_output_folder(path)]
@@ -303,7 +304,7 @@ def _problems_in(folder: Path) -> list[Path]:
     paths = [path for path in paths if not any(each.is_relative_to(path.resolve()) for each in used)]
     problems = [path for path in paths if is_spec(path) or can_read(path)]
     for path in problems:
-        if not is_spec(path) and (other := other_side(path)) in problems:
+        if not is_spec(path) and (other := file_of_other_split(path)) in problems:
             raise TbenchError(
                 f"{path.name} and {other and other.name} are splits of one problem, and a suite would run them as two. "
                 f"Give each problem a folder of its own in {folder}, or if it is one problem use -p."

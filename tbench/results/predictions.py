@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from tbench.data.catalogue import Entry
 from tbench.data.download import DownloadCache
-from tbench.data.layouts.cells import HEADER_WITHIN, delimited_table, json_tables
+from tbench.data.layouts.delimited import HEADER_WITHIN, delimited_table
+from tbench.data.layouts.formats import json_tables
 from tbench.errors import TbenchError, counted, first_few, suggest
 from tbench.files import read_text
 from tbench.model import ClassifierId, ClassifierInfo, Setting, Trial, storable

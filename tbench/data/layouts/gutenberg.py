@@ -18,7 +18,8 @@ _CREDITS = re.compile(
     re.IGNORECASE,
 )
 _CLOSING_NOTES = re.compile(r"^[ \[]*(?:original )?transcriber['’]s notes?\b", re.IGNORECASE | re.MULTILINE)
-_NOTE_HINTS = (b"text", b"book", b"gutenberg", b"/", b"@", b"transcriber", b"redactor")
+# Every match of _NOTE holds one of these or "gutenberg".
+_NOTE_HINTS = (b"text", b"book", b"/", b"@", b"transcriber", b"redactor")
 _NOTE = re.compile(
     rb"gutenberg|\be-?(?:text|book)s?\b|https?://|\w@\w+\.\w|(?:transcriber|redactor).s\s+(?:note|comment)"
 )
@@ -26,11 +27,15 @@ _TAIL_SIZE = 6000
 
 
 def strip_boilerplate(text: str, notes: Sequence[str] = (), tail: re.Pattern[str] | None = None) -> str:
+    """Return a book without its header, credits, footer and closing notes, or any paragraph about the electronic text.
+
+    A paragraph that holds one of the phrases in `notes` is removed too. If `tail` matches near the end, the book ends
+    there. Raise ValueError if there is no header.
+    """
     header = _HEADER_END.search(text)
     if not header:
         raise ValueError("there is no Project Gutenberg header")
-    # One byte for each character, so that positions in it are positions in the text.
-    folded = text.encode("ascii", "replace").lower()
+    folded = _fold(text)
     credits = _CREDITS.match(text, header.end())
     start = credits.end() if credits else header.end()
     mentions = list(_occurrences(folded, b"gutenberg", header.end(), len(folded)))
@@ -40,21 +45,27 @@ def strip_boilerplate(text: str, notes: Sequence[str] = (), tail: re.Pattern[str
     closings = (pattern.search(text, tail_start, end) for pattern in (_CLOSING_NOTES, tail) if pattern)
     end = min((closing.start() for closing in closings if closing), default=end)
 
-    places = [
-        place
-        for hint in _NOTE_HINTS
-        for place in (mentions if hint == b"gutenberg" else _occurrences(folded, hint, start, end))
-        if start <= place < end and _NOTE.search(folded, max(place - 6, start), place + 30)
+    hints = mentions + [position for hint in _NOTE_HINTS for position in _occurrences(folded, hint, start, end)]
+    in_notes = [
+        position
+        for position in hints
+        if start <= position < end and _NOTE.search(folded, max(position - 6, start), position + 30)
     ]
-    if notes:
-        phrases = (note.encode("ascii", "replace").lower() for note in notes)
-        places += [place for phrase in phrases for place in _occurrences(folded, phrase, start, end)]
+    for note in notes:
+        in_notes += _occurrences(folded, _fold(note), start, end)
+
     kept = []
-    for place in sorted(places):
-        if place >= start:
-            kept.append(text[start : max(folded.rfind(b"\n\n", start, place), start)])
-            start = after if (after := folded.find(b"\n\n", place, end)) >= 0 else end
+    for position in sorted(in_notes):
+        if position >= start:  # Otherwise its paragraph has already been removed.
+            kept.append(text[start : max(folded.rfind(b"\n\n", start, position), start)])
+            paragraph_end = folded.find(b"\n\n", position, end)
+            start = paragraph_end if paragraph_end >= 0 else end
     return "".join([*kept, text[start:end]])
+
+
+def _fold(text: str) -> bytes:
+    """Return the text in lower case with one byte for each character, so that positions in it are those of the text."""
+    return text.encode("ascii", "replace").lower()
 
 
 def _occurrences(data: bytes, phrase: bytes, start: int, end: int) -> Iterator[int]:

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from tbench.data.download import DownloadCache
 from tbench.data.layouts.documents import read_files
-from tbench.data.layouts.registry import read_problem, without_classes
+from tbench.data.layouts.labels import without_classes
+from tbench.data.layouts.registry import read_problem
 from tbench.data.specs.schema import ByteRange, ExpectedWorks, Source
 from tbench.data.specs.spec import PlacedStep, SourceFile, SpecFile
 from tbench.data.specs.steps import Piece, StepError

@@ -18,11 +18,13 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 from msgspec import Struct
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, PositiveInt, model_validator
 
-from tbench.data.layouts.cells import JSON_SUFFIXES, CellTable, delimited_table, json_tables, split_rows
+from tbench.data.layouts.cells import CellTable
+from tbench.data.layouts.columns import ROLES, parse_columns
+from tbench.data.layouts.delimited import delimited_table, split_rows
+from tbench.data.layouts.formats import JSON_SUFFIXES, json_tables
 from tbench.data.layouts.gutenberg import strip_boilerplate
-from tbench.data.layouts.labels import SPLIT_WORDS
 from tbench.data.layouts.markup import NAMESPACES, parse_markup
-from tbench.data.layouts.tables import ROLES, parse_columns
+from tbench.data.layouts.splits import SPLIT_WORDS
 from tbench.data.specs.yaml_reader import Strict, unknown_key
 from tbench.errors import TbenchError, first_few, suggest
 from tbench.files import read_text

@@ -3,12 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from support.layouts import read
+from support.layouts import save_all
 from support.writing import AUTHORS, save, write, write_folder
-from tbench.errors import TbenchError
 
 
-def works(outcome):
+def cases(outcome):
     assert outcome.status == 0, outcome.err
     return [json.loads(line) for line in outcome.out.splitlines()]
 
@@ -23,7 +22,7 @@ def test_every_file_is_used_or_named_and_system_files_are_passed_over(cli, essay
     save(folder / "NOTES.TXT", write("notes"))
     save(essays / "README", "About these essays.")
     outcome = cli("export essays")
-    assert {"tiny.txt", "NOTES.TXT"} <= {Path(case["work"]).name for case in works(outcome)}
+    assert {"tiny.txt", "NOTES.TXT"} <= {Path(case["work"]).name for case in cases(outcome)}
     assert outcome.err.splitlines()[0] == (
         "Read essays as a folder a split (train, test), a folder a class: 2 classes (Ashdown, Brightwell); "
         "8 training and 4 test works. Left out 1 file beside the data (README); "
@@ -35,32 +34,23 @@ def test_every_file_is_used_or_named_and_system_files_are_passed_over(cli, essay
 def test_encodings_give_the_same_cases(cli, essays, encoding):
     path, text = essays / "train/Ashdown/0.txt", f"“Café” — it’s naïve.\n{write('a')}"
     save(path, text)
-    clean = works(cli("export essays"))
+    clean = cases(cli("export essays"))
     save(path, text.replace("\n", "\r\n").encode(encoding))
-    assert works(cli("export essays")) == clean
+    assert cases(cli("export essays")) == clean
 
 
 @pytest.mark.parametrize("through_spec", [False, True])
-def test_stylos_layout(cli, through_spec):
+def test_stylos_layout(export, cli, through_spec):
     for author in AUTHORS:
         save(f"novels/primary_set/{author}_First_Book.txt", write(author, 1))
         save(f"novels/secondary_set/{author}_Second.txt", write(author, 2))
     cli("new problem novels")
-    found = works(cli("export --works", "novels.yaml" if through_spec else "novels"))
-    assert [(work["label"], work["split"]) for work in found] == [(a, s) for s in ("train", "test") for a in AUTHORS]
-
-
-def save_all(*names):
-    for name in names:
-        save(f"set/{name}", f"The text of {name}.")
-
-
-def shape(**reading):
-    return [(work.label, work.split) for work in read("set", **reading).works]
+    read_back = export("novels.yaml" if through_spec else "novels")
+    assert read_back.labels_and_splits == [(a, s) for s in ("train", "test") for a in AUTHORS]
 
 
 @pytest.mark.parametrize(
-    "sides",
+    "splits",
     [
         ("C50train", "C50test"),
         ("20news-bydate-train", "20news-bydate-test"),
@@ -70,57 +60,54 @@ def shape(**reading):
         ("reference_set", "test_set"),
         ("download/corpus/train", "download/corpus/test"),
     ],
-    ids=lambda sides: sides[0],
+    ids=lambda splits: splits[0],
 )
 @pytest.mark.parametrize("file", ["{}/1001", "{}_Title.txt"])
-def test_split_folders_in_any_spelling(sides, file):
-    save_all("README.txt", "imdb.vocab", *(f"{side}/{file.format(label)}" for side in sides for label in "ab"))
-    assert shape() == [("a", "train"), ("b", "train"), ("a", "test"), ("b", "test")]
+def test_split_folders_in_any_spelling(export, splits, file):
+    save_all("README.txt", "imdb.vocab", *(f"{split}/{file.format(label)}" for split in splits for label in "ab"))
+    assert export().labels_and_splits == [("a", "train"), ("b", "train"), ("a", "test"), ("b", "test")]
 
 
-@pytest.mark.parametrize("sides", [("train", "test"), ("Training Set", "Test Set"), ("{}_train", "{}_test")])
-def test_each_class_may_hold_the_split(sides, capsys):
-    save_all("a/notes.txt", f"c/{sides[0].format('c')}/1.txt")
-    save_all(*(f"{label}/{side.format(label)}/1.txt" for side in sides for label in "ab"))
-    assert shape() == [("a", "train"), ("b", "train"), ("c", "train"), ("a", "test"), ("b", "test")]
-    assert capsys.readouterr().err.strip().endswith("Left out 1 file beside the data (a/notes.txt).")
+@pytest.mark.parametrize("splits", [("train", "test"), ("Training Set", "Test Set"), ("{}_train", "{}_test")])
+def test_each_class_may_hold_the_split(export, splits):
+    save_all("a/notes.txt", f"c/{splits[0].format('c')}/1.txt")
+    save_all(*(f"{label}/{split.format(label)}/1.txt" for split in splits for label in "ab"))
+    assert export().labels_and_splits == [("a", "train"), ("b", "train"), ("c", "train"), ("a", "test"), ("b", "test")]
+    assert export().notices.strip().endswith("Left out 1 file beside the data (a/notes.txt).")
     save_all("d/1.txt")
-    with pytest.raises(TbenchError, match="set/d: has no folder for a split"):
-        shape()
+    export().refuses_with("set/d: has no folder for a split")
 
 
 @pytest.mark.parametrize(
-    ("path", "doubt"),
+    ("path", "notice"),
     [
-        ("{label}_{side}/1.txt", "name a split, which is not used"),
-        ("{label}/{side}.txt", "name a split, which is not used"),
-        ("{label}_{side}1.txt", "name a split, which is not used"),
+        ("{label}_{split}/1.txt", "name a split, which is not used"),
+        ("{label}/{split}.txt", "name a split, which is not used"),
+        ("{label}_{split}1.txt", "name a split, which is not used"),
         ("part{number}/{label}/1.txt", "each class has the subfolders a, b"),
     ],
 )
-def test_folders_that_may_not_be_classes_are_pointed_out(path, doubt, capsys):
-    sides = list(enumerate(("train", "test")))
-    save_all(*(path.format(label=label, side=side, number=number) for number, side in sides for label in "ab"))
-    shape()
-    assert doubt in capsys.readouterr().err
+def test_folders_that_may_not_be_classes_are_pointed_out(export, path, notice):
+    splits = list(enumerate(("train", "test")))
+    save_all(*(path.format(label=label, split=split, number=number) for number, split in splits for label in "ab"))
+    assert notice in export().notices
 
 
-def test_splits_are_not_taken_for_authors():
+def test_splits_are_not_taken_for_authors(export):
     save_all("train_pos.txt", "train_neg.txt", "test_pos.txt", "test_neg.txt")
-    with pytest.raises(TbenchError, match=r"give splits \(test, train\), but no classes"):
-        shape()
+    export().refuses_with(r"give splits \(test, train\), but no classes")
 
 
-def test_a_dev_folder_and_tables_that_only_list_the_files():
+def test_a_dev_folder_and_tables_that_only_list_the_files(export):
     save_all("train.csv", "test.csv")
-    save_all(*(f"{side}/{label}/1.txt" for side in ("test", "train", "val") for label in "ab"))
-    assert shape() == [(label, side) for side in ("train", "dev", "test") for label in "ab"]
+    save_all(*(f"{split}/{label}/1.txt" for split in ("test", "train", "val") for label in "ab"))
+    assert export().labels_and_splits == [(label, split) for split in ("train", "dev", "test") for label in "ab"]
 
 
 @pytest.mark.parametrize("labels", [("protest", "strain"), ("test_cricket", "train_travel"), ("dev", "ops")])
-def test_a_class_whose_name_holds_a_splits_is_a_class(labels):
+def test_a_class_whose_name_holds_a_splits_is_a_class(export, labels):
     save_all(*(f"{label}/doc_{number}.txt" for label in labels for number in "12"))
-    assert shape() == [(label, None) for label in labels for _ in "12"]
+    assert export().labels_and_splits == [(label, None) for label in labels for _ in "12"]
 
 
 @pytest.mark.parametrize(
@@ -141,60 +128,33 @@ def test_a_class_whose_name_holds_a_splits_is_a_class(labels):
     ],
     ids=["titles", "split words", "hyphens", "stylo", "paperwork"],
 )
-def test_a_file_is_a_work_and_what_lies_beside_is_not(names):
+def test_a_file_is_a_work_and_what_lies_beside_is_not(export, names):
     save_all(*names)
-    assert shape() == [("Ash", None)] * 3 + [("Elm", None)]
-
-
-def test_a_class_with_no_test_works_is_pointed_out_and_can_be_skipped(cli):
-    save_all("train/urls_pos.txt", "train/labeledBow.feat", "train/unsup/0_0.txt")
-    save_all(*(f"{side}/{label}/1_9.txt" for side in ("train", "test") for label in ("neg", "pos")))
-    assert ("unsup", "train") in shape()
-    assert "no test works: unsup" in cli("export set").err
-    assert {label for label, _ in shape(skip_class=("unsup",))} == {"neg", "pos"}
-    assert "no test works" not in cli("export set --skip-class unsup").err
-    with pytest.raises(TbenchError, match="Did you mean 'unsup'"):
-        shape(skip_class=("unsupp",))
+    assert export().labels_and_splits == [("Ash", None)] * 3 + [("Elm", None)]
 
 
 @pytest.mark.parametrize("beside", ["metadata.csv", "dataset_infos.json", "level0/README.md"])
-def test_a_folder_of_texts_comes_before_what_describes_it(beside):
+def test_a_folder_of_texts_comes_before_what_describes_it(export, beside):
     save_all("corpus/Ash_1.txt", "corpus/Elm_1.txt", beside)
-    assert shape() == [("Ash", None), ("Elm", None)]
+    assert export().labels_and_splits == [("Ash", None), ("Elm", None)]
 
 
-def test_a_repositorys_folders_do_not_pass_for_classes_in_silence(capsys):
+def test_a_repositorys_folders_do_not_pass_for_classes_in_silence(export):
     save_all("css/style.css")
     save("set/tei/a.xml", "<TEI><body>Words.</body></TEI>")
-    shape()
-    assert "different kinds of file (css has .css, tei has .xml)" in capsys.readouterr().err
+    assert "different kinds of file (css has .css, tei has .xml)" in export().notices
 
 
-def test_a_class_that_may_be_none_is_pointed_out(capsys):
-    save_all("Ash/1.txt", "Elm/1.txt", "Unknown/1.txt")
-    shape()
-    assert "--skip-class Unknown" in capsys.readouterr().err
-
-
-def test_a_class_has_one_spelling(capsys):
-    save_all("Bront\u00eb_1.txt", "Bronte\u0308_2.txt", "Elm_1.txt", "Elm_2.txt", "elm_3.txt")
-    assert {label for label, _ in shape()} == {"Bront\u00eb", "Elm", "elm"}
-    assert "almost alike, and are kept apart: Elm, elm" in capsys.readouterr().err
-    assert {label for label, _ in shape(skip_class=("Bronte\u0308",))} == {"Elm", "elm"}
-
-
-def test_one_notice_names_the_files_in_windows_1252(essays, capsys):
+def test_one_notice_names_the_files_in_windows_1252(export, essays):
     for name in ("train/Ashdown/0.txt", "test/Brightwell/4.txt"):
         save(essays / name, "Café".encode("cp1252"))
-    read(essays)
-    [notice] = [line for line in capsys.readouterr().err.splitlines() if "Windows-1252" in line]
+    [notice] = [line for line in export(essays).notices.splitlines() if "Windows-1252" in line]
     assert all(part in notice for part in ("2 files", "Ashdown/0.txt", "Brightwell/4.txt", "--encoding"))
 
 
-@pytest.mark.parametrize("reading", [{"columns": "text=1"}, {"no_header": True}])
-def test_a_tables_options_are_refused(essays, reading):
-    with pytest.raises(TbenchError, match="has no effect on a folder"):
-        read(essays, **reading)
+@pytest.mark.parametrize("options", ["--columns text=1", "--no-header"])
+def test_a_tables_options_are_refused(export, essays, options):
+    export(essays, options).refuses_with("has no effect on a folder")
 
 
 def test_half_a_split_is_refused(cli):

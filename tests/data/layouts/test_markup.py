@@ -1,9 +1,6 @@
 import pytest
 
-from support.layouts import found, read
 from support.writing import save
-from tbench.data.layouts.documents import read_document
-from tbench.errors import TbenchError
 
 
 def tei(author, body="<p>Words.</p>", declaration='<?xml version="1.0" encoding="UTF-8"?>'):
@@ -12,6 +9,13 @@ def tei(author, body="<p>Words.</p>", declaration='<?xml version="1.0" encoding=
         f"<author>{author}</author></titleStmt></fileDesc></teiHeader><text><front><p>By {author}</p></front>"
         f"<body>{body}</body><back><p>Advertisements</p></back></text></TEI>"
     )
+
+
+def export_markup(export, name, markup):
+    """Export a folder in which this file is the first work."""
+    save(f"set/a/{name}", markup)
+    save("set/b/other.txt", "Other words.")
+    return export()
 
 
 @pytest.mark.parametrize(
@@ -26,28 +30,29 @@ def tei(author, body="<p>Words.</p>", declaration='<?xml version="1.0" encoding=
     ],
     ids=["verse", "choice", "UTF-16", "content", "no body", "HTML"],
 )
-def test_only_the_bodys_words_are_read(name, markup):
-    assert read_document(save(name, markup), None) == "One & two\nthree\n"
+def test_only_the_bodys_words_are_read(export, name, markup):
+    assert export_markup(export, name, markup).works[0].text == "One & two\nthree\n"
 
 
-def test_the_declared_encoding_is_used():
+def test_the_declared_encoding_is_used(export):
     markup = tei("Ash", "<p>Łódź</p>", '<?xml version="1.0" encoding="ISO-8859-2"?>')
-    assert read_document(save("a.xml", markup.encode("iso-8859-2")), None) == "Łódź\n"
+    assert export_markup(export, "a.xml", markup.encode("iso-8859-2")).works[0].text == "Łódź\n"
 
 
-def test_entities_are_spelt_out_and_no_other_file_is_loaded():
+def test_entities_are_spelt_out_and_no_other_file_is_loaded(export):
     other = save("other.txt", "outside").resolve().as_uri()
     doctype = f'<!DOCTYPE TEI SYSTEM "tei.dtd" [<!ENTITY other SYSTEM "{other}">]>'
-    assert read_document(save("a.xml", tei("Ash", "<p>a&mdash;b &other;</p>", doctype)), None) == "a—b &other;\n"
+    assert (
+        export_markup(export, "a.xml", tei("Ash", "<p>a&mdash;b &other;</p>", doctype)).works[0].text == "a—b &other;\n"
+    )
 
 
-def test_faulty_markup_is_refused_with_its_line():
-    with pytest.raises(TbenchError, match=r"a\.xml: the markup is faulty.*line 2"):
-        read_document(save("a.xml", tei("Ash", "<p>open")), None)
+def test_faulty_markup_is_refused_with_its_line(export):
+    export_markup(export, "a.xml", tei("Ash", "<p>open")).refuses_with(r"a\.xml: the markup is faulty.*line 2")
 
 
 @pytest.mark.parametrize("name", ["ENG{0}_{1}.xml", "ENG{0}.xml", "{1}-play-{0}.xml"])
-def test_the_header_gives_the_class_where_the_name_does_not(name):
+def test_the_header_gives_the_class_where_the_name_does_not(export, name):
     authors = [
         "Ash, Ann (1801-1870)",
         "Ash, Ann",
@@ -55,20 +60,19 @@ def test_the_header_gives_the_class_where_the_name_does_not(name):
     ]
     for number, author in enumerate(authors):
         save(f"set/level1/{name.format(number, 'aab'[number])}", tei(author))
-    assert [label for _, label, _ in found("set")] == ["Ash, Ann", "Ash, Ann", "Eli Elm"]
+    assert export().labels == ["Ash, Ann", "Ash, Ann", "Eli Elm"]
 
 
-def test_names_that_give_classes_come_before_the_header():
+def test_names_that_give_classes_come_before_the_header(export):
     for name in ("early_1", "early_2", "late_1"):
         save(f"set/{name}.xml", tei("Ash"))
-    assert [work.label for work in read("set").works] == ["early", "early", "late"]
+    assert export().labels == ["early", "early", "late"]
 
 
-def test_one_reading_is_taken_and_no_running_head():
+def test_one_reading_is_taken_and_no_running_head(export):
     body = "<p>A <app><lem>grey</lem><rdg>gray</rdg></app> day<fw>ASHDOWN</fw></p>"
-    assert read_document(save("a.xml", f"<TEI><body>{body}</body></TEI>"), None) == "A grey day\n"
+    assert export_markup(export, "a.xml", f"<TEI><body>{body}</body></TEI>").works[0].text == "A grey day\n"
 
 
-def test_html_is_never_cut_short_in_silence():
-    with pytest.raises(TbenchError, match="nested too deeply"):
-        read_document(save("a.html", "<font>word " * 3000), None)
+def test_html_is_never_cut_short_in_silence(export):
+    export_markup(export, "a.html", "<font>word " * 3000).refuses_with("nested too deeply")

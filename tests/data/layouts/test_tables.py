@@ -1,205 +1,147 @@
-import bz2
-import gzip
 import json
-import sys
 
-import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from support.layouts import delimited, expected, found, json_lines, read, rows_of
+from support.layouts import SPLITS, delimited, expected, rows_of, save_table
 from support.writing import save
-from tbench.data.layouts.cells import delimited_table
-from tbench.errors import TbenchError
-
-ROWS = [
-    ['He said, "café";\nshe left.', "NA", "train", "w1"],
-    ["Second\ttext", "01", "train", "w2"],
-    ["Third text", "no", "test", "w3"],
-]
-HEADER = ["text", "label", "split", "work"]
-FRAME = pd.DataFrame(ROWS, columns=HEADER)
-PLAIN = rows_of(None)
-TURNED = [row[::-1] for row in PLAIN]
 
 
-def by_name(value):
-    return value if isinstance(value, str) and len(value) < 20 else ""
+def save_pair(texts, labels, rows):
+    save(texts, "".join(f"{text} \n" for text, _ in rows))
+    save(labels, "\n".join(label for _, label in rows))
 
 
 @pytest.mark.parametrize(
-    ("name", "contents"),
+    "names",
     [
-        ("clean.csv", delimited([HEADER, *ROWS])),
-        ("semicolons.CSV", delimited([["Text", " Label", "SPLIT", "Work"], *ROWS], ";").encode("cp1252")),
-        ("tabs.tsv", delimited([HEADER, *ROWS], "\t").encode("utf-16")),
-        ("titled.csv", delimited([["My corpus"], [], HEADER, ROWS[0], [""] * 4, *ROWS[1:], []]).encode("utf-8-sig")),
-        ("columns.csv", delimited([["id", *row[::-1]] for row in (HEADER, *ROWS)])),
-        ("pasted.csv", delimited([HEADER, ROWS[0], HEADER, *ROWS[1:]])),
-        ("lines.jsonl", json_lines(ROWS, HEADER).replace("\n", "\n\n")),
-        ("lines.json", json_lines(ROWS, HEADER)),
-        ("packed.jsonl.gz", gzip.compress(json_lines(ROWS, HEADER).encode())),
-        ("packed.csv.bz2", bz2.compress(delimited([HEADER, *ROWS]).encode())),
-        ("arrays.json", json.dumps([HEADER, *ROWS], indent=1)),
-        ("wrapped.json", json.dumps({"version": 1, "data": FRAME.to_dict("records")})),
-        ("lists.json", json.dumps(FRAME.to_dict("list"))),
-        *((f"{orient}.json", FRAME.to_json(orient=orient)) for orient in ("records", "columns", "index")),
-        ("frame.parquet", FRAME.to_parquet()),
+        ("train.csv", "valid.jsonl.gz", "test.tsv"),
+        ("news.train", "news.valid", "news.test"),
+        ("Training Set.csv", "Development Data.csv", "TestSet.csv"),
+        ("smstrain.csv", "smsdev.csv", "smstest.csv"),
+        ("train_10k.txt", "val_1k.txt", "test_2k.txt"),
+        ("test-bed-train.csv", "test-bed-dev.csv", "test-bed-test.csv"),
+        ("train/data.csv", "validation/data.csv", "test/data.csv"),
+        ("repo-main/data/train.csv", "repo-main/data/dev.csv", "repo-main/data/test.csv"),
     ],
-    ids=by_name,
+    ids=lambda names: names[0],
 )
-def test_a_table_as_users_save_it(name, contents):
-    assert [[w.text, w.label, w.split, w.name] for w in read(save(name, contents)).works] == ROWS
+def test_a_file_a_split(export, names):
+    for name, split in zip(names, SPLITS, strict=True):
+        save_table(f"set/{name}", rows_of(split))
+    for name in ("README.md", "LICENSE", "categories.json", "original/notes.txt"):
+        save(f"set/{name}", '["ham", "spam"]')
+    assert export().rows == expected(*SPLITS)
+    assert len({work.work for work in export().works}) == 18
+
+
+def test_other_tables_are_named_and_a_second_format_is_not_read_twice(export):
+    for name in ("train.csv", "train.jsonl", "train_small.csv", "sample_submission.csv"):
+        save_table(f"set/{name}", rows_of("train"))
+    save("set/test.csv", delimited([("label", "text"), *(row[::-1] for row in rows_of("test"))]))
+    read_back = export(options="--columns text=1,label=2")
+    assert read_back.rows == expected("train", "test")
+    assert "3 files beside the data (sample_submission.csv, train.jsonl, train_small.csv)" in read_back.notices
 
 
 @pytest.mark.parametrize(
-    ("name", "contents", "reading"),
+    ("texts", "labels"),
     [
-        ("named.csv", delimited([("Sentence", "category"), *PLAIN]), {}),
-        ("indexed.csv", pd.DataFrame(PLAIN, columns=["review", "sentiment"]).to_csv(), {}),
-        ("numbered.csv", pd.DataFrame(PLAIN).to_csv(index=False), {}),
-        ("Collection", delimited(TURNED, "\t"), {}),
-        ("trailing.csv", delimited((*row, "") for row in TURNED), {}),
-        ("bare.txt", delimited(PLAIN, ";"), {}),
-        ("bare.jsonl", "\n".join(map(json.dumps, PLAIN)), {}),
-        ("v.csv", "v1,v2,,\n" + delimited(TURNED), {"columns": "text=V2, label=v1"}),
-        ("places.csv", "Export\nv1,v2\n" + delimited(TURNED), {"columns": "text=2,label=1"}),
-        ("signs.csv", '"a+b","c, d"\n' + delimited(PLAIN), {"columns": "text=a+b,label=c, d"}),
-        ("two.csv", delimited([(b, *a.split(" ", 1)) for a, b in PLAIN]), {"columns": "text=2+3,label=1"}),
-        ("told.csv", delimited(TURNED), {"columns": "text=2,label=1", "no_header": True}),
-        ("keys.jsonl", json_lines(PLAIN, ("q", "a")), {"columns": "text=q,label=a"}),
-        ("other.csv", delimited([("text", "label", "x"), *((a, "1", b) for a, b in PLAIN)]), {"columns": "label=x"}),
-        ("first.ft.txt", "".join(f"__label__{label} {text}\n" for text, label in PLAIN), {}),
-        ("last.train", "".join(f"{text} __label__{label}\n" for text, label in PLAIN), {}),
-        ("spaced.txt", "".join(f"{label} {text.replace(',', '')}\n" for text, label in PLAIN), {"no_header": True}),
+        ("{}_text.txt", "{}_labels.txt"),
+        ("X_{}.txt", "y_{}.txt"),
+        ("{}.txt", "{}.label"),
+        ("{}/seq.in", "{}/label"),
+        ("{}_reviews.txt", "{}_labels.txt"),
     ],
-    ids=by_name,
 )
-def test_any_columns_give_the_same_works(name, contents, reading):
-    works = read(save(name, contents), **reading).works
-    assert [(w.text.replace(",", ""), w.label) for w in works] == [(a.replace(",", ""), b) for a, b in PLAIN]
-    assert [work.name for work in works] == [f"text {number}" for number in range(1, 7)]
+def test_texts_and_labels_paired_by_line(export, texts, labels):
+    for split in SPLITS:
+        save_pair(f"set/{texts.format(split)}", f"set/{labels.format(split)}", rows_of(split))
+    assert export().rows == expected(*SPLITS)
+    export(options="--no-header").refuses_with("--no-header has no effect")
+
+
+@pytest.mark.parametrize(("paired", "table"), [("train", "test"), ("test", "train")])
+def test_paired_files_and_a_table_are_not_splits_of_one_data_set(export, paired, table):
+    save_pair(f"set/{paired}/texts.txt", f"set/{paired}/labels.txt", rows_of(paired))
+    save_table(f"set/{table}/data.csv", rows_of(table))
+    export().refuses("texts.txt", "data.csv")
+
+
+def test_paired_files_may_have_headings(export):
+    save_pair("set/texts.txt", "set/labels.txt", [("tweet", "Label"), *rows_of(None)])
+    assert export().rows == expected(None)
+
+
+def test_an_empty_split_and_an_overruled_split_column_are_pointed_out(export):
+    save("set/train.csv", delimited([("text", "label", "split"), *expected("train", "dev")]))
+    save_table("set/dev.csv", [])
+    save_table("set/test.csv", rows_of("test"))
+    told = export().notices
+    assert "1 table with no rows (dev.csv)" in told and "its column 'split' also has dev" in told
+
+
+def test_pairs_stay_in_step_or_are_refused(export):
+    save_pair("set/texts.txt", "set/labels.txt", [("one\x85\u2028 more", "a"), ("", "a"), ("#two", "b")])
+    assert export().rows == [("one\x85\u2028 more", "a", None), ("#two", "b", None)]
+    save("set/labels.txt", "a\nb\n")
+    export().refuses_with(r"has 3 lines, but labels\.txt has 2")
+
+
+def test_the_file_of_one_split_is_read_with_a_notice_of_the_other(export):
+    for name in ("news_train.csv", "mail_test.csv"):
+        save_table(name, rows_of("train"))
+    assert "beside it" not in export("news_train.csv").notices
+    save_table("news_test.csv", rows_of("test"))
+    assert "news_test.csv beside it is not used" in export("news_train.csv").notices
+
+
+def test_a_lone_training_file_keeps_its_own_split(export):
+    save("set/train.csv", delimited([("text", "label", "split"), *expected("train", "test")]))
+    assert export().rows == expected("train", "test")
+
+
+def test_one_table_with_no_suffix_beside_a_readme(export):
+    save("set/Collection", "".join(f"{label}\t{text}\n" for text, label in rows_of(None)))
+    save("set/readme", "About it.")
+    assert export().rows == expected(None)
+
+
+def test_a_file_a_class_with_a_text_a_line(export):
+    save("set/reviews.neg", "bad\ndull\n")
+    save("set/reviews.pos", "good\n")
+    assert export().rows == [("bad", "neg", None), ("dull", "neg", None), ("good", "pos", None)]
 
 
 @pytest.mark.parametrize(
-    ("name", "contents", "reading", "cause"),
+    ("names", "cause"),
     [
-        ("a.csv", "v1,v2\n" + delimited(TURNED), {}, "columns are: v1, v2.*--columns text=v2,label=v1"),
-        ("a.csv", delimited([(b, a, a) for a, b in PLAIN]), {}, r"--no-header --columns text=2\+3,label=1"),
-        ("a.csv", "text,author,topic\nx,a,b", {}, "which column holds the label"),
-        ("a.csv", "text,label\nx,a\ny,", {}, "line 3: this row has no label"),
-        ("a.csv", "text,label\none, two,a", {}, "line 2: 3 cells"),
-        ("a.csv", 'text,label\n"open,a\nx,b', {}, "line 2: a quotation mark"),
-        ("a.csv", "text,label,split\nx,a,trian", {}, "Did you mean 'train'"),
-        ("a.csv", "text,label,Label\nx,a,b", {}, "two columns"),
-        ("a.csv", "text,label\n", {}, "no rows"),
-        ("a.csv", "", {}, "empty"),
-        ("a.csv", "text,label\nx,a", {"columns": "text=3"}, "no column '3'. Its columns are: text, label"),
-        ("a.csv", "text,label\nx,a", {"columns": "text=1+2,label=2"}, "label in the text"),
-        ("a.csv", "text,label\nx,a", {"columns": "lable=2"}, "Did you mean 'label'"),
-        ("a.csv", "text,label\nx,a", {"columns": "2"}, "ROLE=COLUMN"),
-        ("a.csv", "text,label\nx,a", {"columns": "text=1,text=2"}, "twice"),
-        ("a.csv", "text,label\nx,a\ny,b", {"no_header": True, "columns": "text=1,label=2"}, "first row is a header"),
-        ("a.csv.gz", gzip.compress(b"text,label\nx,a")[:-9], {}, "can't be unpacked"),
-        ("a.jsonl", '{"text": "x", "label": "a"}\n{"text": ', {}, "line 2: not JSON"),
-        ("a.jsonl", '{"text": "x", "label": ["a"]}', {}, "must be text or a number"),
-        ("a.jsonl", '{"text": "x", "label": "a", "label": "b"}', {}, "given twice"),
-        ("a.jsonl", '{"text": "\\ud800", "label": "a"}', {}, "surrogate"),
-        ("a.jsonl", "[" * 100_000, {}, "line 1"),
-        ("a.jsonl", json_lines(PLAIN), {"no_header": True}, "--no-header has no effect"),
-        ("a.txt", "__label__a x\n__label__a __label__b y", {}, "line 2: has the labels a, b"),
-        ("a.txt", "__label__a x\ny", {}, "line 2: this row has no label"),
-        ("a.txt", "__label__a x", {"columns": "text=1"}, "--columns has no effect"),
-        ("a.txt", "A letter.\nIt has no labels.", {}, "not a table"),
-        ("a.xlsx", "PK", {}, "Save it as CSV"),
-        ("a.tar.gz", "", {}, "Unpack it"),
-        ("a.parquet", "PAR1", {}, "not a whole Parquet file"),
-        ("a.parquet", FRAME.to_parquet(), {"encoding": "cp1251"}, "--encoding has no effect"),
+        (["a_train.csv", "a_test.csv", "b_train.csv", "b_test.csv"], "which of these make one data set"),
+        (["train.csv", "dev_matched.csv", "dev_mismatched.csv"], "which of these make one data set"),
+        (["a/train.csv", "a/test.csv", "b/train.csv", "b/test.csv"], "several data sets.*--suite set"),
+        (["all/a/train.csv", "all/a/test.csv", "all/b/train.csv", "all/b/test.csv", "src/a.txt"], "--suite set/all"),
+        (["first_set.csv", "second_set.csv"], "several tables.*--suite set"),
     ],
-    ids=by_name,
 )
-def test_a_faulty_table_is_refused_with_the_cause(name, contents, reading, cause):
-    with pytest.raises(TbenchError, match=cause):
-        read(save(name, contents), **reading)
+def test_a_folder_of_several_data_sets_is_refused(export, names, cause):
+    for name in names:
+        save_table(f"set/{name}", rows_of(name))
+    export().refuses_with(cause)
 
 
-@pytest.mark.parametrize("label_first", [False, True])
-@pytest.mark.parametrize(
-    "texts", [['"Well', "then", 'so be it"', "again"], ['"One" more', "b", "c", "d"], ['"Open', "b", "c", "d"]]
-)
-def test_stray_quotation_marks_in_tsv_are_text(texts, label_first):
-    rows = [("text", "label"), *zip(texts, "abab", strict=True)]
-    path = save("a.tsv", "".join("\t".join(row[::-1] if label_first else row) + "\n" for row in rows))
-    assert [work.text for work in read(path).works] == texts
+def test_what_in_a_suites_folder_is_a_problem(cli, essays):
+    save_table("news.txt", rows_of(None))
+    save_table("rows.csv", rows_of(None))
+    for name in ("README.md", "notes.txt", "scripts/run.py", "results/a/b.json", "results/c/d.json", "labels.json"):
+        save(name, "Some words.\nMore words.\n")
+    problems = [row["problem"] for row in cli("run -c majority --suite . --format json").json]
+    assert problems == ["essays", "news", "rows"]
 
 
-@pytest.mark.parametrize(
-    ("contents", "doubt"),
-    [
-        ('text,label\n"A verse,\nand more",b\n"Well,a\nthen,b\nso be it",a', "a.csv, line 4 seems to hold other rows"),
-        ('label,text\nb,first\na,"Well\nb,so be it"', "a.csv, line 3 seems to hold other rows"),
-        ("label,text,,\na,one,,\nb,two, and more,", "1 row with cells under no heading, which are not used: line 3"),
-        ("text,label,subset\nx,a,train\ny,b,test", "add split=subset to --columns"),
-        ("text,label\nx,1\ny,1.0\nz,0", "almost alike, and are kept apart: 1, 1.0"),
-        ("text,label\nx,1\ny,-1\nz,0", "--skip-class=-1"),
-    ],
-    ids=["stray quotes", "label first", "overflow", "split", "spelling", "minus one"],
-)
-def test_a_doubtful_reading_is_pointed_out(contents, doubt, capsys):
-    read(save("a.csv", contents))
-    assert doubt in capsys.readouterr().err
-
-
-def test_labels_may_be_longer_than_the_texts():
-    rows = [("Li", "Chinese"), ("Wu", "Chinese"), ("Sá", "Portuguese"), ("Li", "Chinese")]
-    assert found(save("a.csv", delimited(rows))) == [(*row, None) for row in rows]
-
-
-def test_a_text_that_is_its_columns_name_leaves_the_header_a_header():
-    assert found(save("a.csv", "message,class\nmessage,a\nother,b")) == [("message", "a", None), ("other", "b", None)]
-
-
-@given(st.lists(st.text('ab ,;"\n\x85\u2028#', min_size=1).filter(str.strip), min_size=1), st.sampled_from(",;\t|"))
-def test_whatever_csv_writes_is_read_back(texts, separator):
-    written = delimited([("text", "label"), *((text, "x") for text in texts)], separator).replace("\r\n", "\n")
-    assert delimited_table(written, "a", names=("text", "label"), exact=True).column("text") == texts
-
-
-def test_empty_texts_are_counted_and_named(capsys):
-    assert len(read(save("a.csv", "text,label\nx,a\n,a\ny,b\n ,b\n")).works) == 2
-    assert capsys.readouterr().err == (
-        "Read a.csv as CSV: 2 classes (a, b); 2 works, with no split. Left out 2 rows with no text (line 3, line 5).\n"
-    )
-
-
-def test_a_split_column_in_any_spelling():
-    spellings = {"train": "Training", "dev": "validation", "test": "TEST SET"}
-    rows = [(text, label, spellings[side]) for text, label, side in expected(*spellings)]
-    assert found(save("a.jsonl", json_lines(rows, HEADER[:3]))) == expected(*spellings)
-
-
-def test_a_json_object_of_splits(capsys):
+def test_a_json_object_of_splits(export):
     splits = {"oos_train": "train", "val": "dev", "train": "train", "oos_test": "test", "test": "test"}
-    path = save("a.json", json.dumps({key: rows_of(side) for key, side in splits.items()}))
-    assert found(path) == expected("train", "dev", "test")
-    assert "2 arrays outside the splits (oos_test, oos_train)" in capsys.readouterr().err
-
-
-def test_a_frame_with_numbers_for_labels():
-    frame = pd.DataFrame({"body": ["x", None, "z"], "y": [0, None, 1], "vector": [[1], [2], [3]]}, index=[7, 7, 2])
-    assert found(frame, columns="text=body,label=y") == [("x", "0", None), ("z", "1", None)]
-    assert found(frame.astype({"y": "category"}), columns="text=1,label=2") == [("x", "0", None), ("z", "1", None)]
-    with pytest.raises(TbenchError, match="mine, row 1: 'vector' must be text"):
-        read(frame, columns="text=body,label=vector")
-    with pytest.raises(TbenchError, match="no effect on a DataFrame"):
-        read(FRAME, no_header=True)
-
-
-def test_parquet_without_the_extra_gives_the_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(TbenchError, match=r"pip install 'tbench\[parquet\]'"):
-        read(save("a.parquet", "PAR1"))
+    path = save("a.json", json.dumps({key: rows_of(split) for key, split in splits.items()}))
+    assert export(path).rows == expected("train", "dev", "test")
+    assert "2 arrays outside the splits (oos_test, oos_train)" in export(path).notices
 
 
 @pytest.mark.parametrize("works", ["", "--works"])

@@ -1,0 +1,333 @@
+"""Turn the rows of tables into works, by choosing the columns that hold the text, the label, the work and the split."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from msgspec import Struct
+
+from tbench.data.layouts.cells import CellTable, Unusable
+from tbench.data.layouts.delimited import SEPARATORS
+from tbench.data.layouts.splits import is_only_a_split, split_named
+from tbench.data.layouts.summary import ReadSummary
+from tbench.errors import TbenchError, counted, first_few, suggest
+from tbench.model import ReadOptions, Split, Work
+
+ROLES = ("text", "label", "work", "split")
+_SYNONYMS = {
+    "text": {
+        *("texts", "sentence", "review", "content", "message", "sms", "tweet", "body", "document", "article"),
+        *("comment", "utterance", "question", "query", "input"),
+    },
+    "label": {"labels", "category", "class", "target", "intent", "sentiment", "polarity", "emotion", "topic", "author"},
+}
+_ID_HEADING = re.compile(r"|idx?|index|.*[_ ]id|unnamed: \d+|__index_level_\d+__", re.IGNORECASE)
+_SAMPLE_ROWS = 20_000
+
+Columns = Mapping[str, str]
+"""The column for each role, as `CellTable.column` takes it."""
+
+
+class SplitTable(Struct, frozen=True):
+    """A table, with the split that its name gives to all its rows, if it gives one."""
+
+    table: CellTable
+    split: Split | None = None
+
+
+# The --columns option
+
+
+def parse_columns(option: str | None) -> dict[str, str]:
+    """Return the column that the value of `--columns`, such as `text=title+body,label=2`, gives to each role."""
+    columns: dict[str, str] = {}
+    if option is None:
+        return columns
+    for item in re.split(r",(?=[^,=]*=)", option):  # A column's name may hold a comma.
+        role, _, column = map(str.strip, item.partition("="))
+        if not column:
+            raise TbenchError(f"--columns takes ROLE=COLUMN, as in text=review,label=2, and not '{item}'.")
+        if role.lower() not in ROLES:
+            raise TbenchError(f"--columns: '{role}' is not a role. {suggest(role, ROLES)}")
+        if role.lower() in columns:
+            raise TbenchError(f"--columns: '{role}' is given twice. To join two columns, write {role}=A+B.")
+        columns[role.lower()] = column
+    return columns
+
+
+def expected_headings(given: Columns) -> list[str]:
+    """Return the names that a header should hold, if the user gave these columns."""
+    columns = {"text": "text", "label": "label", **given}.values()
+    names = (name.strip() for column in columns for name in column.split("+"))
+    return [name for name in names if not name.isdecimal()]
+
+
+def refuse_table_options(path: Path, options: ReadOptions, description: str) -> None:
+    """Raise an error if the user gave an option for tables. The description says what the path is instead."""
+    for option, is_given in (("--columns", options.columns is not None), ("--no-header", options.no_header)):
+        if is_given:
+            raise TbenchError(f"{path}: {option} has no effect on {description}. Leave it out.")
+
+
+# From rows to works
+
+
+def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summary: ReadSummary) -> list[Work]:
+    """Return a work for each row that has a text. The first table settles the columns for all.
+
+    A test work whose label was withheld gets an empty one.
+    """
+    first = tables[0].table
+    columns = _columns_for(tables[0], parse_columns(options.columns))
+    for each in tables:
+        summary.describe(each.table.kind)
+    if first.may_lack_header and not first.header:
+        summary.describe("no header")
+    if chosen := [f"{role}={column}" for role, column in columns.items() if column.lower() != role]:
+        summary.describe(f"columns {','.join(chosen)}")
+    if names := first.class_names.get(columns["label"].casefold()):
+        summary.codes = {"-1": "", **{str(code): name for code, name in enumerate(names)}}
+
+    counts: Counter[Split | None] = Counter()
+    works = []
+    for each in tables:
+        name = summary.name_of(Path(each.table.origin))
+        if each.split == "test" and _lacks_label_column(each.table, first, columns):
+            summary.leave_out("table", "with no labels", name)
+        elif not each.table.rows:
+            summary.leave_out("table", "with no rows", name)
+        else:
+            found = _works_from_table(each, columns, counts[each.split], summary, f"{name} " if len(tables) > 1 else "")
+            counts[each.split] += len(found)
+            works += found
+    return works
+
+
+def _works_from_table(
+    source: SplitTable, columns: Columns, earlier: int, summary: ReadSummary, prefix: str
+) -> list[Work]:
+    """Return one table's works. Those with no name are numbered on from the `earlier` works of their split.
+
+    `prefix` stands before the number of a row that is left out.
+    """
+    table = source.table
+    blank = [""] * len(table.rows)
+    texts, labels = table.column(columns["text"]), table.column(columns["label"])
+    names, split_cells = (table.column(columns[role]) if role in columns else blank for role in ("work", "split"))
+    used = []
+    for index, text in enumerate(texts):
+        if text:
+            used.append(index)
+        else:
+            summary.leave_out("row", "with no text", f"{prefix}{table.unit} {table.rows[index].line}")
+    summary.notices += _notices(source, columns, texts, set(labels))
+
+    splits = {index: source.split or _split_of_row(table, index, split_cells[index]) for index in used}
+    has_test_labels = any(labels[index] for index in used if splits[index] == "test")
+    _check_filled(table, "label", labels, [index for index in used if has_test_labels or splits[index] != "test"])
+    for role, cells in (("split", split_cells), ("work", names)):
+        if any(cells[index] for index in used):
+            _check_filled(table, role, cells, used)
+    return [
+        Work(names[index] or f"{source.split or 'text'} {number}", labels[index], splits[index], texts[index])
+        for number, index in enumerate(used, earlier + 1)
+    ]
+
+
+def _lacks_label_column(test: CellTable, training: CellTable, columns: Columns) -> bool:
+    """Return whether a test table was published without labels, and doesn't just have them under another name."""
+    if not any(training.header):
+        return test.width < training.width or test.width == 1
+    has_other_columns = any(not training.has(name) and not _ID_HEADING.fullmatch(name) for name in test.header)
+    return not (test.has(columns["label"]) or columns["label"].isdecimal() or has_other_columns)
+
+
+def _check_filled(table: CellTable, role: str, cells: list[str], row_indices: list[int]) -> None:
+    for index in row_indices:
+        if not cells[index]:
+            where = table.where(table.rows[index])
+            raise TbenchError(f"{where}: this row has no {role}. Give it one, or remove the row.")
+
+
+def _split_of_row(table: CellTable, index: int, cell: str) -> Split | None:
+    if (split := _split_in_cell(cell)) or not cell:
+        return split
+    choices = suggest(cell, ["train", "dev", "test", "aside"])
+    raise TbenchError(f"{table.where(table.rows[index])}: '{cell}' is not a split. {choices}")
+
+
+@cache
+def _split_in_cell(cell: str) -> Split | None:
+    if is_only_a_split(cell):
+        return split_named(cell)
+    return "aside" if cell.lower() == "aside" else None
+
+
+# Choosing the columns
+
+
+def header_is_data(table: CellTable, given: Columns) -> bool:
+    """Return whether the header is really the first row, because it holds a label that other rows have too."""
+    if "label" in given:
+        suspects = {index: cell for index, cell in enumerate(table.header) if str(index + 1) == given["label"]}
+    elif any(map(table.has, ("text", "label", *_SYNONYMS["text"]))):
+        return False
+    else:
+        suspects = dict(enumerate(table.header))
+    return any(cell in table.cells_at(index) for index, cell in suspects.items() if cell)
+
+
+def _columns_for(source: SplitTable, given: Columns) -> dict[str, str]:
+    """Return the columns that were given, then those that are named for a role, then any that are the only choice.
+
+    A column goes by its name if it has one, because another table of the data set may have them in another order.
+    """
+    table = source.table
+    if given and not table.has_columns:
+        raise TbenchError(f"{table.origin}: --columns has no effect on {table.kind}. Leave it out.")
+    if "split" in given and source.split:
+        raise TbenchError(f"{table.origin}: its name gives the split, so --columns can't. Leave split= out.")
+    if not table.rows:
+        raise TbenchError(f"{table.origin}: has no rows of data.")
+
+    columns = {role: _spell_column(table, table.indices(column)) for role, column in given.items()}
+    taken = _used_indices(table, columns)
+    for role in ROLES:
+        if role not in columns and table.has(role) and table.indices(role)[0] not in taken:
+            columns[role] = role
+    if missing := [role for role in ("text", "label") if role not in columns]:
+        columns |= _only_choice(table, columns, missing)
+    if set(table.indices(columns["text"])) & set(table.indices(columns["label"])):
+        raise TbenchError(f"{table.origin}: --columns puts the label in the text. {table.listing()}")
+    if source.split:
+        columns.pop("split", None)
+    return columns
+
+
+def _only_choice(table: CellTable, columns: Columns, missing: list[str]) -> dict[str, str]:
+    """Return columns for the missing roles if there is no other choice. Otherwise raise an error that offers some."""
+    taken = _used_indices(table, columns)
+    free = [index for index in range(table.width) if index not in taken and any(table.cells_at(index))]
+    likely = _likely_columns(table, free, missing)
+    if any(table.header):
+        names = [table.header[index] for index in free if not _ID_HEADING.fullmatch(table.header[index])]
+        by_synonym = {role: name for role in missing for name in names if name.lower() in _SYNONYMS[role]}
+        if len(by_synonym) == len(missing) == len(names):
+            return by_synonym
+    elif len(likely) == len(missing) == len(free):
+        return likely
+    option = ",".join(f"{role}={columns.get(role) or likely.get(role, 'COLUMN')}" for role in ("text", "label"))
+    option = option if re.fullmatch(r"[\w=,+.-]+", option) else f'"{option}"'
+    raise TbenchError(
+        f"{table.origin}: can't tell which column holds the {' and which the '.join(missing)}. {table.listing()} "
+        f"Say which, as in: {'' if table.header else '--no-header '}--columns {option}"
+    )
+
+
+def _likely_columns(table: CellTable, free: list[int], missing: list[str]) -> dict[str, str]:
+    """Guess the missing roles from a sample of the free columns that are mostly filled.
+
+    The label is the column whose cells repeat most. The text is the longest of the rest, with any others whose cells
+    have several words.
+    """
+    rows = table.rows[:: len(table.rows) // _SAMPLE_ROWS + 1]
+    samples = {}
+    for index in free:
+        cells = [row.cells[index] for row in rows if index < len(row.cells)]
+        cells = [cell for cell in cells if cell and not isinstance(cell, Unusable)]
+        if len(cells) > len(rows) / 2:
+            samples[index] = cells
+
+    likely = {}
+    distinct = {index: len(set(cells)) for index, cells in samples.items()}
+    repeating = [index for index, cells in samples.items() if 1 < distinct[index] < len(cells)]
+    if "label" in missing and repeating:
+        label_index = min(repeating, key=lambda index: distinct[index])
+        likely["label"] = _spell_column(table, [label_index])
+        del samples[label_index]
+    if "text" in missing and samples:
+        longest = max(samples, key=lambda index: sum(map(len, samples[index])))
+        wordy = [index for index, cells in samples.items() if "".join(cells).count(" ") > 2 * len(cells)]
+        likely["text"] = _spell_column(table, sorted({longest, *wordy}))
+    return likely
+
+
+def _spell_column(table: CellTable, indices: Sequence[int]) -> str:
+    """Spell the columns as `--columns` would join them, each by its name if that is unambiguous, or else by number."""
+    headings = [heading.casefold() for heading in table.header]
+    names = []
+    for index in indices:
+        name = table.heading(index)
+        names.append(name if headings.count(name.casefold()) == 1 and "+" not in name else str(index + 1))
+    return "+".join(names)
+
+
+def _used_indices(table: CellTable, columns: Columns) -> set[int]:
+    return {index for column in columns.values() for index in table.indices(column)}
+
+
+# Signs that a table was not read as its author meant
+
+
+def _notices(source: SplitTable, columns: Columns, texts: list[str], labels: set[str]) -> Iterator[str]:
+    table = source.table
+    used = _used_indices(table, columns)
+    unused = [index for index in range(table.width) if index not in used]
+    if table.may_lack_header:
+        yield from _swallowed_rows(table, texts, labels)
+        yield from _cells_without_heading(table, [index for index in unused if index > max(used)])
+    if source.split:
+        yield from _overruled_split_column(table, unused, source.split)
+    elif "split" not in columns:
+        yield from _unused_split_column(table, unused)
+
+
+def _swallowed_rows(table: CellTable, texts: list[str], labels: set[str]) -> Iterator[str]:
+    """A text with a label at each of its line breaks is really rows that a stray quotation mark has joined."""
+
+    def has_label_between(above: list[str], below: list[str]) -> bool:
+        return (len(above) > 1 and above[-1] in labels) or (len(below) > 1 and below[0] in labels)
+
+    for row, text in zip(table.rows, texts, strict=True):
+        if "\n" in text:
+            lines = [re.split(f"[{SEPARATORS}]", line) for line in text.split("\n")]
+            if all(has_label_between(above, below) for above, below in pairwise(lines)):
+                yield (
+                    f"the text at {table.where(row)} seems to hold other rows. "
+                    "If a quotation mark opens it by chance, double the mark and put the text in quotation marks."
+                )
+                return
+
+
+def _cells_without_heading(table: CellTable, indices: list[int]) -> Iterator[str]:
+    """A text with a separator in it, and no quotation marks, runs on into the columns to its right."""
+    nameless = [index for index in indices if any(table.header) and not table.header[index]]
+    rows = [row for row in table.rows if any(index < len(row.cells) and row.cells[index] for index in nameless)]
+    if rows:
+        yield (
+            f"{table.origin} has {counted(len(rows), 'row')} with cells under no heading, which are not used: "
+            f"{first_few([f'{table.unit} {row.line}' for row in rows])}. "
+            "If they continue the text, join their columns to it by number, as in --columns text=2+3."
+        )
+
+
+def _unused_split_column(table: CellTable, indices: list[int]) -> Iterator[str]:
+    for index in indices:
+        cells = set(table.cells_at(index))
+        if len(cells) > 1 and all(map(is_only_a_split, cells)):
+            name = table.heading(index)
+            yield f"the column '{name}' looks like a split, and is not used. To use it, add split={name} to --columns."
+
+
+def _overruled_split_column(table: CellTable, indices: list[int], split: Split) -> Iterator[str]:
+    for index in indices:
+        if table.heading(index).lower() != "split":
+            continue
+        if others := sorted(cell for cell in set(table.cells_at(index)) if cell and split_named(cell) != split):
+            yield (
+                f"all of {table.origin} is taken for the {split} split, though its column 'split' also has "
+                f"{first_few(others)}. To use that column, join the tables into one."
+            )

@@ -1,0 +1,82 @@
+"""Record what was understood of a user's files, and tell it in one line, so that a wrong guess is seen at once."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from tbench.data.layouts.listing import entries
+from tbench.errors import counted, first_few
+from tbench.model import Split, Work
+from tbench.terminal import one_line
+
+BESIDE_THE_DATA = "beside the data"
+_MOST_NAMED = 20
+_SPLIT_ADJECTIVES: dict[Split, str] = {"train": "training", "dev": "dev", "test": "test", "aside": "set-aside"}
+
+
+class ReadSummary:
+    """What the readers have learnt about one source. They add to it as they go.
+
+    `root` is the path that the user gave, and `data_path` is where the data was found, which may be a folder or two
+    below. `codes` gives the name of each numbered class. `notices` and `cautions` are sentences for the user, and the
+    cautions are also stored with every result.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.data_path = root
+        self.codes: dict[str, str] = {}
+        self.notices: list[str] = []
+        self.cautions: list[str] = []
+        self._description: list[str] = []
+        self._left_out: dict[tuple[str, str], list[str]] = {}
+
+    def describe(self, phrase: str) -> None:
+        """Add a phrase, such as "a folder a class", to the description of how the source was read."""
+        if phrase not in self._description:
+            self._description.append(phrase)
+
+    def leave_out(self, noun: str, reason: str, name: str) -> None:
+        """Record that something is not used. The noun and the reason make a phrase, as "row" and "with no text" do."""
+        self._left_out.setdefault((noun, reason), []).append(name)
+
+    def leave_out_path(self, path: Path, reason: str) -> None:
+        """Record that a file or a folder is not used."""
+        self.leave_out("folder" if path.is_dir() else "file", reason, self.name_of(path))
+
+    def leave_out_others(self, folder: Path, used: Iterable[Path]) -> None:
+        """Record that nothing in the folder is used but these paths."""
+        wanted = set(used)
+        for path in entries(folder):
+            if path not in wanted:
+                self.leave_out_path(path, BESIDE_THE_DATA)
+
+    def name_of(self, path: Path) -> str:
+        """Return a path as messages show it, which is relative to the root if it lies below that."""
+        return (path.relative_to(self.root) if self.root in path.parents else path).as_posix()
+
+    def left_out(self) -> str:
+        """Return a sentence that lists what was left out, or an empty string if nothing was."""
+        phrases = [
+            f"{counted(len(names), noun)} {reason} ({first_few(names, _MOST_NAMED)})"
+            for (noun, reason), names in self._left_out.items()
+        ]
+        return f"Left out {'; '.join(phrases)}." if phrases else ""
+
+    def line(self, works: Sequence[Work]) -> str:
+        """Return the line that tells how the source was read, which classes and works it has, and what was left out."""
+        labels = sorted({work.label for work in works if work.split != "aside"})
+        shown = [f"'{label[:40]}'" if "," in label else label[:40] for label in labels]
+        classes = f"{counted(len(labels), 'class')} ({first_few(shown)})"
+        description = ", ".join(self._description)
+        return one_line(f"Read {self.data_path} as {description}: {classes}; {_split_sizes(works)}. {self.left_out()}")
+
+
+def _split_sizes(works: Sequence[Work]) -> str:
+    """Return a phrase such as "8 training and 4 test works". The rows of one work count once."""
+    sizes = Counter(split for _, split in {(work.name, work.split) for work in works})
+    rows = f" in {counted(len(works), 'row')}" if len(works) > sizes.total() else ""
+    if None in sizes:
+        return f"{counted(sizes[None], 'work')}{rows}, with no split"
+    *others, last = (f"{sizes[split]:,} {word}" for split, word in _SPLIT_ADJECTIVES.items() if sizes[split])
+    return f"{', '.join(others)} and {last} works{rows}" if others else f"{last} works{rows}"

@@ -1,0 +1,86 @@
+import json
+
+import pandas as pd
+import pytest
+
+from support.layouts import delimited, expected, json_lines, rows_of, short_id
+from support.writing import save
+
+PLAIN = rows_of(None)
+TURNED = [row[::-1] for row in PLAIN]
+
+
+def test_a_heading_may_be_a_class_too(export):
+    save("all.csv", delimited([("message", "spam"), *rows_of(None)]))
+    assert export("all.csv", "--columns label=spam").rows == expected(None)
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "options"),
+    [
+        ("named.csv", delimited([("Sentence", "category"), *PLAIN]), ""),
+        ("indexed.csv", pd.DataFrame(PLAIN, columns=["review", "sentiment"]).to_csv(), ""),
+        ("numbered.csv", pd.DataFrame(PLAIN).to_csv(index=False), ""),
+        ("Collection", delimited(TURNED, "\t"), ""),
+        ("trailing.csv", delimited((*row, "") for row in TURNED), ""),
+        ("bare.txt", delimited(PLAIN, ";"), ""),
+        ("bare.jsonl", "\n".join(map(json.dumps, PLAIN)), ""),
+        ("v.csv", "v1,v2,,\n" + delimited(TURNED), "--columns 'text=V2, label=v1'"),
+        ("places.csv", "Export\nv1,v2\n" + delimited(TURNED), "--columns text=2,label=1"),
+        ("signs.csv", '"a+b","c, d"\n' + delimited(PLAIN), "--columns 'text=a+b,label=c, d'"),
+        ("two.csv", delimited([(b, *a.split(" ", 1)) for a, b in PLAIN]), "--columns text=2+3,label=1"),
+        ("told.csv", delimited(TURNED), "--columns text=2,label=1 --no-header"),
+        ("keys.jsonl", json_lines(PLAIN, ("q", "a")), "--columns text=q,label=a"),
+        ("other.csv", delimited([("text", "label", "x"), *((a, "1", b) for a, b in PLAIN)]), "--columns label=x"),
+        ("first.ft.txt", "".join(f"__label__{label} {text}\n" for text, label in PLAIN), ""),
+        ("last.train", "".join(f"{text} __label__{label}\n" for text, label in PLAIN), ""),
+        ("spaced.txt", "".join(f"{label} {text.replace(',', '')}\n" for text, label in PLAIN), "--no-header"),
+    ],
+    ids=short_id,
+)
+def test_any_columns_give_the_same_works(export, name, contents, options):
+    works = export(save(name, contents), options).works
+    assert [(w.text.replace(",", ""), w.label) for w in works] == [(a.replace(",", ""), b) for a, b in PLAIN]
+    assert [work.work for work in works] == [f"text {number}" for number in range(1, 7)]
+
+
+@pytest.mark.parametrize(
+    ("contents", "notice"),
+    [
+        ('text,label\n"A verse,\nand more",b\n"Well,a\nthen,b\nso be it",a', "a.csv, line 4 seems to hold other rows"),
+        ('label,text\nb,first\na,"Well\nb,so be it"', "a.csv, line 3 seems to hold other rows"),
+        ("label,text,,\na,one,,\nb,two, and more,", "1 row with cells under no heading, which are not used: line 3"),
+        ("text,label,subset\nx,a,train\ny,b,test", "add split=subset to --columns"),
+        ("text,label\nx,1\ny,1.0\nz,0", "almost alike, and are kept apart: 1, 1.0"),
+        ("text,label\nx,1\ny,-1\nz,0", "--skip-class=-1"),
+    ],
+    ids=["stray quotes", "label first", "overflow", "split", "spelling", "minus one"],
+)
+def test_a_doubtful_reading_is_pointed_out(export, contents, notice):
+    assert notice in export(save("a.csv", contents)).notices
+
+
+def test_labels_may_be_longer_than_the_texts(export):
+    rows = [("Li", "Chinese"), ("Wu", "Chinese"), ("Sá", "Portuguese"), ("Li", "Chinese")]
+    assert export(save("a.csv", delimited(rows))).rows == [(*row, None) for row in rows]
+
+
+def test_a_text_that_is_its_columns_name_leaves_the_header_a_header(export):
+    assert export(save("a.csv", "message,class\nmessage,a\nother,b")).rows == [
+        ("message", "a", None),
+        ("other", "b", None),
+    ]
+
+
+def test_empty_texts_are_counted_and_named(export):
+    read_back = export(save("a.csv", "text,label\nx,a\n,a\ny,b\n ,b\n"))
+    assert len(read_back.works) == 2
+    assert read_back.notices == (
+        "Read a.csv as CSV: 2 classes (a, b); 2 works, with no split. Left out 2 rows with no text (line 3, line 5).\n"
+    )
+
+
+def test_a_split_column_in_any_spelling(export):
+    spellings = {"train": "Training", "dev": "validation", "test": "TEST SET"}
+    rows = [(text, label, spellings[split]) for text, label, split in expected(*spellings)]
+    assert export(save("a.jsonl", json_lines(rows, ("text", "label", "split")))).rows == expected(*spellings)
