@@ -2,16 +2,32 @@
 
 import numpy as np
 
+from .shared.base import Floats
 from .shared.delta import ManhattanDelta
-from .shared.scorer import Floats
 
 
 class BurrowsDelta(ManhattanDelta):
     """Burrows's Delta: the mean difference between z-scores of the commonest words. It is biased on short cases.
 
-    words: how many of the commonest training words are used.
-    culling: use only the words that are in at least this percentage of the training cases.
-    word_list: a file of words to use instead of the commonest.
+    The score is minus the mean absolute difference from the class's centroid.
+
+    Parameters
+    ----------
+    words : int, default=500
+        How many of the commonest training words are used, after culling.
+    culling : float, default=0
+        Only words that are in at least this percentage of the training cases are
+        used.
+    word_list : str or None, default=None
+        A file of words to use instead of the commonest.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.burrows_delta import BurrowsDelta
+    >>> texts = ["the cat", "the old hat", "un chat", "un vieux rat"]
+    >>> labels = ["en", "en", "fr", "fr"]
+    >>> BurrowsDelta(words=100).fit(texts, labels).predict(["the rat"])
+    ['en']
     """
 
     version = 1
@@ -22,5 +38,5 @@ class BurrowsDelta(ManhattanDelta):
   volume = {17}, number = {3}, pages = {267--287}, year = {2002},
 }"""
 
-    def _weights(self, size: int) -> Floats:
-        return np.ones(size)
+    def _weights(self, n_words: int) -> Floats:
+        return np.ones(n_words)

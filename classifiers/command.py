@@ -15,25 +15,40 @@ from pathlib import Path
 from statistics import fmean
 from typing import Self
 
-from .shared.estimator import Estimator, as_list, as_texts
+from .shared.base import BaseEstimator, as_list, as_texts
 
-LINES_OF_ERROR = 10
+_LINES_OF_OUTPUT_IN_ERROR = 10
 
 
 class ProgramError(Exception):
-    pass
+    """The program could not be run, or did not write its labels as it must."""
 
 
 @dataclass
-class Command(Estimator):
+class Command(BaseEstimator):
     """A program in any language, given as command:run=PROGRAM ARGS.
 
-    run: the program and its arguments, quoted as in a shell. No shell is started.
+    The program gets a seed in the variable TBENCH_SEED, and three more arguments:
 
-    It gets three more arguments, and a seed in the variable TBENCH_SEED:
     1. a JSON Lines file of text, label and work, to train on;
     2. a JSON Lines file of text, to classify;
-    3. the file to write, a label a line. An empty line or null is no answer.
+    3. the file to write, with a label on each line. An empty line or null is no
+       answer.
+
+    Parameters
+    ----------
+    run : str, default=''
+        The program and its arguments, quoted as in a shell. No shell is started.
+    random_state : int, default=0
+        The value of TBENCH_SEED. A run sets it from --seed.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.command import Command
+    >>> texts = ["the cat", "the old hat", "un chat", "un vieux rat"]
+    >>> labels = ["en", "en", "fr", "fr"]
+    >>> classifier = Command(run="Rscript bayes.R")
+    >>> predictions = classifier.fit(texts, labels).predict(["the rat"])
     """
 
     run: str = ""
@@ -60,7 +75,7 @@ class Command(Estimator):
         return [name for name in dict.fromkeys([shutil.which(program) or program, *pieces]) if _is_input(name)]
 
     def fit(self, texts: Sequence[str], labels: Sequence[str], groups: Sequence[str] | None = None) -> Self:
-        """The program trains and predicts in one run, so this only keeps the cases."""
+        """Keep the cases, and return the classifier. The program trains and predicts in one run, in `predict`."""
         texts = as_texts(texts)
         works = [str(number) for number in range(len(texts))] if groups is None else as_list(groups)
         cases = zip(texts, as_list(labels), works, strict=True)
@@ -69,19 +84,20 @@ class Command(Estimator):
         return self
 
     def predict(self, texts: Sequence[str]) -> list[str | None]:
+        """Run the program, and return its label for each text, or None where it gave no answer."""
         with tempfile.TemporaryDirectory(prefix="tbench-command-") as folder:
             train, test, output, log = (Path(folder, name) for name in ("train.jsonl", "test.jsonl", "labels", "log"))
             _write_json_lines(train, self.cases_)
             _write_json_lines(test, ({"text": text} for text in as_texts(texts)))
             try:
-                self._call([train, test, output], log)
+                self._run_program([train, test, output], log)
                 return self._read_labels(output, len(texts))
             except ProgramError as error:
-                raise ProgramError(f"{error}{_last_words(log)}") from None
+                raise ProgramError(f"{error}{_end_of_output(log)}") from None
 
     def score(self, texts: Sequence[str], labels: Sequence[str]) -> float:
-        """Accuracy, for scikit-learn's searches."""
-        return fmean(ours == str(theirs) for ours, theirs in zip(self.predict(texts), as_list(labels), strict=True))
+        """Return the accuracy, for scikit-learn's searches."""
+        return fmean(label == str(true) for label, true in zip(self.predict(texts), as_list(labels), strict=True))
 
     def _arguments(self) -> list[str]:
         if _exists(self.run):  # A program with a blank in its path, and no arguments.
@@ -90,7 +106,7 @@ class Command(Estimator):
         words = shlex.split(self.run.replace("\\", "\\\\") if os.name == "nt" else self.run)
         return [str(Path(word).expanduser()) if word.startswith("~/") else word for word in words]
 
-    def _call(self, files: list[Path], log: Path) -> None:
+    def _run_program(self, files: list[Path], log: Path) -> None:
         if not (arguments := self._arguments()):
             raise ProgramError("no program is named. Write command:run=PROGRAM ARGS")
         program = arguments[0]
@@ -99,10 +115,10 @@ class Command(Estimator):
         try:
             status = _run_and_relay([*arguments, *map(str, files)], environment, log)
         except OSError as error:
-            cure = f" Write its interpreter first, or make it executable and write ./{Path(program).name}"
-            raise ProgramError(
-                f"{program} can't be started: {error.strerror}.{cure if _exists(program) else ''}"
-            ) from None
+            message = f"{program} can't be started: {error.strerror}."
+            if _exists(program):
+                message += f" Write its interpreter first, or make it executable and write ./{Path(program).name}"
+            raise ProgramError(message) from None
         if status:
             ending = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
             raise ProgramError(f"{program} {ending}")
@@ -117,9 +133,9 @@ class Command(Estimator):
         lines = text.removesuffix("\n").split("\n") if text else []
         if len(lines) != cases:
             raise ProgramError(f"the program must write a line for each of {cases} texts, and it wrote {len(lines)}")
-        return [self._label(line, number) for number, line in enumerate(lines, 1)]
+        return [self._parse_label(line, number) for number, line in enumerate(lines, 1)]
 
-    def _label(self, line: str, number: int) -> str | None:
+    def _parse_label(self, line: str, number: int) -> str | None:
         for label in (line, line.strip()):
             if label in self.classes_:
                 return label
@@ -136,7 +152,10 @@ def _exists(name: str) -> bool:
 
 
 def _is_input(name: str) -> bool:
-    """A folder that holds the working or the temporary folder is no input, and changes all the time."""
+    """Return whether a name is of a file or folder that the program may read.
+
+    A folder that holds the working or the temporary folder doesn't count, since it changes all the time.
+    """
     if not os.path.isdir(name):  # noqa: PTH112
         return _exists(name)
     return not any(busy.is_relative_to(Path(name).resolve()) for busy in (Path.cwd(), Path(tempfile.gettempdir())))
@@ -148,7 +167,10 @@ def _write_json_lines(path: Path, records: Iterable[dict[str, str]]) -> None:
 
 
 def _run_and_relay(arguments: list[str], environment: dict[str, str], log: Path) -> int:
-    """Output goes through a file, since a pipe would stay open while any child of the program lived."""
+    """Run the program, copy its output to standard error as it comes, and return its exit status.
+
+    The output goes through a file, since a pipe would stay open while any child of the program lived.
+    """
     with log.open("wb") as writer, log.open(encoding="utf-8", errors="replace") as reader:
         process = subprocess.Popen(arguments, stdin=subprocess.DEVNULL, stdout=writer, stderr=writer, env=environment)
         while True:
@@ -160,9 +182,9 @@ def _run_and_relay(arguments: list[str], environment: dict[str, str], log: Path)
                 print(reader.read(), end="", file=sys.stderr, flush=True)
 
 
-def _last_words(log: Path) -> str:
+def _end_of_output(log: Path) -> str:
     if not log.exists():
         return ""
     with log.open(encoding="utf-8", errors="replace") as lines:
-        ending = "".join(deque(lines, LINES_OF_ERROR))[-2000:].strip()
+        ending = "".join(deque(lines, _LINES_OF_OUTPUT_IN_ERROR))[-2000:].strip()
     return f". Its output ended:\n{ending}" if ending else ""

@@ -1,27 +1,42 @@
-"""Cosine Delta, as in Evert and others (2017), "Understanding and explaining Delta measures"."""
+"""Cosine Delta, which Smith and Aldridge (2011) proposed, and Evert and others (2017) tested and explained."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from .shared.base import Floats
 from .shared.delta import Delta
-from .shared.scorer import Floats
 
 
 class CosineDelta(Delta):
     """Cosine Delta: the angle between z-scores of the commonest words.
 
-    words: how many of the commonest training words are used.
-    culling: use only the words that are in at least this percentage of the training cases.
-    word_list: a file of words to use instead of the commonest.
+    The score is minus the cosine distance to the class's centroid.
+
+    Parameters
+    ----------
+    words : int, default=500
+        How many of the commonest training words are used, after culling.
+    culling : float, default=0
+        Only words that are in at least this percentage of the training cases are
+        used.
+    word_list : str or None, default=None
+        A file of words to use instead of the commonest.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.cosine_delta import CosineDelta
+    >>> texts = ["the cat", "the old hat", "un chat", "un vieux rat"]
+    >>> labels = ["en", "en", "fr", "fr"]
+    >>> CosineDelta(words=100).fit(texts, labels).predict(["the rat"])
+    ['en']
     """
 
     version = 1
-    citation = r"""@article{evert2017,
-  author = {Evert, Stefan and Proisl, Thomas and Jannidis, Fotis and Reger, Isabella and Pielstr{\"o}m, Steffen
-    and Sch{\"o}ch, Christof and Vitt, Thorsten},
-  title = {Understanding and Explaining {D}elta Measures for Authorship Attribution},
-  journal = {Digital Scholarship in the Humanities},
-  volume = {32}, number = {suppl. 2}, pages = {ii4--ii16}, year = {2017},
+    citation = """@article{smith2011,
+  author = {Smith, Peter W. H. and Aldridge, W.},
+  title = {Improving Authorship Attribution: Optimizing {B}urrows' {D}elta Method},
+  journal = {Journal of Quantitative Linguistics},
+  volume = {18}, number = {1}, pages = {63--88}, year = {2011},
 }"""
 
     def _distances(self, z_scores: Floats) -> Floats:

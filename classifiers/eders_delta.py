@@ -2,16 +2,34 @@
 
 import numpy as np
 
+from .shared.base import Floats
 from .shared.delta import ManhattanDelta
-from .shared.scorer import Floats
 
 
 class EdersDelta(ManhattanDelta):
     """Eder's Delta: Burrows's, with less weight on the rarer words. It is biased on short cases.
 
-    words: how many of the commonest training words are used.
-    culling: use only the words that are in at least this percentage of the training cases.
-    word_list: a file of words to use instead of the commonest. Their order gives their ranks.
+    The word of rank i among n has the weight (n - i + 2) / n. The score is minus the
+    distance to the class's centroid.
+
+    Parameters
+    ----------
+    words : int, default=500
+        How many of the commonest training words are used, after culling.
+    culling : float, default=0
+        Only words that are in at least this percentage of the training cases are
+        used.
+    word_list : str or None, default=None
+        A file of words to use instead of the commonest. Their order gives their
+        ranks.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.eders_delta import EdersDelta
+    >>> texts = ["the cat", "the old hat", "un chat", "un vieux rat"]
+    >>> labels = ["en", "en", "fr", "fr"]
+    >>> EdersDelta(words=100).fit(texts, labels).predict(["the rat"])
+    ['en']
     """
 
     version = 1
@@ -22,6 +40,6 @@ class EdersDelta(ManhattanDelta):
   volume = {8}, number = {1}, pages = {107--121}, year = {2016},
 }"""
 
-    def _weights(self, size: int) -> Floats:
-        ranks = np.arange(1, size + 1)
-        return (size - ranks + 2) / size
+    def _weights(self, n_words: int) -> Floats:
+        ranks = np.arange(1, n_words + 1)
+        return (n_words - ranks + 2) / n_words

@@ -8,22 +8,44 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .shared import subtraction
-from .shared.chain import Chain
-from .shared.scorer import Floats, Integers
-from .shared.transitions import Transitions
+from .shared.base import Floats, Integers
+from .shared.chains import BaseChain, Transitions
 
 
 @dataclass
-class Markov(Chain):
+class Markov(BaseChain):
     """Khmelev and Tweedie's first-order letter chain, as published.
 
-    order: how many symbols a state holds.
-    smoothing: added to every count. None adds nothing, except 0.5 in an ideographic script.
-    alphabet: `latin`, `own` (the training texts' letters), `auto` (latin if most letters are), or the letters.
-    drop_capitals: drop the words that begin with a capital.
-    average: average the texts' transition probabilities, instead of summing their counts.
-    keep_accents: tell ü from u. `auto` then means `own`.
+    A text's score for a class is its log-likelihood under that class's probabilities
+    of one letter following another. A transition that the class has never seen is
+    left out.
+
+    Parameters
+    ----------
+    order : int, default=1
+        How many symbols a state holds, from 0 to 12.
+    smoothing : float or None, default=None
+        What is added to every count. None adds nothing, except 0.5 in an ideographic
+        script.
+    alphabet : str, default='auto'
+        `latin` for a to z, `own` for the letters of the training texts, or the
+        letters themselves. `auto` is `latin` if most training letters are, and
+        otherwise `own`.
+    drop_capitals : bool, default=True
+        Whether to drop the words that begin with a capital.
+    average : bool, default=False
+        Whether to average the texts' transition probabilities, instead of summing
+        their counts. It can't go with smoothing.
+    keep_accents : bool, default=False
+        Whether to tell ü from u. The alphabet `auto` then means `own`.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.markov import Markov
+    >>> texts = ["ababab baba aabb", "aaabbb bbaa abab"]
+    >>> labels = ["alternating", "repeating"]
+    >>> Markov().fit(texts, labels).predict(["bababa"])
+    ['alternating']
     """
 
     version = 1
@@ -34,24 +56,26 @@ class Markov(Chain):
   volume = {16}, number = {3}, pages = {299--307}, year = {2001},
 }"""
 
-    def _learn(self, texts: list[str], targets: Integers) -> None:
-        """Count: Qk(i, j), for each class k."""
+    def _fit(self, texts: list[str], targets: Integers) -> None:
+        """Count Qk(i, j) for each class k."""
         self.choose_alphabet(texts)
         self.qk_ = self.count_by_class(texts, targets)
 
     def log_probabilities(self, qk: Transitions, q: Transitions) -> Floats:
-        """Divide: ln(Qk(i, j) / Qk(i)), for each class k and each transition that Q counts."""
+        """Return ln(Qk(i, j) / Qk(i)), for each class k and each transition that Q counts."""
         qk_ij = qk.counts_of(q.codes) + self.smoothing_
         qk_i = qk.row_totals_of(q.codes) + self.smoothing_ * self.alphabet_.size
         # A term whose Qk(i, j) is 0 is left out, which is to take its logarithm as that of 1.
         return np.log(np.divide(qk_ij, qk_i, out=np.ones_like(qk_ij), where=qk_ij > 0))
 
     def log_likelihoods(self, qk: Transitions, q: Transitions) -> Floats:
-        """Sum: Q(i, j) ln(Qk(i, j) / Qk(i)) over all i and j, for each text and each class k."""
+        """Return the sum of Q(i, j) ln(Qk(i, j) / Qk(i)) over all i and j, for each text and each class k."""
         return np.column_stack([q.counts @ logs for logs in self.log_probabilities(qk, q)])
 
-    def _score(self, texts: list[str]) -> Floats:
+    def _decision_function(self, texts: list[str]) -> Floats:
         return self.log_likelihoods(self.qk_, self.count(texts))
 
     def leave_one_out(self, texts: list[str], labels: list[str], groups: list[str]) -> Floats | None:
-        return subtraction.leave_one_out(self, texts, self._targets(labels), groups)
+        """Score each work with its own counts subtracted from Qk, or return None if refitting could differ."""
+        # This can't be inherited: tbench ignores the shortcut of a base class whose methods a subclass has changed.
+        return self._score_by_subtraction(texts, labels, groups)

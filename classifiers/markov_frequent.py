@@ -4,16 +4,45 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .markov_smoothed import SmoothedMarkov
-from .shared.scorer import Integers, require_number
-from .shared.transitions import Transitions
-from .shared.words import commonest, words
+from .shared.base import Integers, check_number
+from .shared.chains import Transitions
+from .shared.words import most_common, split_words
 
 
 @dataclass
 class FrequentWordMarkov(SmoothedMarkov):
     """The smoothed letter chain over only the commonest training words.
 
-    words: how many words are kept. The other parameters are those of `markov`.
+    All other words are dropped, which removes most signs of a text's subject.
+
+    Parameters
+    ----------
+    order : int, default=1
+        How many symbols a state holds, from 0 to 12.
+    smoothing : float or None, default=0.5
+        What is added to every count. None adds nothing, except 0.5 in an ideographic
+        script.
+    alphabet : str, default='auto'
+        `latin` for a to z, `own` for the letters of the training texts, or the
+        letters themselves. `auto` is `latin` if most training letters are, and
+        otherwise `own`.
+    drop_capitals : bool, default=True
+        Whether to drop the words that begin with a capital.
+    average : bool, default=False
+        Whether to average the texts' transition probabilities, instead of summing
+        their counts. It can't go with smoothing.
+    words : int, default=100
+        How many of the commonest training words are kept.
+    keep_accents : bool, default=False
+        Whether to tell ü from u. The alphabet `auto` then means `own`.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.markov_frequent import FrequentWordMarkov
+    >>> texts = ["the cat", "the old hat", "un chat", "un vieux rat"]
+    >>> labels = ["en", "en", "fr", "fr"]
+    >>> FrequentWordMarkov(words=50).fit(texts, labels).predict(["the rat"])
+    ['en']
     """
 
     words: int = 100
@@ -25,14 +54,18 @@ class FrequentWordMarkov(SmoothedMarkov):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_number("words", self.words, 1, whole=True)
+        check_number("words", self.words, 1, whole=True)
 
-    def _learn(self, texts: list[str], targets: Integers) -> None:
-        self.kept_ = set(commonest((list(map(str.lower, self._words(text))) for text in texts), self.words))
-        super()._learn(texts, targets)
+    def _fit(self, texts: list[str], targets: Integers) -> None:
+        lowered = ([word.lower() for word in self._words(text)] for text in texts)
+        self.kept_ = set(most_common(lowered)[: self.words])
+        super()._fit(texts, targets)
 
     def count(self, texts: Sequence[str]) -> Transitions:
-        return super().count([" ".join(w for w in self._words(text) if w.lower() in self.kept_) for text in texts])
+        """Return Q(i, j) for each text, over only the words that are kept."""
+        kept = [" ".join(word for word in self._words(text) if word.lower() in self.kept_) for text in texts]
+        return super().count(kept)
 
     def _words(self, text: str) -> list[str]:
-        return [word for word in words(text) if not (word.isdigit() or (self.drop_capitals and word[0].isupper()))]
+        words = (word for word in split_words(text) if not word.isdigit())
+        return [word for word in words if not (self.drop_capitals and word[0].isupper())]

@@ -6,15 +6,28 @@ from itertools import chain
 import numpy as np
 from sklearn.naive_bayes import MultinomialNB
 
-from .shared.scorer import Floats, Integers, Scorer, require_number, rows_by_work
-from .shared.words import Vocabulary, words
+from .shared.base import BaseClassifier, Floats, Integers, check_number, rows_by_work
+from .shared.words import Vocabulary, split_words
 
 
 @dataclass
-class NaiveBayes(Scorer):
+class NaiveBayes(BaseClassifier):
     """Multinomial naive Bayes on words.
 
-    smoothing: added to each word's count in each class.
+    The classes' priors are their shares of the training cases.
+
+    Parameters
+    ----------
+    smoothing : float, default=1.0
+        What is added to each word's count in each class.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.naive_bayes import NaiveBayes
+    >>> texts = ["the cat", "the old hat", "un chat", "un vieux rat"]
+    >>> labels = ["en", "en", "fr", "fr"]
+    >>> NaiveBayes(smoothing=0.1).fit(texts, labels).predict(["the rat"])
+    ['en']
     """
 
     smoothing: float = 1.0
@@ -28,21 +41,21 @@ class NaiveBayes(Scorer):
 }"""
 
     def __post_init__(self) -> None:
-        require_number("smoothing", self.smoothing, 1e-10)
+        check_number("smoothing", self.smoothing, 1e-10)
 
-    def _learn(self, texts: list[str], targets: Integers) -> None:
-        self.vocabulary_ = Vocabulary(chain.from_iterable(map(words, texts)))
-        self.counts_ = self.vocabulary_.count(map(words, texts))
+    def _fit(self, texts: list[str], targets: Integers) -> None:
+        self.vocabulary_ = Vocabulary(chain.from_iterable(map(split_words, texts)))
+        self.counts_ = self.vocabulary_.count(map(split_words, texts))
         self.model_ = MultinomialNB(alpha=self.smoothing).fit(self.counts_, targets)
 
-    def _score(self, texts: list[str]) -> Floats:
-        counts = self.vocabulary_.count(map(words, texts))
+    def _decision_function(self, texts: list[str]) -> Floats:
+        counts = self.vocabulary_.count(map(split_words, texts))
         return np.asarray(self.model_.predict_joint_log_proba(counts))
 
     def leave_one_out(self, texts: list[str], labels: list[str], groups: list[str]) -> Floats:
-        """Score each work with its own counts taken from its class, and its own words from the vocabulary."""
-        targets = self._targets(labels)
-        self._learn(texts, targets)
+        """Score each work with its own counts subtracted from its class, and its own words from the vocabulary."""
+        targets = self._encode_labels(labels)
+        self._fit(texts, targets)
         class_counts = self.model_.feature_count_
         class_totals = class_counts.sum(axis=1)
         scores = np.empty((len(texts), len(self.classes_)))
@@ -51,9 +64,10 @@ class NaiveBayes(Scorer):
             columns = np.unique(self.counts_[rows].indices)
             work = self.counts_[rows][:, columns]
             counts = class_counts[:, columns] - np.outer(is_own, work.sum(axis=0))
-            known = counts.any(axis=0)
-            totals = class_totals - is_own * work.sum() + self.smoothing * (len(self.vocabulary_) - (~known).sum())
-            sizes = self.model_.class_count_ - is_own * len(rows)
-            logs = np.log((counts + self.smoothing) / totals[:, None]) * known
-            scores[rows] = work @ logs.T + np.log(sizes / sizes.sum())
+            is_known = counts.any(axis=0)  # A word that only this work holds leaves the vocabulary.
+            vocabulary_size = len(self.vocabulary_) - (~is_known).sum()
+            totals = class_totals - is_own * work.sum() + self.smoothing * vocabulary_size
+            log_probabilities = np.log((counts + self.smoothing) / totals[:, None]) * is_known
+            class_sizes = self.model_.class_count_ - is_own * len(rows)
+            scores[rows] = work @ log_probabilities.T + np.log(class_sizes / class_sizes.sum())
         return scores

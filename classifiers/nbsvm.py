@@ -5,20 +5,39 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from .shared.base import BaseClassifier, Floats, Integers, check_number, per_class_scores
 from .shared.linear import linear_svm
 from .shared.ngrams import NgramCounter
-from .shared.scorer import Floats, Integers, Scorer, column_a_class, require_number
-from .shared.words import Vocabulary, words_and_signs
+from .shared.words import Vocabulary, split_tokens
 
 
 @dataclass
-class NbSvm(Scorer):
+class NbSvm(BaseClassifier):
     """A linear SVM on the naive Bayes log-count ratios of word 1- and 2-grams, blended with naive Bayes.
 
-    longest: the length of the longest n-grams, in words and punctuation marks.
-    smoothing: added to each count (the paper's alpha).
-    c: the SVM's penalty for errors.
-    beta: the SVM's share of the blend. At 1 it is the SVM alone.
+    The defaults are those of Wang and Manning. With more than two classes, each is
+    fitted against the rest.
+
+    Parameters
+    ----------
+    longest : int, default=2
+        The length of the longest n-grams, in words and punctuation marks.
+    smoothing : float, default=1.0
+        What is added to each count. It is the paper's alpha.
+    c : float, default=1.0
+        The SVM's penalty for errors. A smaller value regularises more.
+    beta : float, default=0.25
+        The SVM's share of the blend, from 0 to 1. At 1 it is the SVM alone.
+    random_state : int, default=0
+        Seeds the SVM's solver. A run sets it from --seed.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.nbsvm import NbSvm
+    >>> texts = ["the cat", "the old hat", "un chat", "un vieux rat"]
+    >>> labels = ["en", "en", "fr", "fr"]
+    >>> NbSvm(beta=0.5).fit(texts, labels).predict(["the rat"])
+    ['en']
     """
 
     longest: int = 2
@@ -36,24 +55,25 @@ class NbSvm(Scorer):
 }"""
 
     def __post_init__(self) -> None:
-        require_number("longest", self.longest, 1, 12, whole=True)
-        require_number("smoothing", self.smoothing, 1e-10)
-        require_number("c", self.c, 1e-10)
-        require_number("beta", self.beta, 0, 1)
+        check_number("longest", self.longest, 1, 12, whole=True)
+        check_number("smoothing", self.smoothing, 1e-10)
+        check_number("c", self.c, 1e-10)
+        check_number("beta", self.beta, 0, 1)
 
-    def _learn(self, texts: list[str], targets: Integers) -> None:
-        self.vocabulary_ = Vocabulary(token for text in texts for token in words_and_signs(text))
+    def _fit(self, texts: list[str], targets: Integers) -> None:
+        self.vocabulary_ = Vocabulary(token for text in texts for token in split_tokens(text))
         self.counter_ = NgramCounter(1, self.longest)
-        present = self.counter_.fit_count(self.vocabulary_.encode(map(words_and_signs, texts))).sign()
+        present = self.counter_.fit_transform(self.vocabulary_.encode(map(split_tokens, texts))).sign()
         if not present.nnz:
             raise ValueError("the training texts hold no words")
-        # Each class stands against the rest. Of two classes, the second's plane serves both.
+        # Each class is fitted against the rest. With two classes, the second's model serves for both.
         positives = [1] if len(self.classes_) == 2 else range(len(self.classes_))
         self.weights_, self.intercepts_ = np.empty((present.shape[1], len(positives))), np.empty(len(positives))
         for column, target in enumerate(positives):
-            self.weights_[:, column], self.intercepts_[column] = self._plane(present, targets == target)
+            self.weights_[:, column], self.intercepts_[column] = self._fit_binary(present, targets == target)
 
-    def _plane(self, present: csr_array, is_positive: np.ndarray) -> tuple[Floats, float]:
+    def _fit_binary(self, present: csr_array, is_positive: np.ndarray) -> tuple[Floats, float]:
+        """Return the weights and the intercept of one class against the rest. `p` and `q` are as in the paper."""
         p, q = self.smoothing + is_positive @ present, self.smoothing + ~is_positive @ present
         ratios = np.log((p / p.sum()) / (q / q.sum()))
         features = csr_array((ratios[present.indices], present.indices, present.indptr), present.shape)
@@ -62,7 +82,7 @@ class NbSvm(Scorer):
         blend = (1 - self.beta) * np.abs(svm.coef_[0]).mean() + self.beta * svm.coef_[0]
         return blend * ratios, self.beta * svm.intercept_[0]
 
-    def _score(self, texts: list[str]) -> Floats:
-        present = self.counter_.count(self.vocabulary_.encode(map(words_and_signs, texts))).sign()
+    def _decision_function(self, texts: list[str]) -> Floats:
+        present = self.counter_.transform(self.vocabulary_.encode(map(split_tokens, texts))).sign()
         margins = present @ self.weights_ + self.intercepts_
-        return column_a_class(margins[:, 0] if len(self.classes_) == 2 else margins)
+        return per_class_scores(margins[:, 0] if len(self.classes_) == 2 else margins)

@@ -3,23 +3,47 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .shared.pretrained import from_extra, model_file
-from .shared.scorer import Floats, Integers, Scorer, require_number
+from .shared.base import BaseClassifier, Floats, Integers, check_number
+from .shared.pretrained import model_file, needs_extra
 
 DEFAULT_MODEL = "FacebookAI/roberta-base"
 DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 
 
 @dataclass
-class Transformer(Scorer):
+class Transformer(BaseClassifier):
     """A Hugging Face encoder, fine-tuned on a GPU if there is one. Long cases are pooled over windows.
 
-    model: a name on Hugging Face, or a folder.
-    revision: a branch, tag or commit. If none is given, the main branch, or a fixed commit of the default model.
-    epochs: if none is given, from 3 to 20, as are needed to make 500 steps.
-    learning_rate: AdamW's highest. It rises to this over a tenth of the steps, and then falls to zero.
-    batch_size: the windows in a step.
-    window: the most tokens that are read at once.
+    It needs the extra `transformer`, and downloads the model when it is first fitted.
+
+    Parameters
+    ----------
+    model : str, default='FacebookAI/roberta-base'
+        A name on Hugging Face, or a folder.
+    revision : str or None, default=None
+        A branch, tag or commit. None means the main branch, or a fixed commit of the
+        default model.
+    epochs : int or None, default=None
+        The number of passes over the training cases. None means as many as make 500
+        steps, but from 3 to 20.
+    learning_rate : float, default=2e-05
+        AdamW's highest rate. The rate rises to this over a tenth of the steps, and
+        then falls to zero.
+    batch_size : int, default=16
+        How many windows a step takes.
+    window : int, default=256
+        The most tokens that are read at once.
+    random_state : int, default=0
+        Seeds the new layer, the dropout and the order of the batches. A run sets it
+        from --seed.
+
+    Examples
+    --------
+    >>> from tbench.classifiers.transformer import Transformer
+    >>> texts = ["the cat", "the old hat", "un chat", "un vieux rat"]
+    >>> labels = ["en", "en", "fr", "fr"]
+    >>> classifier = Transformer(epochs=3)
+    >>> predictions = classifier.fit(texts, labels).predict(["the rat"])
     """
 
     model: str = DEFAULT_MODEL
@@ -47,13 +71,14 @@ class Transformer(Scorer):
         if self.revision and self._folder:
             raise ValueError(f"revision is for a model on Hugging Face, and {self.model} is a folder")
         if self.epochs is not None:
-            require_number("epochs", self.epochs, 1, whole=True)
-        require_number("learning_rate", self.learning_rate, 1e-10, 1)
-        require_number("batch_size", self.batch_size, 1, whole=True)
-        require_number("window", self.window, 8, whole=True)
+            check_number("epochs", self.epochs, 1, whole=True)
+        check_number("learning_rate", self.learning_rate, 1e-10, 1)
+        check_number("batch_size", self.batch_size, 1, whole=True)
+        check_number("window", self.window, 8, whole=True)
 
     @property
     def depends_on(self) -> list[str]:
+        """The model's folder, if it has one, so that a change to it renews the results."""
         return [self.model] if self._folder else []
 
     @property
@@ -63,7 +88,7 @@ class Transformer(Scorer):
             return {}
         if self.model == DEFAULT_MODEL and self.revision is None:
             return {"revision": DEFAULT_REVISION}
-        with from_extra("transformer"):
+        with needs_extra("transformer"):
             return {"revision": model_file(self.model, "config.json", self.revision).parent.name}
 
     @property
@@ -71,13 +96,13 @@ class Transformer(Scorer):
         path = Path(self.model).expanduser()
         return path if path.is_dir() else None
 
-    def _learn(self, texts: list[str], targets: Integers) -> None:
-        with from_extra("transformer"):
+    def _fit(self, texts: list[str], targets: Integers) -> None:
+        with needs_extra("transformer"):
             from .shared.fine_tuning import Encoder
 
         source, revision = str(self._folder or self.model), self.resolved_parameters.get("revision")
         self.encoder_ = Encoder(source, revision, len(self.classes_), self.window, self.batch_size, self.random_state)
         self.encoder_.train(texts, targets, self.epochs, self.learning_rate)
 
-    def _score(self, texts: list[str]) -> Floats:
+    def _decision_function(self, texts: list[str]) -> Floats:
         return self.encoder_.log_probabilities(texts)

@@ -1,1 +1,5 @@
-"""Counting and other code that several methods share."""
+"""The base classes and the counting code that several built-ins share.
+
+A result is keyed by every library that its classifier's files import. So a file here imports only the libraries that
+all of its users need.
+"""

@@ -1,4 +1,4 @@
-"""The PyTorch side of the `transformer` classifier."""
+"""The PyTorch side of the `transformer` classifier, which imports this file only when it is fitted."""
 
 import math
 import os
@@ -10,61 +10,63 @@ import numpy as np
 import torch
 import transformers
 
+from .base import Floats, Integers
 from .pretrained import is_offline, model_file
-from .scorer import Floats, Integers
 
-FEWEST_EPOCHS, MOST_EPOCHS = 3, 20
-ENOUGH_STEPS = 500  # Three passes over a few hundred cases leave a model half trained.
-BATCHES_SORTED_TOGETHER = 20
-SECONDS_BETWEEN_REPORTS = 15
+_MIN_EPOCHS, _MAX_EPOCHS = 3, 20
+_ENOUGH_STEPS = 500  # Three passes over a few hundred cases leave a model half trained.
+_BATCHES_SORTED_TOGETHER = 20
+_SECONDS_BETWEEN_REPORTS = 15
 
 
 class Window(NamedTuple):
-    """A stretch of the text numbered `case`, with the model's markers around it."""
+    """A stretch of the text numbered `case`, with the model's special tokens around it."""
 
     case: int
     tokens: list[int]
 
 
 class Encoder:
-    def __init__(self, source: str, revision: str | None, classes: int, window: int, batch_size: int, seed: int):
-        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # CUDA repeats itself only with this.
+    """A pretrained encoder with a new classification layer. `source` is a name on Hugging Face, or a folder."""
+
+    def __init__(self, source: str, revision: str | None, n_classes: int, window: int, batch_size: int, seed: int):
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # CUDA is deterministic only with this.
         torch.use_deterministic_algorithms(True, warn_only=True)
         torch.manual_seed(seed)
         transformers.logging.set_verbosity_error()  # It would warn that the new layer is untrained.
         transformers.logging.disable_progress_bar()
         if revision:
-            model_file(source, "config.json", revision)  # For its plain message, if the model can't be had.
-        where = {"revision": revision, "local_files_only": is_offline()}
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False, **where)
+            model_file(source, "config.json", revision)  # This gives a plain error if the model can't be had.
+        location = {"revision": revision, "local_files_only": is_offline()}
+        self._tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False, **location)
         if window > self._tokenizer.model_max_length:
             raise ValueError(f"window must be at most {self._tokenizer.model_max_length} for {source}, not {window}")
         self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self._model = transformers.AutoModelForSequenceClassification.from_pretrained(
             source,
-            num_labels=classes,
+            num_labels=n_classes,
             ignore_mismatched_sizes=True,
             dtype=torch.float32,
             trust_remote_code=False,
-            **where,
+            **location,
         ).to(self._device)
-        self._classes, self._window, self._batch_size = classes, window, batch_size
+        self._n_classes, self._window, self._batch_size = n_classes, window, batch_size
         self._rng = np.random.default_rng(seed)
 
     def train(self, texts: list[str], targets: Integers, epochs: int | None, learning_rate: float) -> None:
-        """Each window is an example of its case's class."""
+        """Fine-tune the whole model, with each window as an example of its case's class."""
         windows = self.windows(texts)
-        steps_an_epoch = math.ceil(len(windows) / self._batch_size)
-        epochs = epochs or min(max(math.ceil(ENOUGH_STEPS / steps_an_epoch), FEWEST_EPOCHS), MOST_EPOCHS)
-        steps = epochs * steps_an_epoch
+        steps_per_epoch = math.ceil(len(windows) / self._batch_size)
+        epochs = epochs or min(max(math.ceil(_ENOUGH_STEPS / steps_per_epoch), _MIN_EPOCHS), _MAX_EPOCHS)
+        steps = epochs * steps_per_epoch
         optimizer = torch.optim.AdamW(self._model.parameters(), learning_rate, weight_decay=0.01, fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(optimizer, steps // 10, steps)
-        progress = Progress(steps, self._device)
+        progress = _Progress(steps, self._device)
         self._model.train()
         for _ in range(epochs):
             for batch in self._shuffled_batches(windows):
-                truth = torch.tensor([targets[window.case] for window in batch], device=self._device)
-                loss = torch.nn.functional.cross_entropy(self._logits(batch), truth)
+                batch_targets = torch.tensor([targets[window.case] for window in batch], device=self._device)
+                loss = torch.nn.functional.cross_entropy(self._logits(batch), batch_targets)
                 loss.backward()
                 torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1.0)
                 optimizer.step()
@@ -74,9 +76,9 @@ class Encoder:
         self._model.eval()
 
     def log_probabilities(self, texts: list[str]) -> Floats:
-        """The mean over each text's windows, which count by their length."""
-        sums, lengths = np.zeros((len(texts), self._classes)), np.zeros((len(texts), 1))
-        # Sorted in full, since rounding depends on a batch's padding, which must not depend on the order of the texts.
+        """Return each text's log-probability of each class: the mean over its windows, weighted by their lengths."""
+        sums, lengths = np.zeros((len(texts), self._n_classes)), np.zeros((len(texts), 1))
+        # Rounding depends on a batch's padding, so a full sort keeps it independent of the order of the texts.
         windows = sorted(self.windows(texts), key=lambda window: (len(window.tokens), window.tokens))
         for batch in self._batches(windows):
             with torch.inference_mode():
@@ -87,25 +89,25 @@ class Encoder:
         return sums / lengths
 
     def windows(self, texts: list[str]) -> list[Window]:
-        """A long text is cut into equal parts, so that no scrap at its end becomes an example."""
+        """Return the texts' windows. A long text is cut into equal parts, so that none is only a few tokens long."""
         windows = []
-        opening, closing = self._markers()
-        room = self._window - len(opening) - len(closing)
+        prefix, suffix = self._special_tokens()
+        room = self._window - len(prefix) - len(suffix)
         for case, tokens in enumerate(self._tokenizer(texts, add_special_tokens=False)["input_ids"]):
             parts = np.array_split(tokens, max(math.ceil(len(tokens) / room), 1))
-            windows += [Window(case, [*opening, *part.tolist(), *closing]) for part in parts]
+            windows += [Window(case, [*prefix, *part.tolist(), *suffix]) for part in parts]
         return windows
 
-    def _markers(self) -> tuple[list[int], list[int]]:
-        """The tokens that this model expects before and after a text."""
+    def _special_tokens(self) -> tuple[list[int], list[int]]:
+        """Return the tokens that this model expects before and after a text."""
         sample = self._tokenizer("a", return_special_tokens_mask=True)
-        words = [place for place, is_marker in enumerate(sample["special_tokens_mask"]) if not is_marker]
+        words = [index for index, is_special in enumerate(sample["special_tokens_mask"]) if not is_special]
         return sample["input_ids"][: words[0]], sample["input_ids"][words[-1] + 1 :]
 
     def _shuffled_batches(self, windows: list[Window]) -> list[list[Window]]:
-        """Windows of like length share a batch, which saves padding."""
+        """Return the batches of one epoch. Windows of like length share a batch, which saves padding."""
         shuffled = [windows[index] for index in self._rng.permutation(len(windows))]
-        size = self._batch_size * BATCHES_SORTED_TOGETHER
+        size = self._batch_size * _BATCHES_SORTED_TOGETHER
         batches = []
         for start in range(0, len(shuffled), size):
             batches += self._batches(sorted(shuffled[start : start + size], key=lambda window: len(window.tokens)))
@@ -119,8 +121,8 @@ class Encoder:
         return self._model(**inputs.to(self._device)).logits
 
 
-class Progress:
-    """A line now and then, which suits a log as well as a terminal that several jobs share."""
+class _Progress:
+    """Prints a line now and then, which suits a log as well as a terminal that several jobs share."""
 
     def __init__(self, steps: int, device: object) -> None:
         self._steps, self._device = steps, device
@@ -129,10 +131,11 @@ class Progress:
         self._started = self._reported = time.monotonic()
 
     def advance(self, loss: float) -> None:
+        """Count a step, and print the mean loss and the time left if a line is due."""
         self._done += 1
         self._losses.append(loss)
         now = time.monotonic()
-        if now - self._reported > SECONDS_BETWEEN_REPORTS:
+        if now - self._reported > _SECONDS_BETWEEN_REPORTS:
             minutes = (now - self._started) / self._done * (self._steps - self._done) / 60
             place = f"step {self._done} of {self._steps} on {self._device}"
             print(f"transformer: {place}, loss {np.mean(self._losses):.3f}, {minutes:.1f} min left", file=sys.stderr)

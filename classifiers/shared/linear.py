@@ -1,4 +1,4 @@
-"""The linear SVM that the SVM methods share."""
+"""The linear SVM that `svm`, `word-svm` and `nbsvm` share."""
 
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -8,23 +8,16 @@ from typing import Any
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
-from .ngrams import Sequences
-from .scorer import Floats, Integers, Scorer, batches, column_a_class, require_number
-from .tfidf import NgramTfidf
+from .base import BaseClassifier, Floats, Integers, batches, check_number, per_class_scores
+from .ngrams import NgramTfidf, Sequences
 
-_LARGE = 10_000_000  # Cells of the matrix, times planes to be found.
-
-
-def linear_svm(features: csr_array, classes: int, **settings: Any) -> LinearSVC:
-    """scikit-learn stops at a tolerance of 0.0001, and LIBLINEAR itself at 0.1, in a third of the time."""
-    planes = classes if classes > 2 else 1
-    # Only the dual solver's tolerance is on the scale of the scores, which then move by about 0.01.
-    stopping = {"dual": True, "tol": 0.1} if features.nnz * planes > _LARGE else {}
-    return LinearSVC(**stopping, **settings)
+_LARGE = 10_000_000  # The non-zero cells of the matrix, times the hyperplanes to be found.
 
 
 @dataclass
-class TfidfSvm(Scorer):
+class TfidfSvm(BaseClassifier):
+    """A linear SVM on the tf-idf of n-grams. A subclass writes `_encode`, and documents the parameters."""
+
     shortest: int
     longest: int
     min_cases: int
@@ -39,22 +32,34 @@ class TfidfSvm(Scorer):
 }"""
 
     def __post_init__(self) -> None:
-        require_number("shortest", self.shortest, 1, 12, whole=True)
-        require_number("longest", self.longest, self.shortest, 12, whole=True)
-        require_number("min_cases", self.min_cases, 1, whole=True)
-        require_number("c", self.c, 1e-10)
+        check_number("shortest", self.shortest, 1, 12, whole=True)
+        check_number("longest", self.longest, self.shortest, 12, whole=True)
+        check_number("min_cases", self.min_cases, 1, whole=True)
+        check_number("c", self.c, 1e-10)
 
     @abstractmethod
-    def _encode(self, texts: list[str]) -> Sequences: ...
+    def _encode(self, texts: list[str]) -> Sequences:
+        """Return the texts as the symbols whose n-grams are counted."""
 
-    def _learn(self, texts: list[str], targets: Integers) -> None:
+    def _fit(self, texts: list[str], targets: Integers) -> None:
         self.tfidf_ = NgramTfidf(self.shortest, self.longest, self.min_cases)
         features = self.tfidf_.fit_transform(self._encode(texts))
         settings = {"C": self.c, "class_weight": "balanced", "random_state": self.random_state}
         self.model_ = linear_svm(features, len(self.classes_), **settings).fit(features, targets)
 
-    def _score(self, texts: list[str]) -> Floats:
-        return column_a_class(self.model_.decision_function(self.tfidf_.transform(self._encode(texts))))
+    def _decision_function(self, texts: list[str]) -> Floats:
+        return per_class_scores(self.model_.decision_function(self.tfidf_.transform(self._encode(texts))))
 
     def _batches(self, texts: list[str]) -> Iterable[list[str]]:
         return batches(texts, rows=len(texts))
+
+
+def linear_svm(features: csr_array, n_classes: int, **settings: Any) -> LinearSVC:
+    """Return an unfitted SVM whose tolerance suits the size of the problem.
+
+    scikit-learn stops at a tolerance of 0.0001. A large problem gets LIBLINEAR's own 0.1, in a third of the time.
+    """
+    n_hyperplanes = n_classes if n_classes > 2 else 1
+    # Only the dual solver's tolerance is on the scale of the scores, which then move by about 0.01.
+    stopping = {"dual": True, "tol": 0.1} if features.nnz * n_hyperplanes > _LARGE else {}
+    return LinearSVC(**stopping, **settings)

@@ -1,4 +1,4 @@
-"""What the built-ins that use a model from Hugging Face have in common. Their libraries come in an extra."""
+"""Get pretrained models from Hugging Face. The libraries that run them are extras, and are imported only when used."""
 
 import os
 from collections.abc import Iterator
@@ -7,8 +7,11 @@ from pathlib import Path
 
 
 @contextmanager
-def from_extra(extra: str) -> Iterator[None]:
-    """Surround late imports with this, so that a classifier can be listed and shown without its extra."""
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import into an error that gives the install command.
+
+    Importing late, inside this, lets a classifier be listed and shown without its extra.
+    """
     try:
         yield
     except ModuleNotFoundError as error:
@@ -18,11 +21,12 @@ def from_extra(extra: str) -> Iterator[None]:
 
 
 def is_offline() -> bool:
+    """Return whether TBENCH_OFFLINE forbids downloads."""
     return os.environ.get("TBENCH_OFFLINE", "").lower() not in ("", "0", "false", "no")
 
 
 def model_file(repository: str, name: str, revision: str | None) -> Path:
-    """The file in Hugging Face's cache, in a folder that is named for the commit. It is downloaded if need be."""
+    """Return the file's path in Hugging Face's cache, downloading it if need be. Its folder is named for the commit."""
     from huggingface_hub import hf_hub_download
 
     try:

@@ -1,4 +1,4 @@
-"""Words, also in scripts that put no blanks between them."""
+"""Split texts into words and number them, also in scripts that put no blanks between words."""
 
 import re
 from array import array
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .ngrams import Sequences, tally
+from .ngrams import Sequences, count_symbols
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -20,21 +20,31 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\u
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)++")
 _ASCII_WORD = re.compile(r"\w+")
-_WORD_OR_SIGN = re.compile(rf"{WORD.pattern}|\S")
-_ASCII_WORD_OR_SIGN = re.compile(r"\w+|\S")
+_WORD_OR_PUNCTUATION = re.compile(rf"{WORD.pattern}|\S")
+_ASCII_WORD_OR_PUNCTUATION = re.compile(r"\w+|\S")
 
 
-def words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
+    """Return the text's runs of letters, digits, underscores and combining marks."""
     return (_ASCII_WORD if text.isascii() else WORD).findall(text)
 
 
-def words_and_signs(text: str) -> list[str]:
-    """Each punctuation mark or emoji is a token too."""
-    return (_ASCII_WORD_OR_SIGN if text.isascii() else _WORD_OR_SIGN).findall(text)
+def split_tokens(text: str) -> list[str]:
+    """Return the text's words, with each punctuation mark or emoji as a token too."""
+    return (_ASCII_WORD_OR_PUNCTUATION if text.isascii() else _WORD_OR_PUNCTUATION).findall(text)
+
+
+def most_common(texts: Iterable[list[str]]) -> list[str]:
+    """Return the distinct words, commonest first. Ties go alphabetically, so the order of the texts doesn't matter."""
+    counts = Counter(chain.from_iterable(texts))
+    return sorted(counts, key=lambda word: (-counts[word], word))
 
 
 class Vocabulary:
-    """Numbers the given tokens from 1, in their order."""
+    """Numbers the given tokens from 1, in order of first appearance.
+
+    Its methods take texts from a generator, so that a corpus's words are never all held as strings.
+    """
 
     def __init__(self, tokens: Iterable[str]) -> None:
         self.numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens), 1)}
@@ -42,21 +52,15 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def encode(self, texts: Iterable[list[str]], unknown: int = 0) -> Sequences:
-        """The texts may come one at a time, so that a corpus's words are never all held as strings."""
+    def encode(self, texts: Iterable[list[str]]) -> Sequences:
+        """Return the texts with each token as its number. An unknown token is zero, which no n-gram reaches across."""
         symbols, starts = array("i"), [0]
         for tokens in texts:
             symbols.append(0)
-            symbols.extend(map(self.numbers.get, tokens, repeat(unknown)))
+            symbols.extend(map(self.numbers.get, tokens, repeat(0)))
             starts.append(len(symbols))
         return Sequences(np.frombuffer(symbols, np.int32), np.array(starts))
 
     def count(self, texts: Iterable[list[str]]) -> "csr_array":
-        sequences = self.encode(texts)
-        return tally(sequences.symbols, sequences.starts, len(self))
-
-
-def commonest(texts: Iterable[list[str]], number: int | None) -> list[str]:
-    """Ties go in alphabetical order, so that the order of the texts doesn't matter."""
-    counts = Counter(chain.from_iterable(texts))
-    return sorted(counts, key=lambda word: (-counts[word], word))[:number]
+        """Return counts with a row for each text and a column for each token of the vocabulary."""
+        return count_symbols(self.encode(texts), len(self))

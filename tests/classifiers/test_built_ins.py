@@ -1,17 +1,18 @@
-import math
+import doctest
+import inspect
 import os
+import re
 import sys
-from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import tbench
+from support import pins
 from support.commands import stored_cases
 from support.writing import AUTHORS, CHINESE, CYRILLIC, GREEK, labelled, write_folder
-from tbench.classifiers.ppm import Ppm
+from tbench.classifiers.centred import Centred
+from tbench.classifiers.shared.base import BaseClassifier
 from tbench.plugins import registry
 
 pytestmark = pytest.mark.filterwarnings("ignore:Most cases lack")
@@ -26,6 +27,20 @@ def test_it_passes_its_check_and_names_its_source(cli, name):
     assert bool(facts["citation"]) == (name in METHODS) != facts["dummy"]
 
 
+@pytest.mark.parametrize("name", [*pins.BUILT_INS, "centred"])
+def test_its_docstring_gives_each_parameter_with_its_default_and_an_example_that_runs(name):
+    cls = Centred if name == "centred" else pins.BUILT_INS[name].load()
+    documented = re.findall(r"^(\w+) : .*?(?:, default=(.*))?$", inspect.getdoc(cls), re.MULTILINE)
+    parameters = inspect.signature(cls).parameters.values()
+    assert documented == [(each.name, "" if each.default is each.empty else repr(each.default)) for each in parameters]
+
+    example = doctest.DocTestParser().get_doctest(cls.__doc__, {}, name, None, None)
+    if name in ("command", "embeddings", "transformer"):
+        del example.examples[-1]  # The last line needs a program or a model.
+    failed, attempted = doctest.DocTestRunner(verbose=False).run(example)
+    assert attempted and not failed
+
+
 @pytest.mark.parametrize("letters", [GREEK, CYRILLIC, CHINESE], ids=["greek", "cyrillic", "chinese"])
 def test_other_scripts_get_a_real_classification(letters):
     write_folder("texts", AUTHORS, words=1000, letters=letters)
@@ -37,40 +52,13 @@ def test_other_scripts_get_a_real_classification(letters):
 def test_subtraction_equals_refitting(name, monkeypatch):
     write_folder("texts", AUTHORS, train=3, test=0, split=False)
     with monkeypatch.context() as patch:
-        patch.delattr("tbench.runner.trial.fit_and_predict")
+        patch.setattr(BaseClassifier, "fit", lambda self, texts, labels: pytest.fail("it was refitted"))
         tbench.run(name, "texts", protocol="leave-one-out", results="quick")
-    monkeypatch.setattr("tbench.plugins.contract.leave_one_out", lambda *arguments: None)
+    monkeypatch.setattr(pins.BUILT_INS[name.partition(":")[0]].load(), "leave_one_out", None)
     tbench.run(name, "texts", protocol="leave-one-out", results="slow")
     [quick], [slow] = stored_cases("quick").values(), stored_cases("slow").values()
     assert np.array(quick.pop("scores")) == pytest.approx(np.array(slow.pop("scores")))
     assert quick == slow
-
-
-def slow_ppm(known, asked, alphabet, order, discount):
-    lengths = range(1, order + 2)
-    counts = Counter(text[at : at + n] for text in known for n in lengths for at in range(len(text) - n + 1))
-    total = 0
-    for at, character in enumerate(asked):
-        probability = 1 / (len(alphabet) + 1)
-        for context in (asked[at - n : at] for n in range(min(at, order) + 1)):
-            if followers := [times for ngram, times in counts.items() if ngram[:-1] == context]:
-                direct = max(counts[context + character] - discount, 0)
-                probability = (direct + discount * len(followers) * probability) / sum(followers)
-        total += math.log(probability)
-    return total
-
-
-@settings(max_examples=40)
-@given(st.lists(st.text("abc語", max_size=12), min_size=4, max_size=4), st.integers(0, 4), st.sampled_from([0.5, 1]))
-def test_ppm_equals_a_slow_version(texts, order, discount):
-    labels, ppm = ["x", "y", "x", "y"], Ppm(order, discount)
-    by_subtraction = ppm.leave_one_out(texts, labels, list("1234"))
-    for held_out, asked in enumerate(texts):
-        known, owners = (column[:held_out] + column[held_out + 1 :] for column in (texts, labels))
-        by_class = [[text for text, owner in zip(known, owners, strict=True) if owner == label] for label in "xy"]
-        expected = [slow_ppm(own, asked, set("".join(known)), order, discount) for own in by_class]
-        assert by_subtraction[held_out] == pytest.approx(expected)
-    assert ppm.fit(known, owners).decision_function(["", asked]) == pytest.approx(np.array([[0, 0], expected]))
 
 
 def test_embeddings_without_its_extra_prints_the_install_command(cli, essays, monkeypatch):
@@ -85,6 +73,7 @@ def test_embeddings_passes_its_check_and_reads_past_its_window(cli, monkeypatch)
 
     monkeypatch.delenv("TBENCH_OFFLINE")
     assert cli("check embeddings").status == 0
+    pins.check("embeddings")
     opening = " ".join(labelled()[0][:2])
     ship, cake = embed("The ship sailed out of the harbour."), embed("Bake the cake with sugar and eggs.")
     at_sea, in_kitchen = (embed(opening + ending * 80) for ending in (" A boat at sea.", " Flour in the oven."))

@@ -22,7 +22,7 @@ def joined(*corpora):
     return [[item for column in columns for item in column] for columns in zip(*corpora, strict=True)]
 
 
-class Reciter:
+class NumberReader:
     """Scores a text as the numbers in it, with its classes in reverse order, and 100 more if it knows the work."""
 
     def fit(self, texts, labels, groups):
@@ -34,7 +34,7 @@ class Reciter:
 
 def test_the_offset_is_the_mean_over_held_out_works_with_classes_counting_equally():
     texts = ["a 1 0", "a 2 0", "b 3 0", "b 6 4", "c 10 2", "d 20 4"]
-    centred = Centred(Reciter()).fit(texts, list("xxxxyy"), [text[0] for text in texts])
+    centred = Centred(NumberReader()).fit(texts, list("xxxxyy"), [text[0] for text in texts])
     assert centred.decision_function(["new 0 0"])[0] == pytest.approx([-(3 + 15) / 2, -(1 + 3) / 2])
 
 
@@ -43,7 +43,7 @@ def test_the_offset_is_the_mean_over_held_out_works_with_classes_counting_equall
     [CentredSvm(), CentredPpm(), Centred(make_pipeline(CountVectorizer(), LinearSVC(C=0.01, random_state=0)))],
     ids=["svm", "ppm", "pipeline"],
 )
-def test_the_class_with_most_text_loses_its_head_start(centred):
+def test_the_class_with_most_text_is_no_longer_favoured(centred):
     known = joined(labelled(AUTHORS[:1], range(60), words=20), labelled(AUTHORS[1:2], range(4), words=20))
     centred.fit(*known)
     assert min(accuracy(centred, [author], words=20) for author in AUTHORS[:2]) > 0.6

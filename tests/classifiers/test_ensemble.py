@@ -2,12 +2,13 @@ import random
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 
 from support.writing import AUTHORS, CHINESE, labelled
 from tbench.classifiers import ensemble as module
-from tbench.classifiers.ensemble import Ensemble
+from tbench.classifiers.ensemble import Ensemble, fit_meta_learner
 from tbench.classifiers.ppm import Ppm
-from tbench.classifiers.shared.panel import Panel
+from tbench.classifiers.shared.base_learners import BaseLearners
 
 
 def accuracy(classifier, authors, **style):
@@ -52,7 +53,7 @@ def test_a_score_does_not_depend_on_the_other_texts_asked():
     assert ensemble.decision_function(asked) == pytest.approx(np.array(alone), abs=1e-5)
 
 
-def test_labels_dealt_to_works_at_random_earn_no_confidence():
+def test_labels_given_to_works_at_random_earn_no_confidence():
     texts, _, works = labelled(AUTHORS[:1], range(40), cases=2, words=40)
     labels = [random.Random(work).choice("xy") for work in works]
     asked = labelled(AUTHORS[:1], range(100, 120), words=40)[0]
@@ -66,17 +67,17 @@ def test_the_works_of_two_classes_may_have_the_same_names():
     assert Ensemble().fit(texts, labels, numbers).decision_function(texts[:3]) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("in_all", "of_a_class", "folds"), [(12, 1, 2), (1, 5, 3), (1, 99, 5)])
-def test_no_more_folds_are_fitted_once_enough_works_have_been_held_out(monkeypatch, in_all, of_a_class, folds):
+@pytest.mark.parametrize(("in_all", "per_class", "folds"), [(12, 1, 2), (1, 5, 3), (1, 99, 5)])
+def test_no_more_folds_are_fitted_once_enough_works_have_been_held_out(monkeypatch, in_all, per_class, folds):
     sizes = []
 
-    def spy(material, rows, seed):
+    def spy(training, rows, seed):
         sizes.append(len(rows))
-        return Panel(material, rows, seed)
+        return BaseLearners(training, rows, seed)
 
-    monkeypatch.setattr(module, "Panel", spy)
+    monkeypatch.setattr(module, "BaseLearners", spy)
     monkeypatch.setattr(module, "_ENOUGH_WORKS", in_all)
-    monkeypatch.setattr(module, "_ENOUGH_OF_A_CLASS", of_a_class)
+    monkeypatch.setattr(module, "_ENOUGH_WORKS_PER_CLASS", per_class)
     ensemble = Ensemble().fit(*labelled(works=range(10), cases=1))
     assert sizes == [24] * folds + [30]
     assert accuracy(ensemble, AUTHORS, words=150) > 0.9
@@ -103,7 +104,7 @@ def lead_of_the_large_class(priors, cases):
     ],
 )
 def test_priors_multiply_the_odds(monkeypatch, priors, cases, sample, odds):
-    monkeypatch.setattr(module, "_SAMPLE_WORKS", sample)
+    monkeypatch.setattr(module, "_MIN_SAMPLE_SIZE", sample)
     gain = lead_of_the_large_class(priors, cases) - lead_of_the_large_class("equal", cases)
     assert np.exp(gain) == pytest.approx(odds)
 
@@ -116,3 +117,12 @@ def test_unknown_priors_are_refused():
 @pytest.mark.parametrize("seed", [None, -1, 2**40])
 def test_any_seed_will_do(seed):
     assert accuracy(Ensemble(folds=2, random_state=seed).fit(*labelled()), AUTHORS, words=150) > 0.9
+
+
+def test_the_meta_learner_recovers_the_true_probabilities_under_equal_priors():
+    rng = np.random.default_rng(0)
+    targets = rng.choice(3, 20_000, p=[0.7, 0.2, 0.1])
+    evidence = np.eye(3)[targets] + rng.normal(size=(len(targets), 3))
+    scores = np.array([10 * evidence + [5, 0, -2], rng.normal(size=evidence.shape), np.ones(evidence.shape)])
+    stacked = fit_meta_learner(scores, targets, np.ones(3)).combine(scores)
+    assert abs(softmax(stacked, axis=1) - softmax(evidence, axis=1)).mean() < 0.02

@@ -23,7 +23,7 @@ def plain_scores(**terms):
 
 def test_svm(monkeypatch):
     monkeypatch.setattr("tbench.classifiers.shared.ngrams._BATCH_SYMBOLS", 2000)
-    monkeypatch.setattr("tbench.classifiers.shared.tfidf._BLOCK_CELLS", 5000)
+    monkeypatch.setattr("tbench.classifiers.shared.ngrams._BLOCK_CELLS", 5000)
     assert CharacterSvm().fit(TEXTS, LABELS).decision_function(ASKED) == pytest.approx(plain_scores(**CHARACTERS))
 
 

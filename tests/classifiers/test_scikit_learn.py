@@ -82,9 +82,10 @@ def test_a_tie_goes_to_the_first_class():
     assert Markov().fit(["same", "same"], ["y", "x"]).predict(["same"]) == ["x"]
 
 
-def test_a_chain_imports_no_scikit_learn():
+def test_a_chain_imports_neither_scikit_learn_nor_scipy():
     program = (
         "import sys; from tbench.classifiers.markov import Markov;"
-        "Markov().set_params(order=0).fit(['a'], ['x']).score(['a'], ['x']); print('sklearn' in sys.modules)"
+        "Markov().set_params(order=0).fit(['a'], ['x']).score(['a'], ['x']);"
+        "print('sklearn' in sys.modules or 'scipy' in sys.modules)"
     )
     assert in_new_process("-c", program, command=[sys.executable]).out == "False\n"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from support import pins
 from support.writing import labelled, save
 from tbench.classifiers.transformer import DEFAULT_REVISION, Transformer
 from tbench.plugins import registry
@@ -76,6 +77,11 @@ def test_windows_hold_every_token_once(tiny):
 
 
 @needs_pytorch
+def test_it_gives_its_pinned_outputs():
+    pins.check("transformer")
+
+
+@needs_pytorch
 def test_it_follows_its_seed(tiny):
     first, again, other = (tiny(random_state=seed).decision_function(["sea"]).tolist() for seed in (1, 1, 2))
     assert first == again != other
@@ -98,3 +104,4 @@ def test_it_runs_by_name_beside_the_embeddings(cli, monkeypatch):
     small = "transformer:model=sentence-transformers/all-MiniLM-L6-v2,learning_rate=2e-4"
     rows = cli("run -p things --whole-works --format json -c embeddings", small).json
     assert [row["accuracy"] for row in rows] == [1, 1]
+    pins.check("embeddings")
