@@ -231,6 +231,6 @@ def _without_questioned(known: Problem, questions: Sequence[Question]) -> list[W
 def _parts(work: Work) -> list[Work]:
     edges = [len(work.text) * part // PARTS for part in range(PARTS + 1)]
     return [
-        Work(f"{work.name}, part {number}", work.label, work.split, work.text[start:end])
+        replace(work, name=f"{work.name}, part {number}", text=work.text[start:end])
         for number, (start, end) in enumerate(pairwise(edges), 1)
     ]

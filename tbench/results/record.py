@@ -16,6 +16,7 @@ from tbench.hashing import digest
 from tbench.metrics import Scorer, scorer_for
 from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Trial
 from tbench.model_selection.dataset import Dataset
+from tbench.model_selection.splitters import SPLITTERS
 
 FORMAT = 3
 MOST_CLASSES_WITH_SCORES = 20
@@ -102,6 +103,8 @@ class Result(Record, frozen=True, kw_only=True):
     warnings: list[str] = []
 
     def __post_init__(self) -> None:
+        if self.protocol not in SPLITTERS:
+            raise ValueError(f"its protocol, '{self.protocol}', is not one that this tbench has")
         cases = self.cases
         columns = cases.fold, cases.work, cases.predicted, cases.scores, cases.rank, cases.margin
         if not cases.label or any(column is not None and len(column) != len(cases.label) for column in columns):

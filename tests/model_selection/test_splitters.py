@@ -235,6 +235,15 @@ def test_meta_reaches_the_splitter_of_the_inner_folds(cli, genres, monkeypatch):
     assert trained_on(cli, "-p trees.yaml --tune size=1,2") == [*[named(2), named(1)] * 2, named(1, 2, 3)]
 
 
+def test_a_result_under_an_unknown_protocol_is_left_out_of_a_report(cli, genres, monkeypatch):
+    for options in ("", "--protocol by-genre"):
+        assert cli(f"run -c markov -p trees.yaml {options}").status == 0
+    monkeypatch.delitem(SPLITTERS, ByGenre.name)
+    outcome = cli("report --format json")
+    assert [each["name"] for each in outcome.json["problems"]] == ["trees"]
+    assert "'by-genre'" in outcome.err
+
+
 def test_a_spec_can_name_a_registered_splitter(cli, genres):
     save(genres, genres.read_text() + "protocol: by-genre")
     assert folds(cli, "trees.yaml") == [named(1, 4), named(2)]
