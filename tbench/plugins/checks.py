@@ -1,7 +1,4 @@
-"""A small generated problem, on which a classifier is checked.
-
-Fit and question a classifier on generated texts, to find faults that would spoil its scores.
-"""
+"""Fit a classifier on generated texts, to find faults that would spoil its scores. This is `tbench check`."""
 
 import os
 import random
@@ -15,23 +12,55 @@ from msgspec import Struct
 from tbench.errors import first_few
 from tbench.plugins import contract, estimators
 from tbench.plugins.contract import ContractError, Predictions
-from tbench.plugins.fingerprints import DataFiles, data_read_within
+from tbench.plugins.dependencies import DataFiles, record_files_read
 from tbench.plugins.loading import Plugin, forget_file
 from tbench.plugins.registry import Reference
 from tbench.privacy import hide
 from tbench.terminal import notify
 
+_SEED = 7
 _COMMON_WORDS = ("the", "of", "and", "to", "in", "that", "it", "was", "with", "but", "upon", "which")
 
 
+class CheckResult(Struct, frozen=True):
+    """The title of a check, and the fault that it found, which is None if it passed."""
+
+    check: str
+    fault: str | None
+
+
+def check_classifier(reference: Reference) -> list[CheckResult]:
+    """Run the checks on a classifier, and return a result for each one that could be run.
+
+    A file that a plugin reads without listing it in `depends_on` gets only a notice, since it may never change.
+    """
+    if reference.is_trusted:
+        return _Checks(Plugin(reference)).run()
+    forget_file(reference)  # What the plugin reads while it is imported counts too.
+    folders = [Path.cwd(), reference.path.parent] if reference.path else [Path.cwd()]
+    with record_files_read(folders) as read:
+        plugin = Plugin(reference)
+        results = _Checks(plugin).run()
+    if undeclared := sorted(os.path.relpath(path) for path in read - DataFiles(plugin).paths):
+        notify(
+            f"{reference.name} reads {first_few(undeclared)}, which depends_on doesn't list. "
+            "After a change there, a run would reuse its old results."
+        )
+    return results
+
+
 class ToyDataset:
-    """Training works in several styles, and test texts that blend the styles, so that close calls are common."""
+    """A small generated problem, in which each class has its own word frequencies.
+
+    Some test texts blend the classes, so that close calls are common. `texts`, `labels` and `works` are for training.
+    """
 
     def __init__(self, classes: Sequence[str], seed: int) -> None:
         rng = random.Random(seed)
         coined = ("".join(rng.choices("etaoinshrdlucmfwypvbg", k=rng.randint(3, 8))) for _ in range(300))
         words = [*_COMMON_WORDS, *coined]
         styles = [[rng.uniform(0.3, 1) / rank for rank in range(1, len(words) + 1)] for _ in classes]
+        blend = [sum(weights) for weights in zip(*styles, strict=True)]
 
         def write(weights: Sequence[float]) -> str:
             return " ".join(" ".join(rng.choices(words, weights, k=12)) + rng.choice(".,;") for _ in range(12))
@@ -40,136 +69,131 @@ class ToyDataset:
         self.labels = [label for label in classes for _ in range(12)]
         self.works = [f"{label} {number // 3}" for label in classes for number in range(12)]
         self.texts = [write(style) for style in styles for _ in range(12)]
-        blend = [sum(weights) for weights in zip(*styles, strict=True)]
-        self.questions = [write(style) for style in (*styles, blend, blend) for _ in range(10)]
+        self.test_texts = [write(style) for style in (*styles, blend, blend) for _ in range(10)]
 
-    def fitted(self, classifier: Any) -> Any:
+    def fit(self, classifier: Any) -> Any:
+        """Fit the classifier on the training texts, and return it."""
         contract.fit(classifier, self.texts, self.labels, self.works)
         return classifier
 
-    def answer(self, classifier: Any, questions: Sequence[str] | None = None) -> Predictions:
-        return contract.predict(classifier, questions or self.questions, self.classes)
+    def predict(self, classifier: Any) -> Predictions:
+        """Return a fitted classifier's predictions for the test texts."""
+        return contract.predict(classifier, self.test_texts, self.classes)
 
 
-class CheckResult(Struct, frozen=True):
-    """`fault` is None if the check passed."""
+class _Checks:
+    """The checks of one plugin. Each is a method that raises an error if it finds a fault."""
 
-    check: str
-    fault: str | None
+    _expected: Predictions  # What the first copy predicts. Later checks compare other copies with it.
 
+    def __init__(self, plugin: Plugin) -> None:
+        self._plugin = plugin
+        self._data = ToyDataset(["oak", "elm", "ash"], seed=1)
+        self._binary = ToyDataset(["fir", "elm"], seed=2)
+        self._results: list[CheckResult] = []
 
-def check_classifier(reference: Reference) -> list[CheckResult]:
-    """A file that the key would miss gets a notice, since it may well be one that never changes."""
-    if reference.built_in or reference.live is not None:
-        return _verdicts(Plugin(reference))
-    forget_file(reference)  # What it reads while it is imported counts too.
-    with data_read_within([Path.cwd(), *([reference.path.parent] if reference.path else [])]) as read:
-        verdicts = _verdicts(plugin := Plugin(reference))
-    if undeclared := sorted(os.path.relpath(path) for path in read - DataFiles(plugin).paths):
-        notify(
-            f"{reference.name} reads {first_few(undeclared)}, which depends_on doesn't list. "
-            "After a change there, a run would reuse its old results."
-        )
-    return verdicts
+    def run(self) -> list[CheckResult]:
+        """Run the checks in order, and stop where a fault would make the rest meaningless."""
+        example = self._plugin.example
+        if any(hasattr(example, name) for name in estimators.DECLARATIONS):
+            self._run("its declarations can be read", self._check_declarations)
+        if not self._run("gives one known label for each text", self._check_labels):
+            return self._results
+        self._run("scores agree with predictions", lambda: self._check_scores(self._data))
+        if not self._run("has no unseeded randomness", self._check_repeatable):
+            return self._results
+        self._run("ignores the order of the test cases", self._check_order)
+        self._run("handles two classes", lambda: self._check_scores(self._binary))
+        self._run("keeps no state between copies", self._check_copies)
+        self._run("keeps no state between fits", self._check_refit)
+        if callable(getattr(example, "leave_one_out", None)):
+            self._run("leave_one_out equals refitting", self._check_leave_one_out)
+        return self._results
 
-
-def _verdicts(plugin: Plugin) -> list[CheckResult]:
-    three, two = ToyDataset(["oak", "elm", "ash"], seed=1), ToyDataset(["fir", "elm"], seed=2)
-
-    def fresh(exercise: ToyDataset = three) -> Any:
-        return exercise.fitted(plugin.make(seed=7))
-
-    verdicts: list[CheckResult] = []
-
-    def passes(title: str, test: Callable[[], object]) -> bool:
+    def _run(self, title: str, check: Callable[[], None]) -> bool:
+        """Run one check, record its result, and return whether it passed."""
+        fault = None
         try:
-            test()
-            verdicts.append(CheckResult(title, None))
+            check()
+        except ContractError as error:
+            fault = hide(str(error))
         except Exception as error:
-            cause = str(error) if isinstance(error, ContractError) else f"{type(error).__name__}: {error}"
-            verdicts.append(CheckResult(title, hide(cause)))
-        return verdicts[-1].fault is None
+            fault = hide(f"{type(error).__name__}: {error}")
+        self._results.append(CheckResult(title, fault))
+        return fault is None
 
-    if any(hasattr(plugin.example, name) for name in estimators.DECLARATIONS):
-        passes("its declarations can be read", lambda: _declarations_are_sound(plugin))
-    answers: list[Predictions] = []
-    if not passes("gives one known label for each text", lambda: answers.append(_not_silent(three.answer(fresh())))):
-        return verdicts
-    first = answers[0]
-    passes("scores agree with predictions", lambda: _scores_agree(fresh(), three))
-    repeats = "two copies with one seed disagree; draw from random_state, and keep no state outside the instance"
-    if passes("has no unseeded randomness", lambda: _same(three.answer(fresh()), first, repeats)):
-        passes("ignores the order of the test cases", lambda: _order_is_ignored(fresh, three, first))
-        passes("handles two classes", lambda: _scores_agree(fresh(two), two))
-        shared = "a new copy answers differently after another was fitted; state is kept in the class or module"
-        passes("keeps no state between copies", lambda: _same(three.answer(fresh()), first, shared))
-        kept = "fitting it twice differs from fitting it once; state is kept between fits, so reset it in fit"
-        passes("keeps no state between fits", lambda: _same(three.answer(three.fitted(fresh(two))), first, kept))
-        if callable(getattr(plugin.example, "leave_one_out", None)):
-            passes("leave_one_out equals refitting", lambda: _subtraction_is_exact(plugin, three))
-    return verdicts
+    def _fitted(self, data: ToyDataset) -> Any:
+        return data.fit(self._plugin.make(_SEED))
+
+    def _check_declarations(self) -> None:
+        """A run ignores a declaration of the wrong type, so this is where the user learns of it."""
+        for name, kind in estimators.DECLARATIONS.items():
+            if name == "depends_on":  # It has several forms, and was checked when the classifier was identified.
+                continue
+            value = getattr(self._plugin.example, name, kind())
+            if not isinstance(value, kind):
+                raise ContractError(f"{name} must be a {kind.__name__}, not {value!r:.60}")
+
+    def _check_labels(self) -> None:
+        self._expected = self._data.predict(self._fitted(self._data))
+        if all(label is None for label in self._expected.predicted):
+            raise ContractError("it gave no answer for any text, so nothing more can be checked")
+
+    def _check_scores(self, data: ToyDataset) -> None:
+        classifier = self._fitted(data)
+        scores = data.predict(classifier).scores
+        if scores is None:
+            if method := contract.scoring_method(classifier):
+                raise ContractError(f"it has {method} but no classes_, so its scores can't be read")
+            return
+        # The labels are asked for separately, since a run never calls predict if predicts_best_score is set.
+        labels = contract.predict_labels(classifier, data.test_texts, data.classes)
+        for label, row in zip(labels, scores, strict=True):
+            if label is None and getattr(classifier, "predicts_best_score", False):
+                raise ContractError("predict may give no answer, which predicts_best_score would hide; take that out")
+            if label is not None and row[data.classes.index(label)] < row.max():
+                raise ContractError("the predicted class is not always the one with the highest score; check classes_")
+
+    def _check_repeatable(self) -> None:
+        fault = "two copies with one seed disagree; draw from random_state, and keep no state outside the instance"
+        _require_same(self._data.predict(self._fitted(self._data)), self._expected, fault)
+
+    def _check_order(self) -> None:
+        texts = self._data.test_texts
+        order = random.Random(3).sample(range(len(texts)), len(texts))
+        shuffled = contract.predict(self._fitted(self._data), [texts[row] for row in order], self._data.classes)
+        _require_same(shuffled, self._expected.take(order), "its answers change with the order of the test cases")
+
+    def _check_copies(self) -> None:
+        """This must follow the check of two classes, which fits another copy on other texts."""
+        fault = "a new copy answers differently after another was fitted; state is kept in the class or module"
+        _require_same(self._data.predict(self._fitted(self._data)), self._expected, fault)
+
+    def _check_refit(self) -> None:
+        refitted = self._data.fit(self._fitted(self._binary))
+        fault = "fitting it twice differs from fitting it once; state is kept between fits, so reset it in fit"
+        _require_same(self._data.predict(refitted), self._expected, fault)
+
+    def _check_leave_one_out(self) -> None:
+        data = self._data
+        shortcut = contract.leave_one_out(self._plugin.make(_SEED), data.texts, data.labels, data.works, data.classes)
+        if shortcut is None:
+            return
+        for work in dict.fromkeys(data.works):
+            test = [row for row, name in enumerate(data.works) if name == work]
+            train = [row for row, name in enumerate(data.works) if name != work]
+            texts, labels, works = ([column[row] for row in train] for column in (data.texts, data.labels, data.works))
+            classifier = self._plugin.make(_SEED)
+            contract.fit(classifier, texts, labels, works)
+            refitted = contract.predict(classifier, [data.texts[row] for row in test], data.classes)
+            _require_same(shortcut.take(test), refitted, "its scores differ from those of a fit without the work")
 
 
-def _declarations_are_sound(plugin: Plugin) -> None:
-    """A run passes over a declaration of the wrong type."""
-    for name, kind in estimators.DECLARATIONS.items():
-        if name != "depends_on" and not isinstance(value := getattr(plugin.example, name, kind()), kind):
-            raise ContractError(f"{name} must be a {kind.__name__}, not {value!r:.60}")
-
-
-def _not_silent(answer: Predictions) -> Predictions:
-    if all(label is None for label in answer.predicted):
-        raise ContractError("it gave no answer for any text, so nothing more can be checked")
-    return answer
-
-
-def _same(one: Predictions, other: Predictions, fault: str) -> None:
-    scores_differ = not (
-        one.scores is None or other.scores is None or np.allclose(one.scores, other.scores, rtol=1e-4, atol=1e-6)
-    )
-    if one.predicted != other.predicted or scores_differ:
+def _require_same(one: Predictions, other: Predictions, fault: str) -> None:
+    """Raise the fault unless the labels are equal, and any scores equal up to rounding."""
+    if one.predicted != other.predicted:
         raise ContractError(fault)
-
-
-def _rows(answer: Predictions, rows: Sequence[int]) -> Predictions:
-    return Predictions(
-        [answer.predicted[row] for row in rows], None if answer.scores is None else answer.scores[list(rows)]
-    )
-
-
-def _scores_agree(classifier: Any, exercise: ToyDataset) -> None:
-    answer = exercise.answer(classifier)
-    if answer.scores is None:
-        if method := contract.scoring_method(classifier):
-            raise ContractError(f"it has {method} but no classes_, so its scores can't be read")
+    if one.scores is None or other.scores is None:
         return
-    # Asked apart, since a run never calls predict if predicts_best_score is set.
-    for label, scores in zip(
-        contract.predict_labels(classifier, exercise.questions, exercise.classes), answer.scores, strict=True
-    ):
-        if label is None and getattr(classifier, "predicts_best_score", False):
-            raise ContractError("predict may give no answer, which predicts_best_score would hide; take that out")
-        if label is not None and scores[exercise.classes.index(label)] < scores.max():
-            raise ContractError("the predicted class is not always the one with the highest score; check classes_")
-
-
-def _order_is_ignored(fresh: Callable[[], Any], exercise: ToyDataset, first: Predictions) -> None:
-    order = random.Random(3).sample(range(len(exercise.questions)), len(exercise.questions))
-    shuffled = exercise.answer(fresh(), [exercise.questions[row] for row in order])
-    _same(shuffled, _rows(first, order), "its answers change with the order of the test cases")
-
-
-def _subtraction_is_exact(plugin: Plugin, exercise: ToyDataset) -> None:
-    quick = contract.leave_one_out(
-        plugin.make(seed=7), exercise.texts, exercise.labels, exercise.works, exercise.classes
-    )
-    for work in dict.fromkeys(exercise.works) if quick else ():
-        rows = [row for row, name in enumerate(exercise.works) if name == work]
-        others = [row for row in range(len(exercise.works)) if row not in rows]
-        classifier = plugin.make(seed=7)
-        contract.fit(
-            classifier, *([part[row] for row in others] for part in (exercise.texts, exercise.labels, exercise.works))
-        )
-        slow = exercise.answer(classifier, [exercise.texts[row] for row in rows])
-        assert quick
-        _same(_rows(quick, rows), slow, "its scores differ from those of a fit without the work")
+    if not np.allclose(one.scores, other.scores, rtol=1e-4, atol=1e-6):
+        raise ContractError(fault)

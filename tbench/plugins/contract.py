@@ -1,4 +1,4 @@
-"""Call a classifier, and refuse any answer that breaks the contract."""
+"""Call a classifier's methods, and refuse any output that breaks the contract in docs/classifiers.md."""
 
 import inspect
 import re
@@ -12,108 +12,88 @@ from numpy.typing import NDArray
 
 from tbench.errors import counted
 from tbench.plugins import estimators
-from tbench.plugins.estimators import fit_with_works
-from tbench.plugins.registry import printed_whole
 from tbench.privacy import hide_in_data
 
 Scores = NDArray[np.float64]
 
-_LABELS_BY_NUMBER = "_tbench_labels"
-_NUMBERS_CURE = "If it needs its labels as numbers from 0, set numbered_labels = True on it"
+_LABELS_BY_NUMBER = "_tbench_labels"  # The attribute in which a classifier that was fitted on numbers keeps the labels.
+_NUMBERS_ADVICE = "If it needs its labels as numbers from 0, set numbered_labels = True on it"
 _WANTS_NUMBERS = re.compile(r"invalid classes|\b(label|class|target).*\b(integer|numeric)", re.IGNORECASE)
 
 
 class ContractError(Exception):
-    pass
+    """A classifier did not behave as the contract requires. The message says how."""
 
 
 class Predictions(Struct, frozen=True):
-    """A prediction of None is no answer. `scores` has a row a text, and a column a class in sorted order."""
+    """A classifier's output for some texts.
+
+    Attributes:
+        predicted: The label of each text, or None where the classifier gave no answer.
+        scores: A row for each text and a column for each class in sorted order, or None if it gives no scores.
+    """
 
     predicted: list[str | None]
     scores: Scores | None
 
+    def take(self, rows: Sequence[int]) -> "Predictions":
+        """Return the predictions at these positions, in this order."""
+        scores = None if self.scores is None else self.scores[list(rows)]
+        return Predictions([self.predicted[row] for row in rows], scores)
+
 
 def fit(classifier: Any, texts: Sequence[str], labels: Sequence[str], works: Sequence[str]) -> None:
+    """Fit a classifier, with the works as its groups. It gets the labels as numbers from 0 if it needs that."""
     if estimators.wants_numbered_labels(classifier):
         numbers = {label: number for number, label in enumerate(sorted(set(labels)))}
-        fit_with_works(classifier, list(texts), [numbers[label] for label in labels], list(works))
+        estimators.fit_with_groups(classifier, list(texts), [numbers[label] for label in labels], list(works))
         setattr(classifier, _LABELS_BY_NUMBER, dict(enumerate(numbers)))
         return
     try:
-        fit_with_works(classifier, list(texts), list(labels), list(works))
+        estimators.fit_with_groups(classifier, list(texts), list(labels), list(works))
     except (TypeError, ValueError) as error:
-        if _WANTS_NUMBERS.search(str(error)) or any(repr(label) in str(error) for label in set(labels)):
-            raise ContractError(f"{type(error).__name__}: {str(error).strip().rstrip('.')}. {_NUMBERS_CURE}") from error
+        message = str(error)
+        if _WANTS_NUMBERS.search(message) or any(repr(label) in message for label in set(labels)):
+            raise ContractError(f"{type(error).__name__}: {message.strip().rstrip('.')}. {_NUMBERS_ADVICE}") from error
         raise
 
 
 def predict(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Predictions:
+    """Return a fitted classifier's labels and scores for the texts. `classes` are the training labels, sorted.
+
+    A classifier that sets `predicts_best_score` is asked for its scores alone, which saves it a second pass.
+    """
     if getattr(classifier, "predicts_best_score", False) is not True:
-        return Predictions(predict_labels(classifier, texts, classes), _scores(classifier, texts, classes))
-    scores = _scores(classifier, texts, classes)
+        return Predictions(predict_labels(classifier, texts, classes), _predict_scores(classifier, texts, classes))
+    scores = _predict_scores(classifier, texts, classes)
     if scores is None:
         raise ContractError("predicts_best_score needs classes_, and decision_function or predict_proba")
-    return Predictions([classes[best] for best in scores.argmax(axis=1)], scores)
+    return _from_scores(scores, classes)
 
 
 def predict_labels(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> list[str | None]:
-    given = classifier.predict(list(texts))
-    if not isinstance(given, Iterable) or isinstance(given, str | bytes | dict | set):
-        raise ContractError(f"predict returned {type(given).__name__}, not a sequence of labels")
-    predicted = _as_labels(given, classifier)
+    """Call `predict`, and raise an error unless it gives one known label, or None, for each text."""
+    output = classifier.predict(list(texts))
+    if not isinstance(output, Iterable) or isinstance(output, str | bytes | dict | set):
+        raise ContractError(f"predict returned {type(output).__name__}, not a sequence of labels")
+    predicted = _decode_labels(output, classifier)
     if len(predicted) != len(texts):
         numbers = f"{counted(len(predicted), 'prediction')} for {counted(len(texts), 'text')}"
         raise ContractError(f"predict returned {numbers}")
     for label in predicted:
         if label is not None and not (isinstance(label, str) and label in classes):
-            cure = f". {_NUMBERS_CURE}" if isinstance(label, Integral) else ""
-            raise ContractError(f"predict returned the unknown label {label!r:.60}{cure}")
+            advice = f". {_NUMBERS_ADVICE}" if isinstance(label, Integral) else ""
+            raise ContractError(f"predict returned the unknown label {label!r:.60}{advice}")
     return [None if label is None else str(label) for label in predicted]
-
-
-def _scores(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Scores | None:
-    method = scoring_method(classifier)
-    if method is None or not hasattr(classifier, "classes_"):
-        return None
-    return _checked_scores(getattr(classifier, method)(list(texts)), method, classifier, len(texts), classes)
-
-
-def _as_labels(given: Iterable[Any], classifier: Any) -> list[Any]:
-    labels = getattr(classifier, "__dict__", {}).get(_LABELS_BY_NUMBER, {})
-    return [labels.get(each, each) if isinstance(each, Real) else each for each in given]
-
-
-def best_params(classifier: Any) -> dict[str, Any] | None:
-    """The best parameters of a fitted search, or of those among a pipeline's steps, as JSON can hold them."""
-    best = {str(key): _plain(value) for key, value in getattr(classifier, "best_params_", {}).items()}
-    for name, step in estimators.steps(classifier):
-        best |= {f"{name}__{key}": value for key, value in (best_params(step) or {}).items()}
-    return hide_in_data(best) or None
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.generic | np.ndarray):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, str | int | None) or (isinstance(value, float) and np.isfinite(value)):
-        return value
-    return " ".join(printed_whole(value).split())
-
-
-def scoring_method(classifier: Any) -> str | None:
-    if hasattr(classifier, "decision_function") and not estimators.scores_pairs(classifier):
-        return "decision_function"
-    return "predict_proba" if hasattr(classifier, "predict_proba") else None
 
 
 def leave_one_out(
     classifier: Any, texts: Sequence[str], labels: Sequence[str], works: Sequence[str], classes: Sequence[str]
 ) -> Predictions | None:
-    """Leave-one-out in one pass, if the classifier offers it."""
+    """Predict each text with its work left out of training, by the classifier's own `leave_one_out`.
+
+    Return None if the classifier offers no such shortcut, so that it must be fitted again for each work.
+    """
     if estimators.wants_numbered_labels(classifier):
         return None
     for cls in type(classifier).__mro__:
@@ -123,26 +103,72 @@ def leave_one_out(
         if any(inspect.isfunction(member) and not name.startswith("__") for name, member in vars(cls).items()):
             return None
     shortcut = getattr(classifier, "leave_one_out", None)
-    given = shortcut(list(texts), list(labels), list(works)) if callable(shortcut) else None
-    if given is None:
+    output = shortcut(list(texts), list(labels), list(works)) if callable(shortcut) else None
+    if output is None:
         return None
-    scores = _checked_scores(given, "leave_one_out", classifier, len(texts), classes)
-    return Predictions([classes[best] for best in scores.argmax(axis=1)], scores)
+    return _from_scores(_check_scores(output, "leave_one_out", classifier, len(texts), classes), classes)
 
 
-def _checked_scores(given: Any, method: str, classifier: Any, cases: int, classes: Sequence[str]) -> Scores:
-    order = [str(label) for label in _as_labels(getattr(classifier, "classes_", ()), classifier)]
+def scoring_method(classifier: Any) -> str | None:
+    """Return the name of the method that gives a score for each class, or None if the classifier has none."""
+    if hasattr(classifier, "decision_function") and not estimators.is_one_vs_one(classifier):
+        return "decision_function"
+    return "predict_proba" if hasattr(classifier, "predict_proba") else None
+
+
+def best_params(classifier: Any) -> dict[str, Any] | None:
+    """Return what a fitted search chose, or the searches among a pipeline's steps, in a form that JSON can hold."""
+    best = {str(key): _as_json(value) for key, value in getattr(classifier, "best_params_", {}).items()}
+    for name, step in estimators.steps(classifier):
+        best |= {f"{name}__{key}": value for key, value in (best_params(step) or {}).items()}
+    return hide_in_data(best) or None
+
+
+def _predict_scores(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Scores | None:
+    method = scoring_method(classifier)
+    if method is None or not hasattr(classifier, "classes_"):
+        return None
+    return _check_scores(getattr(classifier, method)(list(texts)), method, classifier, len(texts), classes)
+
+
+def _check_scores(output: Any, method: str, classifier: Any, n_texts: int, classes: Sequence[str]) -> Scores:
+    """Return a method's output as finite scores, with the columns in the order of `classes`, or raise an error."""
+    order = [str(label) for label in _decode_labels(getattr(classifier, "classes_", ()), classifier)]
     if sorted(order) != list(classes):
         raise ContractError(f"classes_ is {order!r:.100}, but the training labels are {list(classes)!r:.100}")
     try:
-        scores = np.array(given, dtype=float)
+        scores = np.array(output, dtype=float)
     except (TypeError, ValueError):
         raise ContractError(f"{method} returned something that is not a table of numbers") from None
-    if scores.ndim == 1 and len(classes) == 2:  # scikit-learn's convention: the score of the second class.
+    if scores.ndim == 1 and len(classes) == 2:  # By scikit-learn's convention, this is the score of the second class.
         scores = np.column_stack([1 - scores if method == "predict_proba" else -scores, scores])
-    if scores.shape != (cases, len(classes)):
-        raise ContractError(f"{method} returned scores of shape {scores.shape}, not {(cases, len(classes))}")
+    if scores.shape != (n_texts, len(classes)):
+        raise ContractError(f"{method} returned scores of shape {scores.shape}, not {(n_texts, len(classes))}")
     if np.isnan(scores).any():
         raise ContractError(f"{method} returned NaN")
     finite: Scores = np.nan_to_num(scores)  # JSON has no infinity.
     return finite[:, [order.index(label) for label in classes]]
+
+
+def _from_scores(scores: Scores, classes: Sequence[str]) -> Predictions:
+    """Predict the class with the best score. A tie goes to the first."""
+    return Predictions([classes[best] for best in scores.argmax(axis=1)], scores)
+
+
+def _decode_labels(output: Iterable[Any], classifier: Any) -> list[Any]:
+    """Turn numbers back into labels, if the classifier was fitted on numbers."""
+    labels = getattr(classifier, "__dict__", {}).get(_LABELS_BY_NUMBER, {})
+    return [labels.get(each, each) if isinstance(each, Real) else each for each in output]
+
+
+def _as_json(value: Any) -> Any:
+    """Convert a value to JSON's types. Anything that JSON can't hold is printed on one line."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, str | int | None) or (isinstance(value, float) and np.isfinite(value)):
+        return value
+    return " ".join(estimators.full_repr(value).split())

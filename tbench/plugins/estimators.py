@@ -1,15 +1,18 @@
-"""Look inside a scikit-learn estimator, without importing scikit-learn for a classifier that is not one.
+"""Inspect, copy, seed and fit scikit-learn's estimators, which may hold other estimators at any depth.
 
-Estimators that cross-validate inside their own `fit`, such as a grid search, and should keep works whole there.
+An estimator that cross-validates inside its own `fit`, such as a grid search, should keep works whole there, so it is
+given them as `groups`. Nothing here imports scikit-learn for a classifier that doesn't use it.
 """
 
 import copy
 import inspect
+import re
+import reprlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-# What a user may set on an estimator for tbench to read. scikit-learn's clone would drop them.
+# A user may set these attributes, of these types, for tbench to read. scikit-learn's clone would drop them.
 DECLARATIONS = {
     "citation": str,
     "depends_on": list,
@@ -20,15 +23,20 @@ DECLARATIONS = {
 
 
 def is_estimator(candidate: object) -> bool:
+    """Return whether this is an instance with scikit-learn's methods for parameters."""
     return hasattr(candidate, "get_params") and hasattr(candidate, "set_params") and not inspect.isclass(candidate)
 
 
 def is_frozen(part: object) -> bool:
+    """Return whether this is a `FrozenEstimator`, which keeps what it has learnt when it is cloned or fitted."""
     return any(cls.__name__ == "FrozenEstimator" for cls in type(part).__mro__)
 
 
 def parts(value: Any, into_frozen: bool = True) -> Iterator[Any]:
-    """The object and those among its parameters, at any depth: steps, splitters, and a search's candidates."""
+    """Yield an object and all the objects among its parameters, such as steps, splitters and a search's candidates.
+
+    If `into_frozen` is false, a frozen estimator is yielded without what it holds.
+    """
     if isinstance(value, list | tuple | dict):
         inner = list(value.values() if isinstance(value, dict) else value)
     elif isinstance(value, str | int | float | None) or inspect.isclass(value):
@@ -42,118 +50,161 @@ def parts(value: Any, into_frozen: bool = True) -> Iterator[Any]:
 
 
 def steps(classifier: Any) -> list[tuple[str, Any]]:
-    """A pipeline's named steps. Anything else has none."""
+    """Return a pipeline's steps with their names. Any other classifier has none."""
     return list(classifier.steps) if hasattr(type(classifier), "named_steps") else []
 
 
+def top_level_params(estimator: Any) -> dict[str, Any]:
+    """Return a pipeline's steps, or else the estimator's own parameters, without a `random_state` that is None."""
+    if named := steps(estimator):
+        return dict(named)
+    params = estimator.get_params(deep=False)
+    return {key: value for key, value in params.items() if not (key == "random_state" and value is None)}
+
+
 def wants_numbered_labels(classifier: Any) -> bool:
+    """Return whether any part needs its labels as numbers from 0, because it says so or is XGBoost's."""
     return any(
         getattr(part, "numbered_labels", False) is True or type(part).__module__.startswith("xgboost.")
         for part in parts(classifier, into_frozen=False)
     )
 
 
-def scores_pairs(classifier: Any) -> bool:
-    """Whether `decision_function` has a column for each pair of classes, which with three looks like one a class."""
-    return any(
-        scores_pairs(part.best_estimator_)
-        if hasattr(part, "best_estimator_")
-        else getattr(part, "decision_function_shape", None) == "ovo"
-        for part in parts(classifier)
-    )
+def is_one_vs_one(classifier: Any) -> bool:
+    """Return whether `decision_function` has a column for each pair of classes.
+
+    The shape of its output can't tell, because three classes also make three pairs.
+    """
+    for part in parts(classifier):
+        if hasattr(part, "best_estimator_"):
+            if is_one_vs_one(part.best_estimator_):
+                return True
+        elif getattr(part, "decision_function_shape", None) == "ovo":
+            return True
+    return False
 
 
-def fresh_copy(classifier: Any) -> Any:
+def clone(classifier: Any) -> Any:
+    """Return a copy that keeps its declarations. An estimator is cloned unfitted, and anything else is deep-copied."""
     if not hasattr(classifier, "__sklearn_clone__"):
         return copy.deepcopy(classifier)
-    clone = classifier.__sklearn_clone__()
-    for original, copied in zip(parts(classifier), parts(clone), strict=False):
+    cloned = classifier.__sklearn_clone__()
+    for original, copied in zip(parts(classifier), parts(cloned), strict=False):
         if type(original) is type(copied) and is_estimator(original):
             vars(copied).update({name: vars(original)[name] for name in DECLARATIONS if name in vars(original)})
-    return clone
-
-
-def outline(estimator: Any) -> dict[str, Any]:
-    """A pipeline's steps, or else the estimator's own parameters. A step prints only what differs from its defaults."""
-    if named := steps(estimator):
-        return dict(named)
-    settings = estimator.get_params(deep=False)
-    return {key: value for key, value in settings.items() if not (key == "random_state" and value is None)}
+    return cloned
 
 
 def seed_parts(classifier: Any, seed: int) -> None:
-    """Seed what `set_params` can't reach, such as a splitter, or an estimator in a search's grid."""
+    """Seed the unseeded parts that `set_params` can't reach, such as a splitter, or an estimator in a search's grid."""
     for part in parts(classifier, into_frozen=False):
-        if getattr(part, "__dict__", {}).get("random_state", 0) is None and not _is_unshuffled_splitter(part):
-            part.random_state = seed
+        if getattr(part, "__dict__", {}).get("random_state", 0) is None:
+            is_unshuffled_splitter = hasattr(part, "get_n_splits") and getattr(part, "shuffle", True) is False
+            if not is_unshuffled_splitter:
+                part.random_state = seed
 
 
-def _is_unshuffled_splitter(part: Any) -> bool:
-    return hasattr(part, "get_n_splits") and getattr(part, "shuffle", True) is False
+def full_repr(value: Any) -> str:
+    """Print a parameter's value without cutting any text in it, since half a secret would not be recognised.
+
+    An object's address in memory is left out, because it differs from run to run.
+    """
+    return re.sub(r" at 0x\w+|'\n +'", "", _FullRepr().repr(value))
 
 
-def notices(classifier: Any) -> list[str]:
-    splitting = (part for part in _validators(classifier) if not (_takes_works(part.cv) or _has_groups(part)))
-    return [
-        f"the inner folds of {name} split any work of several cases, which favours settings that memorise works. "
-        "The test score stays valid. To keep works whole, give it cv=GroupKFold()."
-        for name in _class_names(splitting)
-    ] + [
-        f"scikit-learn can't pass the works on to {name}, so it is fitted without its groups. "
-        "The test score stays valid. Run it alone or as a pipeline's step, and choose its parameters with --tune."
-        for name in _class_names(_out_of_reach(classifier))
-    ]
+class _FullRepr(reprlib.Repr):
+    """Shortens long containers, but not strings or estimators."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel = 3
+        self.maxlist = self.maxtuple = self.maxdict = 10
+        self.maxstring = self.maxother = 100_000
+
+    def repr_instance(self, x: Any, level: int) -> str:
+        if type(x).__repr__.__qualname__ == "BaseEstimator.__repr__":
+            with suppress(Exception):  # As in reprlib, an object that can't be printed is no fault.
+                return str(x.__repr__(N_CHAR_MAX=self.maxother))
+        return super().repr_instance(x, level)
 
 
-def fit_with_works(classifier: Any, texts: list[str], labels: list[Any], works: list[str]) -> None:
-    """Fit, and give the works to whatever asks for them: a `groups` argument, or a splitter by group."""
-    if _has_groups(classifier):
-        classifier.fit(texts, labels, groups=works)
+def fit_with_groups(classifier: Any, texts: list[str], labels: list[Any], groups: list[str]) -> None:
+    """Fit a classifier, and pass the groups to each part that uses them: a `fit` that takes them, or a group splitter.
+
+    A pipeline's steps see every case, so they are given the groups directly. A part that lies deeper sees only some
+    cases, and needs scikit-learn's metadata routing.
+    """
+    if _takes_groups(classifier):
+        classifier.fit(texts, labels, groups=groups)
         return
-    with _ready_folds(classifier, texts, labels, works):
+    with _precomputed_folds(classifier, texts, labels, groups):
         is_routed = _request_routing(classifier)
-        keywords = ["groups"] if is_routed else [f"{at}groups" for at, step in _steps(classifier) if _has_groups(step)]
+        if is_routed:
+            keywords = ["groups"]
+        else:
+            keywords = [f"{prefix}groups" for prefix, step in _nested_steps(classifier) if _takes_groups(step)]
         if not keywords:
             classifier.fit(texts, labels)
             return
         import sklearn
 
         with sklearn.config_context(enable_metadata_routing=is_routed):
-            classifier.fit(texts, labels, **dict.fromkeys(keywords, works))
+            classifier.fit(texts, labels, **dict.fromkeys(keywords, groups))
+
+
+def notices_about_groups(classifier: Any) -> list[str]:
+    """Return a notice for each part whose inner folds would split works, or which can't be given its groups."""
+    ungrouped = (part for part in _parts_with_cv(classifier) if not (_splits_by_group(part.cv) or _takes_groups(part)))
+    splitting = [
+        f"the inner folds of {name} split any work of several cases, which favours settings that memorise works. "
+        "The test score stays valid. To keep works whole, give it cv=GroupKFold()."
+        for name in _class_names(ungrouped)
+    ]
+    unreachable = [
+        f"scikit-learn can't pass the works on to {name}, so it is fitted without its groups. "
+        "The test score stays valid. Run it alone or as a pipeline's step, and choose its parameters with --tune."
+        for name in _class_names(_unreachable_parts(classifier))
+    ]
+    return splitting + unreachable
 
 
 @contextmanager
-def _ready_folds(classifier: Any, texts: list[str], labels: list[Any], works: list[str]) -> Iterator[None]:
-    """Every estimator takes a list of folds for its `cv`, while many can't pass groups on to a splitter."""
-    asking = [
+def _precomputed_folds(classifier: Any, texts: list[str], labels: list[Any], groups: list[str]) -> Iterator[None]:
+    """Replace each step's group splitter by its list of folds, for the length of a fit.
+
+    Every estimator takes such a list as its `cv`, while many can't pass groups on to a splitter.
+    """
+    splitters = [
         (part, part.cv)
-        for part in _validators(classifier)
-        if _is_step(part, classifier) and _takes_works(part.cv) and not _has_groups(part)
+        for part in _parts_with_cv(classifier)
+        if _is_step(part, classifier) and _splits_by_group(part.cv) and not _takes_groups(part)
     ]
     try:
-        for part, splitter in asking:
-            part.cv = list(splitter.split(texts, labels, works))
+        for part, splitter in splitters:
+            part.cv = list(splitter.split(texts, labels, groups))
         yield
     finally:
-        for part, splitter in asking:
+        for part, splitter in splitters:
             part.cv = splitter
 
 
 def _request_routing(classifier: Any) -> bool:
-    """Whether a part that sees only some cases needs their works, and can get them by metadata routing.
+    """Return whether a part that sees only some cases needs their groups, and can get them by metadata routing.
 
-    The parts that take `groups` are told to ask for them.
+    Where routing is needed, this also makes each part that takes `groups` request them.
     """
-    has_inner_splitter = any(_takes_works(p.cv) and not _is_step(p, classifier) for p in _validators(classifier))
-    takers = [part for part in _takers(classifier) if hasattr(part, "set_fit_request")]
-    has_inner_taker = not all(_is_step(part, classifier) for part in takers)
-    if not has_inner_splitter and (not has_inner_taker or _would_misroute(classifier)):
+    has_inner_splitter = any(
+        _splits_by_group(part.cv) and not _is_step(part, classifier) for part in _parts_with_cv(classifier)
+    )
+    consumers = [part for part in _parts_taking_groups(classifier) if hasattr(part, "set_fit_request")]
+    has_inner_consumer = not all(_is_step(part, classifier) for part in consumers)
+    if not has_inner_splitter and (not has_inner_consumer or _would_misroute(classifier)):
         return False
     import sklearn
     from sklearn.utils.metadata_routing import get_routing_for_object
 
     with sklearn.config_context(enable_metadata_routing=True):
-        for part in takers:
+        for part in consumers:
             part.set_fit_request(groups=True)
         try:
             return has_inner_splitter or bool(get_routing_for_object(classifier).consumes("fit", ["groups"]))
@@ -161,62 +212,66 @@ def _request_routing(classifier: Any) -> bool:
             return False
 
 
-def _out_of_reach(classifier: Any) -> list[Any]:
-    """The parts that take `groups` and won't get them."""
-    if _has_groups(classifier) or not (takers := _takers(classifier)):
-        return []
-    if _request_routing(fresh_copy(classifier)):
-        return [part for part in takers if not hasattr(part, "set_fit_request")]
-    return [part for part in takers if not _is_step(part, classifier)]
-
-
 def _would_misroute(classifier: Any) -> bool:
-    """A stack sends groups to its final estimator unasked, and a search to each estimator that its grid tries."""
-    validators = list(_validators(classifier))
-    grids = [getattr(part, key, None) for part in validators for key in ("param_grid", "param_distributions")]
-    has_stack = any(hasattr(part, "final_estimator") for part in validators)
+    """Return whether routing would send the groups to a part that did not request them.
+
+    A stack sends them to its final estimator, and a search to each estimator that its grid tries.
+    """
+    with_cv = list(_parts_with_cv(classifier))
+    grids = [getattr(part, key, None) for part in with_cv for key in ("param_grid", "param_distributions")]
+    has_stack = any(hasattr(part, "final_estimator") for part in with_cv)
     return has_stack or any(map(is_estimator, parts(grids)))
 
 
-def _steps(classifier: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """The parts that see every case, each with the prefix by which a pipeline passes it an argument."""
+def _unreachable_parts(classifier: Any) -> list[Any]:
+    """Return the parts that take `groups` and won't get them."""
+    if _takes_groups(classifier) or not (consumers := _parts_taking_groups(classifier)):
+        return []
+    if _request_routing(clone(classifier)):
+        return [part for part in consumers if not hasattr(part, "set_fit_request")]
+    return [part for part in consumers if not _is_step(part, classifier)]
+
+
+def _nested_steps(classifier: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield the parts that see every case, each with the prefix by which a pipeline passes it an argument."""
     yield prefix, classifier
     for name, step in steps(classifier):
-        yield from _steps(step, f"{prefix}{name}__")
+        yield from _nested_steps(step, f"{prefix}{name}__")
 
 
 def _is_step(part: Any, classifier: Any) -> bool:
-    return any(part is step for _, step in _steps(classifier))
+    return any(part is step for _, step in _nested_steps(classifier))
 
 
-def _validators(classifier: Any) -> Iterator[Any]:
+def _parts_with_cv(classifier: Any) -> Iterator[Any]:
+    """Yield the parts that cross-validate inside their `fit`."""
     for part in parts(classifier, into_frozen=False):
-        settings = part.get_params(deep=False) if is_estimator(part) else {}
-        is_prefit = isinstance(settings.get("cv"), str) or is_frozen(settings.get("estimator"))
-        if "cv" in settings and not is_prefit:
+        params = part.get_params(deep=False) if is_estimator(part) else {}
+        is_prefit = isinstance(params.get("cv"), str) or is_frozen(params.get("estimator"))
+        if "cv" in params and not is_prefit:
             yield part
 
 
-def _takers(classifier: Any) -> list[Any]:
-    return list(filter(_has_groups, parts(classifier, into_frozen=False)))
+def _parts_taking_groups(classifier: Any) -> list[Any]:
+    return [part for part in parts(classifier, into_frozen=False) if _takes_groups(part)]
 
 
-def _has_groups(part: Any) -> bool:
-    """scikit-learn's own estimators only pass `groups` on to their splitter."""
+def _takes_groups(part: Any) -> bool:
+    """Return whether the part's `fit` uses `groups` itself. scikit-learn's own only pass them on to their splitter."""
     fit = getattr(part, "fit", None)
-    return callable(fit) and not _is_sklearns(part) and "groups" in inspect.signature(fit).parameters
+    return callable(fit) and not _is_from_sklearn(part) and "groups" in inspect.signature(fit).parameters
 
 
-def _is_sklearns(part: Any) -> bool:
-    return type(part).__module__.startswith("sklearn.")
-
-
-def _takes_works(cv: Any) -> bool:
-    """scikit-learn's splitters say whether they use groups. Anyone else's is given them."""
-    if not _is_sklearns(cv):
+def _splits_by_group(cv: Any) -> bool:
+    """Return whether a splitter is to get the groups. scikit-learn's say if they use them, and any other gets them."""
+    if not _is_from_sklearn(cv):
         return hasattr(cv, "get_n_splits")
     return bool(cv.get_metadata_routing().consumes("split", ["groups"]))
 
 
-def _class_names(parts: Iterable[Any]) -> list[str]:
-    return list(dict.fromkeys(type(part).__name__ for part in parts))
+def _is_from_sklearn(part: Any) -> bool:
+    return type(part).__module__.startswith("sklearn.")
+
+
+def _class_names(objects: Iterable[Any]) -> list[str]:
+    return list(dict.fromkeys(type(each).__name__ for each in objects))

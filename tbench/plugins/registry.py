@@ -1,14 +1,12 @@
-"""Read the `key=value,key=value` part of a classifier's name, and write a value in the one way that stands for it.
+"""Turn the name of a classifier, such as `markov:order=2` or `mine.py:Mine`, into a reference to it.
 
-Turn what a user calls a classifier into a reference to it. Nothing here runs a plugin's code.
+This module also defines how a parameter's value is written in such a name. Nothing here runs a plugin's code.
 """
 
 import ast
 import re
-import reprlib
 import warnings
 from collections.abc import Iterable
-from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -19,108 +17,30 @@ from msgspec.structs import replace
 from tbench.errors import TbenchError, suggest
 from tbench.privacy import hide, hide_in_name, hide_parameter
 
-_WORDS = {"true": True, "false": False, "none": None}
-_NEXT_SETTING = re.compile(r",(?=\s*\w+\s*=)")
-_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
-
-
-def split_settings(text: str, takes_rest: str | None = None) -> list[tuple[str, str]]:
-    """Each key, with its value as written. The value of the key `takes_rest` runs to the end of the text."""
-    settings = []
-    while text:
-        key, _, rest = (part.strip() for part in text.partition("="))
-        end = len(rest) if key == takes_rest else _end_of_value(rest)
-        settings.append((key, rest[:end].strip()))
-        text = rest[end + 1 :]
-    return settings
-
-
-def _end_of_value(text: str) -> int:
-    """At the next `,key=` that is not inside a quoted or bracketed value."""
-    ends = [*(match.start() for match in _NEXT_SETTING.finditer(text)), len(text)]
-    if text.startswith(tuple("'\"([{")):
-        return next((end for end in ends if parse_value(text[:end]) != text[:end]), ends[0])
-    return ends[0]
-
-
-def parse_value(written: str) -> Any:
-    """A Python literal, or else the text itself."""
-    if written.lower() in _WORDS:
-        return _WORDS[written.lower()]
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Such as of '\w' in a pattern.
-            return ast.literal_eval(written)
-    except (ValueError, SyntaxError, TypeError):
-        return written
-
-
-def parse_text(written: str) -> str:
-    """The text itself, less one pair of quotes around the whole."""
-    return str(parse_value(written)) if _QUOTED.fullmatch(written) else written
-
-
-def spell(value: Any) -> str:
-    """Equal values get one spelling, which `parse_value` reads back, alone or inside a name."""
-    if not isinstance(value, str):
-        return _literal(value)
-    is_plain = value and value == value.strip() and value.isprintable() and value[0] not in "'\"([{"
-    return value if is_plain and parse_value(value) == value and not _NEXT_SETTING.search(value) else repr(value)
-
-
-def _literal(value: Any) -> str:
-    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
-        value = value.item()
-    if isinstance(value, float):
-        return repr(value).replace("inf", "1e999")
-    if isinstance(value, list):
-        return f"[{','.join(map(_literal, value))}]"
-    if isinstance(value, tuple):
-        return f"({_literal(value[0])},)" if len(value) == 1 else f"({','.join(map(_literal, value))})"
-    if isinstance(value, dict):
-        return "{" + ",".join(sorted(f"{_literal(key)}:{_literal(item)}" for key, item in value.items())) + "}"
-    if isinstance(value, set) and value:
-        return "{" + ",".join(sorted(map(_literal, value))) + "}"
-    return repr(value)
-
-
-def printed_whole(value: Any) -> str:
-    """Print a value without cutting any text in it, since half a secret would not be recognised.
-
-    An object's place in memory is left out, because it differs from run to run.
-    """
-    return re.sub(r" at 0x\w+|'\n +'", "", _Printer().repr(value))
-
-
-class _Printer(reprlib.Repr):
-    def __init__(self) -> None:
-        super().__init__()
-        self.maxlevel, self.maxlist, self.maxtuple, self.maxdict = 3, 10, 10, 10
-        self.maxstring = self.maxother = 100_000
-
-    def repr_instance(self, x: Any, level: int) -> str:
-        if type(x).__repr__.__qualname__ == "BaseEstimator.__repr__":
-            with suppress(Exception):  # As in reprlib, an object that can't be printed is no fault.
-                return str(x.__repr__(N_CHAR_MAX=self.maxother))
-        return super().repr_instance(x, level)
-
-
-def whole_if_possible(value: Any) -> Any:
-    """1.0 as 1, for classifiers that make no difference between them."""
-    if isinstance(value, tuple | list):
-        return type(value)(map(whole_if_possible, value))
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
-
-
-GROUP = "tbench.classifiers"
+GROUP = "tbench.classifiers"  # The group of entry points under which any package may register a classifier.
+BUILT_IN_PACKAGE = "tbench.classifiers"
 DROP_IN_FOLDER = Path("classifiers")
-_PARAMETERS_BEGIN = re.compile(r":(?=\s*\w+\s*=)")
-_COMMAND_LINES = {f"{GROUP}.command": "run"}  # A parameter that is taken as typed, to the end of the name.
+
+# These modules have a parameter that is a command line. It is taken as typed, and runs to the end of the name.
+_COMMAND_PARAMETERS = {f"{BUILT_IN_PACKAGE}.command": "run"}
+
+_FIRST_PARAMETER = re.compile(r":(?=\s*\w+\s*=)")
+_NEXT_PARAMETER = re.compile(r",(?=\s*\w+\s*=)")
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+_QUOTES_AND_BRACKETS = tuple("'\"([{")
+_CONSTANTS = {"true": True, "false": False, "none": None}
 
 
 class Reference(Struct, frozen=True):
-    """Where a classifier is: in a `module`, in a file at `path`, or `live` in this process.
+    """Where to find a classifier, and which parameters to give it. One of `module`, `path` and `live` is set.
 
-    Secrets are hidden in `name`, and not in `parameters`.
+    Attributes:
+        name: The name to show, with its parameters. Secrets are hidden in it.
+        module, path: The importable module or the file that holds the classifier.
+        attribute: The classifier's name within that module or file, or None if it is to be looked for.
+        live: An object or class that was passed from Python.
+        parameters: The parameters that the user gave. Secrets are not hidden in them.
+        built_in: Whether the classifier comes with tbench.
     """
 
     name: str
@@ -134,95 +54,46 @@ class Reference(Struct, frozen=True):
     @property
     def base_name(self) -> str:
         """The name without its parameters."""
-        return _PARAMETERS_BEGIN.split(self.name)[0] if self.module or self.path else self.name
+        return _FIRST_PARAMETER.split(self.name)[0] if self.module or self.path else self.name
 
     @property
     def origin(self) -> str:
+        """Where the classifier comes from, in words for a message."""
         return "built in" if self.built_in else str(self.path or self.module or "a live object")
 
-
-def registered() -> dict[str, list[Reference]]:
-    """Every name, with all the plugins that claim it."""
-    references = [
-        Reference(point.name, point.module, attribute=point.attr, built_in=point.module.startswith(f"{GROUP}."))
-        for point in metadata.entry_points(group=GROUP)
-    ]
-    if not is_tbench_checkout():
-        files = sorted(path for path in DROP_IN_FOLDER.glob("*.py") if not path.name.startswith(("_", ".")))
-        references += [Reference(path.stem, path=path.resolve()) for path in files]
-    claims: dict[str, list[Reference]] = {}
-    for reference in references:
-        claims.setdefault(name_key(reference.name), []).append(reference)
-    return claims
-
-
-def is_tbench_checkout() -> bool:
-    """There, ./classifiers holds the built-ins, which are registered by entry point."""
-    return (DROP_IN_FOLDER / "markov.py").is_file() and Path("tbench", "version.py").is_file()
-
-
-def name_key(name: str) -> str:
-    return name.lower().replace("_", "-")
-
-
-def require_unique(claims: list[Reference]) -> Reference:
-    if len(claims) > 1:
-        origins = " and ".join(reference.origin for reference in claims)
-        raise TbenchError(f"Two plugins are called '{claims[0].name}': {origins}. Rename one.")
-    return claims[0]
-
-
-def resolve_all(texts: Iterable[str]) -> list[Reference]:
-    return [reference for text in texts for reference in (_all_built_ins() if text == "all" else [resolve(text)])]
-
-
-def _all_built_ins() -> list[Reference]:
-    """Those that run as they are. One that needs an extra has that extra's name."""
-    extras = metadata.metadata("tbench").get_all("Provides-Extra") or []
-    return [
-        require_unique(claims)
-        for claims in registered().values()
-        if claims[0].built_in and claims[0].name not in extras and claims[0].module not in _COMMAND_LINES
-    ]
+    @property
+    def is_trusted(self) -> bool:
+        """Whether the classifier may run in this process, because it is tbench's own or is already loaded here."""
+        return self.built_in or self.live is not None
 
 
 def resolve(text: str) -> Reference:
     """Parse `name`, `file.py`, `file.py:Name` or `module:Name`, and any `:key=value,key=value` after it."""
-    target, *rest = _PARAMETERS_BEGIN.split(text, maxsplit=1)
+    target, *rest = _FIRST_PARAMETER.split(text, maxsplit=1)
     reference = _resolve_target(target)
     if not rest:
         return reference
+    command_key = _COMMAND_PARAMETERS.get(str(reference.module))
     written: dict[str, str] = {}
-    command_line = _COMMAND_LINES.get(str(reference.module))
-    for key, value in split_settings(rest[0], takes_rest=command_line):
+    for key, value in split_settings(rest[0], takes_rest=command_key):
         if key in written:
             raise TbenchError(f"{hide(text)}: the parameter '{key}' is given twice.")
         written[key] = value
     suffix = ",".join(f"{key}={hide_parameter(key, written[key])}" for key in sorted(written))
-    parameters = {key: (parse_text if key == command_line else parse_value)(value) for key, value in written.items()}
+    parameters = {key: _unquote(value) if key == command_key else parse_value(value) for key, value in written.items()}
     return replace(reference, name=f"{reference.name}:{suffix}", parameters=parameters)
 
 
-def _resolve_target(target: str) -> Reference:
-    if match := re.fullmatch(r"(.+\.py)(?::([\w.]+))?", target):
-        path, attribute = Path(match[1]).expanduser(), match[2]
-        if not path.is_file():
-            raise TbenchError(f"{path}: no such file.")
-        return Reference(path.name + (f":{attribute}" if attribute else ""), path=path.resolve(), attribute=attribute)
-    known = registered()
-    if name_key(target) in known:
-        return require_unique(known[name_key(target)])
-    head, _, tail = target.partition(":")
-    if name_key(head) in known and not (tail[:1].isupper() and tail.isidentifier()):
-        raise TbenchError(f"{hide(target)}: write parameters as {head}:key=value,key=value.")
-    if re.fullmatch(r"\w[\w.]*:[\w.]+", target):
-        return Reference(target, module=head, attribute=tail)
-    names = (claims[0].name for claims in known.values())
-    shown = hide(head) if "=" in head or " " in head else head  # It may be a command, or parameters without a colon.
-    raise TbenchError(f"Unknown classifier '{shown}'. {suggest(head, names)}")
+def resolve_all(texts: Iterable[str]) -> list[Reference]:
+    """Resolve several names, among which `all` stands for every built-in that runs as it is."""
+    references = []
+    for text in texts:
+        references += _all_built_ins() if text == "all" else [resolve(text)]
+    return references
 
 
 def live_reference(classifier: Any, name: str | None = None) -> Reference:
+    """Return a reference to a Python object. By default it is named after its class, or a pipeline after its steps."""
     steps = getattr(classifier, "steps", None)
     parts = [step for _, step in steps] if hasattr(classifier, "named_steps") and steps else [classifier]
     default = "+".join(getattr(part, "__name__", type(part).__name__) for part in parts)
@@ -230,7 +101,7 @@ def live_reference(classifier: Any, name: str | None = None) -> Reference:
 
 
 def distinct(references: Iterable[Reference]) -> list[Reference]:
-    """Drop repeats, and refuse two classifiers whose results would be stored under one name."""
+    """Drop repeats, and raise an error if two different classifiers would store their results under one name."""
     by_name: dict[str, Reference] = {}
     for reference in references:
         first = by_name.setdefault(reference.name, reference)
@@ -240,3 +111,136 @@ def distinct(references: Iterable[Reference]) -> list[Reference]:
                 "Rename one; in Python, pass a dict of names and classifiers."
             )
     return list(by_name.values())
+
+
+def registered() -> dict[str, list[Reference]]:
+    """Return the entry points and the files in ./classifiers, by `name_key`. Several may have the same name."""
+    references = []
+    for point in metadata.entry_points(group=GROUP):
+        built_in = point.module.startswith(f"{BUILT_IN_PACKAGE}.")
+        references.append(Reference(point.name, point.module, attribute=point.attr, built_in=built_in))
+    if not is_tbench_checkout():
+        files = sorted(path for path in DROP_IN_FOLDER.glob("*.py") if not path.name.startswith(("_", ".")))
+        references += [Reference(path.stem, path=path.resolve()) for path in files]
+    by_name: dict[str, list[Reference]] = {}
+    for reference in references:
+        by_name.setdefault(name_key(reference.name), []).append(reference)
+    return by_name
+
+
+def require_unique(namesakes: list[Reference]) -> Reference:
+    """Return the one plugin that is registered under a name, or raise an error if there are several."""
+    if len(namesakes) > 1:
+        origins = " and ".join(reference.origin for reference in namesakes)
+        raise TbenchError(f"Two plugins are called '{namesakes[0].name}': {origins}. Rename one.")
+    return namesakes[0]
+
+
+def name_key(name: str) -> str:
+    """Return the form in which names are compared, which ignores letter case and takes `_` for `-`."""
+    return name.lower().replace("_", "-")
+
+
+def is_tbench_checkout() -> bool:
+    """Return whether the working folder is tbench's own source, where ./classifiers holds the built-ins.
+
+    Those are registered by entry point, and must not be found a second time as files.
+    """
+    return (DROP_IN_FOLDER / "markov.py").is_file() and Path("tbench", "version.py").is_file()
+
+
+def _resolve_target(target: str) -> Reference:
+    """Resolve a name that has no parameters."""
+    if match := re.fullmatch(r"(.+\.py)(?::([\w.]+))?", target):
+        path, attribute = Path(match[1]).expanduser(), match[2]
+        if not path.is_file():
+            raise TbenchError(f"{path}: no such file.")
+        name = f"{path.name}:{attribute}" if attribute else path.name
+        return Reference(name, path=path.resolve(), attribute=attribute)
+    known = registered()
+    if name_key(target) in known:
+        return require_unique(known[name_key(target)])
+    head, _, tail = target.partition(":")
+    names_a_class = tail[:1].isupper() and tail.isidentifier()
+    if name_key(head) in known and not names_a_class:
+        raise TbenchError(f"{hide(target)}: write parameters as {head}:key=value,key=value.")
+    if re.fullmatch(r"\w[\w.]*:[\w.]+", target):
+        return Reference(target, module=head, attribute=tail)
+    names = (namesakes[0].name for namesakes in known.values())
+    shown = hide(head) if "=" in head or " " in head else head  # It may be a command, or parameters without a colon.
+    raise TbenchError(f"Unknown classifier '{shown}'. {suggest(head, names)}")
+
+
+def _all_built_ins() -> list[Reference]:
+    """Return the built-ins that need neither a command line nor an extra. One that needs an extra shares its name."""
+    extras = metadata.metadata("tbench").get_all("Provides-Extra") or []
+    references = []
+    for namesakes in registered().values():
+        first = namesakes[0]
+        if first.built_in and first.name not in extras and first.module not in _COMMAND_PARAMETERS:
+            references.append(require_unique(namesakes))
+    return references
+
+
+def split_settings(text: str, takes_rest: str | None = None) -> list[tuple[str, str]]:
+    """Split `key=value,key=value` into its keys, each with its value as written.
+
+    The value of the key `takes_rest` runs to the end of the text.
+    """
+    pairs = []
+    while text:
+        key, _, rest = (part.strip() for part in text.partition("="))
+        end = len(rest) if key == takes_rest else _end_of_value(rest)
+        pairs.append((key, rest[:end].strip()))
+        text = rest[end + 1 :]
+    return pairs
+
+
+def parse_value(written: str) -> Any:
+    """Return the Python literal that the text spells, or else the text itself."""
+    if written.lower() in _CONSTANTS:
+        return _CONSTANTS[written.lower()]
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Python would warn of '\w' in a pattern, for example.
+            return ast.literal_eval(written)
+    except (ValueError, SyntaxError, TypeError):
+        return written
+
+
+def spell(value: Any) -> str:
+    """Write a value so that `parse_value` reads it back, alone or inside a name. Equal values get the same text."""
+    if not isinstance(value, str):
+        return _literal(value)
+    is_plain = value and value == value.strip() and value.isprintable() and not value.startswith(_QUOTES_AND_BRACKETS)
+    needs_no_quotes = is_plain and parse_value(value) == value and not _NEXT_PARAMETER.search(value)
+    return value if needs_no_quotes else repr(value)
+
+
+def _end_of_value(text: str) -> int:
+    """Return where the first value ends, which is at the next `,key=` that is not inside its quotes or brackets."""
+    ends = [*(match.start() for match in _NEXT_PARAMETER.finditer(text)), len(text)]
+    if text.startswith(_QUOTES_AND_BRACKETS):
+        return next((end for end in ends if parse_value(text[:end]) != text[:end]), ends[0])
+    return ends[0]
+
+
+def _unquote(written: str) -> str:
+    """Remove one pair of quotes, if they enclose the whole text."""
+    return str(parse_value(written)) if _QUOTED.fullmatch(written) else written
+
+
+def _literal(value: Any) -> str:
+    """Write a Python literal without spaces, and with dicts and sets in sorted order."""
+    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
+        value = value.item()
+    if isinstance(value, float):
+        return repr(value).replace("inf", "1e999")
+    if isinstance(value, list):
+        return f"[{','.join(map(_literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({_literal(value[0])},)" if len(value) == 1 else f"({','.join(map(_literal, value))})"
+    if isinstance(value, dict):
+        return "{" + ",".join(sorted(f"{_literal(key)}:{_literal(item)}" for key, item in value.items())) + "}"
+    if isinstance(value, set) and value:
+        return "{" + ",".join(sorted(map(_literal, value))) + "}"
+    return repr(value)

@@ -1,4 +1,4 @@
-"""A call of a classifier's code, and the ways in which it can fail."""
+"""A call of a classifier's code, and the ways in which it can fail. Executors and workers exchange these values."""
 
 import traceback
 from collections.abc import Callable
@@ -15,15 +15,14 @@ from tbench.privacy import hide
 Value = TypeVar("Value")
 
 
-class Failure(Struct, frozen=True):
-    """Secrets are hidden in both fields, but they may quote texts and paths."""
-
-    reason: str
-    details: str = ""
-
-
 class Call(Struct, frozen=True):
-    """Stands for `function(reference, *arguments)`, which may take `seconds`. `files` are the plugin's own."""
+    """The call `function(reference, *arguments)`, in a form that can be sent to another process.
+
+    Attributes:
+        seconds: How long the call may take, or None for no limit.
+        isolated: Whether it needs a worker process that no other classifier uses, even if the classifier is built in.
+        files: The classifier's own files, by relative name, which must be sent along to a cluster.
+    """
 
     reference: Reference
     function: Callable[..., Any]
@@ -33,20 +32,36 @@ class Call(Struct, frozen=True):
     files: dict[str, Path] = {}
 
     def make(self) -> Any:
+        """Make the call in this process."""
         return self.function(self.reference, *self.arguments)
 
 
+class Failure(Struct, frozen=True):
+    """Why a call gave no value: a short reason, and details such as a traceback.
+
+    Secrets are hidden in both fields, but they may quote texts and paths.
+    """
+
+    reason: str
+    details: str = ""
+
+
 class Executor(Protocol):
+    """Something that makes calls, on this machine or elsewhere."""
+
     @property
-    def width(self) -> int:
-        """How many calls it can make at once."""
+    def concurrency(self) -> int:
+        """The number of calls that it can take at once."""
 
     def run(self, call: Call) -> Any:
-        """Wait for the call's value, or its `Failure`. Several threads may do so at once."""
+        """Wait for a call, and return its value or its `Failure`. Several threads may do so at once."""
 
 
 def guarded(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
-    """Call a plugin's code. Only a mistake in how the user named it gets through as an exception."""
+    """Call a function that runs a plugin's code, and return any error as a `Failure`.
+
+    A `TbenchError` is raised as it is, because it reports the user's mistake in naming the classifier or a parameter.
+    """
     try:
         return function(*arguments)
     except TbenchError:
@@ -60,4 +75,5 @@ def guarded(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
 
 
 def timed_out(seconds: float | None, details: str = "") -> Failure:
+    """Return the failure of a trial that went past its timeout."""
     return Failure(f"timed out after {seconds:g} s", details)

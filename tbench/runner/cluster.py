@@ -1,4 +1,4 @@
-"""Make calls on an existing Dask cluster. Cases and the user's own files travel with them."""
+"""Make calls on an existing Dask cluster. The cases and the user's own files are sent with each call."""
 
 import pickle
 import tempfile
@@ -7,27 +7,28 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+import cloudpickle
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.errors import TbenchError, UnavailableError
-from tbench.plugins.fingerprints import is_library
+from tbench.plugins.dependencies import is_installed
 from tbench.plugins.registry import Reference
 from tbench.runner.calls import Call, Failure, guarded
+from tbench.runner.worker import Worker
 
-WAIT_SECONDS = 20
-
-
-class _File(Struct, frozen=True):
-    contents: bytes
-    mode: int
+WAIT_SECONDS = 20  # How long to wait for the scheduler, and then for its first worker.
 
 
 class ClusterExecutor:
-    """It connects when it is first needed."""
+    """An executor that submits calls to the Dask scheduler at an address.
+
+    It connects when `concurrency` is first read, so a run that reuses all its results needs no cluster.
+    """
 
     def __init__(self, address: str, timeout: float | None) -> None:
-        self._address, self._timeout = address, timeout
+        self._address = address
+        self._timeout = timeout
         self._client: Any = None
 
     def __enter__(self) -> Self:
@@ -38,51 +39,61 @@ class ClusterExecutor:
             self._client.close()
 
     @cached_property
-    def width(self) -> int:
-        """Twice the cluster's cores, so that none waits for its next call to arrive."""
+    def concurrency(self) -> int:
+        """Twice the number of the cluster's cores, so that none waits for its next call to arrive."""
+        self._connect()
+        return max(2 * int(sum(self._client.nthreads().values())), 4)
+
+    def run(self, call: Call) -> Any:
+        """Wait for a call, and return its value or its `Failure`."""
+        # These travel as bytes, because a live classifier can be unpickled only where its files have been written.
+        payload = guarded(cloudpickle.dumps, (call.reference.live, call.function, call.arguments))
+        if isinstance(payload, Failure):
+            return payload
+        packed = Call(replace(call.reference, live=None), _unpickle_and_call, (payload,), call.seconds)
+        files = {
+            name: _File(path.read_bytes(), path.stat().st_mode)
+            for name, path in call.files.items()
+            if not (is_installed(path) or Path(name).is_absolute())
+        }
+        future = self._client.submit(_run_on_dask_worker, packed, files, self._timeout, pure=False)
+        return guarded(future.result)
+
+    def _connect(self) -> None:
         try:
             import distributed
         except ImportError:
-            cure = "Install it from tbench's checkout: pip install '.[dask]'"
-            raise TbenchError(f"--scheduler needs Dask. {cure}") from None
+            advice = "Install it from tbench's checkout: pip install '.[dask]'"
+            raise TbenchError(f"--scheduler needs Dask. {advice}") from None
         address = self._address
         try:
             self._client = distributed.Client(address, timeout=WAIT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            cure = "Start `dask scheduler`."
-            raise UnavailableError(f"No Dask scheduler answers at {address} ({error}). {cure}") from None
+            advice = "Start `dask scheduler`."
+            raise UnavailableError(f"No Dask scheduler answers at {address} ({error}). {advice}") from None
         try:
             self._client.wait_for_workers(1, timeout=WAIT_SECONDS)
         except TimeoutError:
             raise UnavailableError(f"The cluster has no workers. Start one: dask worker {address}") from None
-        return max(2 * int(sum(self._client.nthreads().values())), 4)
-
-    def run(self, call: Call) -> Any:
-        import cloudpickle
-
-        # As bytes, because a live classifier can be unpickled only where its files have been laid out.
-        payload = guarded(cloudpickle.dumps, (call.reference.live, call.function, call.arguments))
-        if isinstance(payload, Failure):
-            return payload
-        packed = Call(replace(call.reference, live=None), _unpack_and_call, (payload,), call.seconds)
-        files = {
-            name: _File(path.read_bytes(), path.stat().st_mode)
-            for name, path in call.files.items()
-            if not (is_library("", str(path)) or Path(name).is_absolute())
-        }
-        return guarded(self._client.submit(_run_here, packed, files, self._timeout, pure=False).result)
 
 
-def _run_here(call: Call, files: dict[str, _File], timeout: float | None) -> Any:
-    """On a Dask worker. The plugin gets a process of its own, so that it can't take the worker down."""
-    from tbench.runner.worker import Worker
+class _File(Struct, frozen=True):
+    contents: bytes
+    mode: int
 
-    with tempfile.TemporaryDirectory(prefix="tbench-") as name:
-        folder = Path(name).resolve()
-        for relative, file in files.items():
-            (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-            (folder / relative).write_bytes(file.contents)
-            (folder / relative).chmod(file.mode)
+
+def _run_on_dask_worker(call: Call, files: dict[str, _File], timeout: float | None) -> Any:
+    """Write the user's files to a temporary folder, and make the call there.
+
+    The plugin gets a process of its own, so that it can't take the Dask worker down.
+    """
+    with tempfile.TemporaryDirectory(prefix="tbench-") as temporary:
+        folder = Path(temporary).resolve()
+        for name, file in files.items():
+            copy = folder / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(file.contents)
+            copy.chmod(file.mode)
         if path := call.reference.path:
             call = replace(call, reference=replace(call.reference, path=folder / path.name))
         worker = Worker(timeout, threads=1, folder=folder)  # Dask gives each task one core.
@@ -94,7 +105,7 @@ def _run_here(call: Call, files: dict[str, _File], timeout: float | None) -> Any
             worker.stop()
 
 
-def _unpack_and_call(reference: Reference, payload: bytes) -> Any:
+def _unpickle_and_call(reference: Reference, payload: bytes) -> Any:
     function: Callable[..., Any]
     live, function, arguments = pickle.loads(payload)
     return function(replace(reference, live=live), *arguments)

@@ -1,21 +1,21 @@
-"""Make calls on this machine. Workers start only when a call needs one.
+"""Decide where and when calls are made: in this process, in worker processes, or on a cluster.
 
-Let as many trials and fits go on at once as an executor can take.
+Workers, threads and Dask are imported only when a run needs them, so that a plain run of a built-in starts quickly.
 """
 
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from tbench.options import RunOptions
-from tbench.plugins.fingerprints import Identity, identify, own_file
+from tbench.plugins.dependencies import own_file
+from tbench.plugins.fingerprints import Identity, identify
 from tbench.plugins.registry import Reference
 from tbench.runner.calls import Call, Executor, Failure, guarded
 
@@ -23,156 +23,179 @@ if TYPE_CHECKING:
     from tbench.runner.worker import Worker
 
 Value = TypeVar("Value")
-_SPARE_WORKERS = 3  # Plugins take turns on each problem, and importing one afresh can take seconds.
+
+_SPARE_WORKERS = 3  # Idle workers are kept, as plugins take turns on each problem and importing one can take seconds.
 
 
 class LocalExecutor:
-    """Built-in and live classifiers run in this process, unless there is a timeout or more than one job."""
+    """An executor that makes calls on this machine, and starts worker processes as they are needed.
+
+    Built-in and live classifiers run in this process, unless there is a timeout or more than one job. Under `debug`
+    every classifier does, and its errors are raised.
+    """
 
     def __init__(self, options: RunOptions | None = None) -> None:
         self._options = options or RunOptions()
-        self.width = self._options.jobs or _cores()
-        self._workers: dict[Worker, str] = {}
+        self.concurrency = self._options.jobs or _cpu_count()
+        self._owners: dict[Worker, str] = {}  # Every worker, with the classifier that it is reserved for.
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
-        self._closed = False
+        self._is_closed = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         with self._lock:
-            self._closed = True
-        for worker in self._workers:
+            self._is_closed = True
+        for worker in self._owners:
             worker.stop()
 
     def identify(self, reference: Reference) -> Identity | Failure:
+        """Load a classifier wherever its code may run, and return its identity or why it can't be loaded."""
         if self._options.debug and reference.path:
             _forget_modules(reference.path.parent)
             sys.dont_write_bytecode = True  # A .pyc file can hide an edit made within the same second.
-        if _is_trusted(reference) and not self._options.debug:
+        if reference.is_trusted and not self._options.debug:
             return guarded(identify, reference)
         return self.call(reference, identify)
 
     def call(
         self, reference: Reference, function: Callable[..., Value], *arguments: Any, isolated: bool = False
     ) -> Value | Failure:
-        """`function(reference, *arguments)`."""
+        """Return `function(reference, *arguments)`, or its `Failure`. The call may take the run's whole timeout."""
         value: Value | Failure = self.run(Call(reference, function, arguments, self._options.timeout, isolated))
         return value
 
     def run(self, call: Call) -> Any:
+        """Wait for a call, and return its value or its `Failure`."""
         if self._options.debug:
             return call.make()
-        if _is_trusted(call.reference) and self.width == 1 and not (call.isolated or call.seconds):
+        reference = call.reference
+        if reference.is_trusted and self.concurrency == 1 and not (call.isolated or call.seconds):
             return guarded(call.make)
-        # A plugin has its process to itself, so that none can disturb another.
-        shares_a_process = call.reference.built_in and not call.isolated
-        worker = self._take("" if shares_a_process else f"{call.reference.origin} {call.reference.base_name}")
+        # The built-ins share workers. Any other classifier has its own, so that none can disturb another.
+        owner = "" if reference.built_in and not call.isolated else f"{reference.origin} {reference.base_name}"
+        worker = self._acquire(owner)
         if worker is None:
             return Failure("the run was stopped")
         try:
             return worker.run(call)
         finally:
-            self._give_back(worker)
+            self._release(worker)
 
-    def _take(self, owner: str) -> "Worker | None":
+    def _acquire(self, owner: str) -> "Worker | None":
+        """Return an idle worker of this owner's, or else a new one. Return None if the executor has been closed."""
         from tbench.runner.worker import Worker
 
         with self._lock:
-            if self._closed:
+            if self._is_closed:
                 return None
-            if worker := next((each for each in self._idle if self._workers[each] == owner), None):
-                self._idle.remove(worker)
-                return worker
-            if self._idle and len(self._workers) >= self.width + _SPARE_WORKERS:
-                last_used = self._idle.pop()  # Its turn is the furthest off.
+            for worker in self._idle:
+                if self._owners[worker] == owner:
+                    self._idle.remove(worker)
+                    return worker
+            if self._idle and len(self._owners) >= self.concurrency + _SPARE_WORKERS:
+                last_used = self._idle.pop()  # Its next turn is the furthest off.
                 last_used.stop()
-                del self._workers[last_used]
-            worker = Worker(self._options.timeout, max(_cores() // self.width, 1) if self.width > 1 else None)
-            self._workers[worker] = owner
+                del self._owners[last_used]
+            threads = max(_cpu_count() // self.concurrency, 1) if self.concurrency > 1 else None
+            worker = Worker(self._options.timeout, threads)
+            self._owners[worker] = owner
             return worker
 
-    def _give_back(self, worker: "Worker") -> None:
+    def _release(self, worker: "Worker") -> None:
         with self._lock:
             if worker.is_running:
                 self._idle.append(worker)
-            elif not self._closed:
-                del self._workers[worker]
+            elif not self._is_closed:
+                del self._owners[worker]
 
 
 def _forget_modules(folder: Path) -> None:
-    """A session that debugs a plugin twice must see the edits between, or old code's results would get the new key."""
+    """Make Python import the user's modules in a folder afresh.
+
+    A program that debugs a plugin twice must see the edits between, or the old code's results would get the new key.
+    """
     for name, module in list(sys.modules.items()):
         if name != "__main__" and own_file(module, folder):
             del sys.modules[name]
 
 
-def _is_trusted(reference: Reference) -> bool:
-    return reference.built_in or reference.live is not None
-
-
-def _cores() -> int:
+def _cpu_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def scheduler_for(options: RunOptions, local: Executor) -> Iterator["Scheduler"]:
-    with _executor_for(options, local) as executor, Scheduler(executor) as scheduler:
-        yield scheduler
-
-
-@contextmanager
-def _executor_for(options: RunOptions, local: Executor) -> Iterator[Executor]:
-    """A cluster's, if the options name one."""
-    if not options.scheduler:
-        yield local
-        return
-    from tbench.runner.cluster import ClusterExecutor
-
-    with ClusterExecutor(options.scheduler, options.timeout) as cluster:
-        yield cluster
-
-
 class Scheduler:
-    """Its threads only wait for the executor. With a width of one there are none, and all happens in turn."""
+    """Keeps as many trials, and as many of their fits, under way as an executor can take.
+
+    Its threads only wait for the executor. If that takes one call at a time there are no threads, and all happens in
+    turn. `is_stopped` turns true when the run ends, even by an error or an interrupt.
+    """
 
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
-        self._pools: list[ThreadPoolExecutor] = []
-        self._error: BaseException | None = None
         self.is_stopped = False
+        self._pools: _ThreadPools | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.is_stopped = True
-        for pool in self._pools:
-            pool.shutdown(wait=False, cancel_futures=True)
+        if self._pools:
+            self._pools.shut_down()
 
     def start(self, trial: Callable[[], Value]) -> Future[Value]:
-        """This waits for room, so that problems are not loaded far ahead of their turn."""
-        if self.executor.width == 1:
+        """Start a trial as soon as there is room for it. Waiting keeps problems from being loaded far ahead."""
+        if self.executor.concurrency == 1:
             future: Future[Value] = Future()
             future.set_result(trial())
             return future
-        self._pools = self._pools or [ThreadPoolExecutor(self.executor.width) for _ in ("trials", "fits")]
+        self._pools = self._pools or _ThreadPools(self.executor.concurrency)
+        return self._pools.start(trial)
+
+    def map(self, fit: Callable[[Any], Value], items: Iterable[Any]) -> Iterator[Value]:
+        """Apply `fit` to each item, side by side if there are threads. The values come in the order of the items."""
+        return self._pools.fits.map(fit, items) if self._pools else map(fit, items)
+
+
+class _ThreadPools:
+    """A pool of threads for trials, and another for their fits, which a single pool full of trials would never run."""
+
+    def __init__(self, size: int) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        self.trials, self.fits = ThreadPoolExecutor(size), ThreadPoolExecutor(size)
+        self._room = threading.Semaphore(size)
+        self._error: BaseException | None = None
+
+    def start(self, trial: Callable[[], Value]) -> Future[Value]:
+        """Wait for a free thread and start the trial, unless an earlier one has raised an error."""
         self._room.acquire()
         if self._error:
             raise self._error
-        future = self._pools[0].submit(copy_context().run, trial)  # The context says which notices are wanted.
-        future.add_done_callback(self._make_room)
+        future = self.trials.submit(copy_context().run, trial)  # The context says which notices are wanted.
+        future.add_done_callback(self._on_done)
         return future
 
-    def each(self, fit: Callable[[Any], Value], items: Iterable[Any]) -> Iterator[Value]:
-        return self._pools[1].map(fit, items) if self._pools else map(fit, items)
+    def shut_down(self) -> None:
+        for pool in (self.trials, self.fits):
+            pool.shutdown(wait=False, cancel_futures=True)
 
-    @cached_property
-    def _room(self) -> threading.Semaphore:
-        return threading.Semaphore(self.executor.width)
-
-    def _make_room(self, finished: Future[Any]) -> None:
-        if not finished.cancelled():
-            self._error = self._error or finished.exception()
+    def _on_done(self, future: Future[Any]) -> None:
+        if not future.cancelled():
+            self._error = self._error or future.exception()
         self._room.release()
+
+
+@contextmanager
+def scheduler_for(options: RunOptions, local: Executor) -> Iterator[Scheduler]:
+    """Yield a scheduler for the cluster that the options name, or else for the local executor."""
+    with ExitStack() as stack:
+        executor = local
+        if options.scheduler:
+            from tbench.runner.cluster import ClusterExecutor
+
+            executor = stack.enter_context(ClusterExecutor(options.scheduler, options.timeout))
+        yield stack.enter_context(Scheduler(executor))

@@ -1,23 +1,27 @@
-"""How one trial fared in a run.
-
-What a user should hear about a result, whether it is new or stored.
-"""
+"""How each trial of a run turned out, and the notices that tell the user of anything amiss."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import msgspec
 from msgspec import Struct
 
+from tbench.data import catalogue
 from tbench.errors import counted, first_few
 from tbench.model import ClassifierInfo, ProblemInfo, Trial
 from tbench.results.record import Chosen, FailedTrial, Result
 from tbench.terminal import notify
 
+# A score is far below chance if it is under this fraction of chance, on at least this many cases.
+_FRACTION_OF_CHANCE = 0.4
+_FEWEST_CASES = 10
+
 
 class Figures(Struct, frozen=True):
+    """The numbers that summarise a result, as `run --format json` gives them. All are None if there is no result."""
+
     cases: int | None = None
     correct: int | None = None
     accuracy: float | None = None
@@ -32,7 +36,15 @@ class Figures(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
-    """The result is held compressed, so that a long run's memory follows its largest problem."""
+    """How one trial turned out.
+
+    Attributes:
+        status: "ok" if it has a result, "failed" if the classifier failed, or "unavailable" if the texts can't be had.
+        cached: Whether a stored result was reused.
+        reason: Why there is no result.
+        traceback, failed: The file that holds the details of a failure, and the failure's record.
+        packed: The result, compressed so that a long run needs little more memory than its largest problem does.
+    """
 
     trial: Trial
     problem: ProblemInfo
@@ -47,21 +59,23 @@ class Outcome(Struct, frozen=True):
 
     @classmethod
     def of_result(cls, result: Result, cached: bool = False) -> Self:
+        """Return the outcome of a trial that has this result."""
         packed = zlib.compress(msgspec.msgpack.encode(result), 1)
-        heading = result.trial, result.problem, result.classifier
-        return cls(*heading, "ok", cached, _figures(result), packed=packed)
+        return cls(result.trial, result.problem, result.classifier, "ok", cached, _figures(result), packed=packed)
 
     @classmethod
     def of_failure(cls, failed: FailedTrial, traceback: Path | None) -> Self:
-        heading = failed.trial, failed.problem, failed.classifier
-        return cls(*heading, "failed", reason=failed.reason, traceback=traceback, failed=failed)
+        """Return the outcome of a trial whose classifier failed."""
+        trial, problem, classifier = failed.trial, failed.problem, failed.classifier
+        return cls(trial, problem, classifier, "failed", reason=failed.reason, traceback=traceback, failed=failed)
 
     @property
     def result(self) -> Result | None:
+        """The whole result, if there is one. It is unpacked anew each time."""
         return msgspec.msgpack.decode(zlib.decompress(self.packed), type=Result) if self.packed else None
 
     def summary(self) -> dict[str, Any]:
-        """The fields of `run --format json`."""
+        """Return the trial's row in the output of `run --format json`."""
         info = self.problem
         return {
             "problem": info.name,
@@ -97,19 +111,19 @@ def _figures(result: Result) -> Figures:
     )
 
 
-_FEWEST_CASES_TO_JUDGE = 10
-
-
 def with_notices(result: Result, warnings: list[str], cached: bool) -> Outcome:
-    outcome, name = Outcome.of_result(result, cached), result.classifier.name
+    """Return a result's outcome, and tell the user of the classifier's warnings and of any suspect predictions."""
+    outcome = Outcome.of_result(result, cached)
+    name = result.classifier.name
     for message in warnings:
         notify(f"{name}: {message}")
-    for oddity in _oddities(result, outcome.figures):
-        notify(f"{result.problem.full_name}: {name} {oddity}")
+    for anomaly in _anomalies(result, outcome.figures):
+        notify(f"{result.problem.full_name}: {name} {anomaly}")
     return outcome
 
 
-def _oddities(result: Result, figures: Figures) -> Iterator[str]:
+def _anomalies(result: Result, figures: Figures) -> Iterator[str]:
+    """Yield what is suspect in a result, each as a sentence that goes on from the classifier's name."""
     cases = result.cases
     if figures.unanswered:
         yield f"gave no answer for {counted(figures.unanswered, 'case')}, which count as wrong."
@@ -121,6 +135,27 @@ def _oddities(result: Result, figures: Figures) -> Iterator[str]:
             f"scored every class alike in {counted(len(cases.undecided), 'case')}, of {works}. It may have found no "
             "symbols that it knows there, so those answers are guesses."
         )
-    is_far_below_chance = max(figures.accuracy or 0, figures.balanced_accuracy or 0) < 0.4 / len(result.classes)
-    if is_far_below_chance and len(cases.label) >= _FEWEST_CASES_TO_JUDGE and not figures.unanswered:
+    best_score = max(figures.accuracy or 0, figures.balanced_accuracy or 0)
+    is_far_below_chance = best_score < _FRACTION_OF_CHANCE / len(result.classes)
+    if is_far_below_chance and len(cases.label) >= _FEWEST_CASES and not figures.unanswered:
         yield "is far below chance. Check the labels. A method without smoothing can also do this on little text."
+
+
+def explain_missing_results(outcomes: Sequence[Outcome]) -> None:
+    """Tell the user why trials have no result, once for each reason."""
+    # A failure is put down to its classifier, while texts that are unavailable are so for every classifier.
+    by_cause: dict[tuple[str | None, str | None], list[Outcome]] = {}
+    for outcome in outcomes:
+        if outcome.status != "ok":
+            classifier = outcome.classifier.name if outcome.status == "failed" else None
+            by_cause.setdefault((classifier, outcome.reason), []).append(outcome)
+    for (classifier, reason), group in by_cause.items():
+        names = ", ".join(dict.fromkeys(each.problem.full_name for each in group))
+        where = f"\n  Traceback: {group[0].traceback}" if group[0].traceback else ""
+        notify(f"{classifier} failed on {names}: {reason}{where}" if classifier else f"{names}: unavailable: {reason}")
+    unavailable = {each.trial.problem for each in outcomes if each.status == "unavailable"}
+    if any(catalogue.find_again(problem).spec_file().pins for problem in unavailable):
+        notify(
+            "To import the texts, run `tbench fetch --bundle texts.zip` on a machine that can download them, "
+            "and then `tbench fetch --from texts.zip` here."
+        )

@@ -1,9 +1,4 @@
-"""Read what `--tune` is given.
-
-A classifier as it enters a run: identified, and with the values that it is to be tuned over.
-
-A run is first a list of trials.
-"""
+"""Turn what the user asked for into a plan: a list of trials, whose classifiers are identified and ready to run."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,15 +19,144 @@ from tbench.runner.calls import Failure
 from tbench.runner.executors import LocalExecutor
 from tbench.terminal import notify
 
-_PART = re.compile(r"""'[^']*'|"[^"]*"|.""", re.DOTALL)
+Tuning = Mapping[str, Sequence[Any]]
+"""The values to try for each parameter, like the `param_grid` of a grid search."""
+
+CANDIDATE_LIMIT = 1000
+_QUOTED_OR_CHARACTER = re.compile(r"""'[^']*'|"[^"]*"|.""", re.DOTALL)
+
+
+class ClassifierSpec(Struct, frozen=True, eq=False):
+    """A classifier as it enters a run.
+
+    Attributes:
+        name: The name to show, which is its alias or else what the user typed.
+        id: What names it in a trial, and so in a stored result. Secrets are hidden there.
+        reference: Where to load it from.
+        identity: What was learnt by loading it, or why it can't be loaded.
+        tuning: Each tuned parameter with its values, as `spell` writes them. Secrets are not hidden here.
+    """
+
+    name: str
+    id: ClassifierId
+    reference: Reference
+    identity: Identity | Failure
+    tuning: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    @property
+    def info(self) -> ClassifierInfo:
+        """The description to store. A classifier that can't be loaded has only its name."""
+        if isinstance(self.identity, Failure):
+            return ClassifierInfo(self.name)
+        return replace(self.identity.info, name=self.name)
+
+    @property
+    def code(self) -> str:
+        """A digest of the classifier's code, or of the reason why it can't be loaded."""
+        if isinstance(self.identity, Failure):
+            return digest(storable(self.identity.reason))
+        return self.identity.code
+
+    @property
+    def candidates(self) -> list[dict[str, Any]]:
+        """Every combination of the tuned values, in the order given. The list is empty if nothing is tuned."""
+        choices = [[(key, parse_value(value)) for value in values] for key, values in self.tuning]
+        return [dict(combination) for combination in product(*choices)] if choices else []
+
+    def with_values(self, values: dict[str, Any]) -> Reference:
+        """Return a reference to the classifier with these further parameters."""
+        return replace(self.reference, parameters=self.reference.parameters | values)
+
+
+class PlannedTrial(Struct, frozen=True):
+    """A trial, with its problem's entry and its classifier. Its setting is as asked for, until the problem is read."""
+
+    trial: Trial
+    entry: Entry
+    spec: ClassifierSpec
+
+
+def make_plan(
+    entries: Sequence[Entry], settings: Sequence[Setting], seeds: Sequence[int], specs: Sequence[ClassifierSpec]
+) -> list[PlannedTrial]:
+    """Return a trial for each combination. They go problem by problem, so that only one need be in memory."""
+    return [
+        PlannedTrial(Trial(entry.id, setting, spec.id, seed), entry, spec)
+        for entry, setting, seed, spec in product(entries, settings, seeds, specs)
+    ]
+
+
+def classifier_spec(reference: Reference, local: LocalExecutor, alias: str | None = None) -> ClassifierSpec:
+    """Load and identify a classifier. If it can't be loaded, the spec holds the failure, and so will its trials."""
+    identity = local.identify(reference)
+    if isinstance(identity, Failure):
+        parameters = tuple((key, spell(value)) for key, value in sorted(reference.parameters.items()))
+    else:
+        parameters = identity.changed
+        for notice in identity.notices:
+            notify(notice)
+    alias = alias and hide_in_name(alias)
+    classifier_id = ClassifierId(
+        name=reference.base_name,
+        origin="plugin" if reference.live is None else "live",
+        path=storable(reference.path) if reference.path else None,
+        alias=alias,
+        parameters=tuple((key, hide_parameter(key, value)) for key, value in parameters),
+    )
+    return ClassifierSpec(alias or reference.name, classifier_id, reference, identity)
+
+
+def with_tuning(specs: Sequence[ClassifierSpec], tuning: Tuning, local: LocalExecutor) -> list[ClassifierSpec]:
+    """Set each classifier to be tuned over those of the parameters that it has. Raise an error if none has one."""
+    identities = [spec.identity for spec in specs if isinstance(spec.identity, Identity)]
+    if len(identities) == len(specs):  # A classifier that can't be loaded might have any parameter.
+        known = sorted({key for identity in identities for key in identity.parameter_names})
+        for key in tuning:
+            if key not in known:
+                raise TbenchError(f"--tune: none of these classifiers has the parameter '{key}'. {suggest(key, known)}")
+    return [_with_grid(spec, tuning, local) for spec in specs]
+
+
+def _with_grid(spec: ClassifierSpec, tuning: Tuning, local: LocalExecutor) -> ClassifierSpec:
+    identity = spec.identity
+    keys = [key for key in sorted(tuning) if isinstance(identity, Failure) or key in identity.parameter_names]
+    if fixed := [key for key in keys if key in spec.reference.parameters]:
+        raise TbenchError(f"{spec.name} fixes '{fixed[0]}', so --tune can't choose it. Give it in one place.")
+    grid = tuple((key, tuple(dict.fromkeys(map(spell, tuning[key])))) for key in keys)
+    hidden = tuple((key, tuple(hide_parameter(key, value) for value in values)) for key, values in grid)
+    spec = replace(spec, id=replace(spec.id, tuning=hidden), tuning=grid)
+    if not grid or isinstance(identity, Failure):
+        return spec
+    return replace(spec, identity=_identify_candidates(spec, identity, local))
+
+
+def _identify_candidates(spec: ClassifierSpec, identity: Identity, local: LocalExecutor) -> Identity | Failure:
+    """Load the classifier with each candidate's values, and return an identity that covers them all.
+
+    This refuses a bad value before any work. A value may also name a file, whose contents belong in the key.
+    """
+    candidates = spec.candidates
+    if len(candidates) > CANDIDATE_LIMIT:
+        raise TbenchError(f"--tune gives {len(candidates):,} combinations, over the limit of {CANDIDATE_LIMIT:,}.")
+    codes, data, files = {identity.code}, {identity.info.data}, dict(identity.files)
+    for values in candidates:
+        candidate = local.identify(spec.with_values(values))
+        if isinstance(candidate, Failure):
+            return candidate
+        codes.add(candidate.code)
+        data.add(candidate.info.data)
+        files |= candidate.files
+    info = replace(identity.info, data=digest(sorted(filter(None, data))) if any(data) else None)
+    return replace(identity, info=info, code=digest(sorted(codes)), files=files)
 
 
 def parse_tuning(given: str | Iterable[str] | Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any]]:
-    """Each parameter with its values, from a dict or from texts such as `c=0.1,1` and `ngram_range=(1,1),(1,2)`."""
+    """Return the values to try for each parameter, from a dict or from texts like `c=0.1,1` and `range=(1,1),(1,2)`."""
     if isinstance(given, Mapping):
-        pairs = [(key, _listed(values)) for key, values in given.items()]
+        pairs = [(key, _as_list(values)) for key, values in given.items()]
     else:
-        pairs = [_parse(text) for text in ([given] if isinstance(given, str) else given or ())]
+        texts = [given] if isinstance(given, str) else given or ()
+        pairs = [_parse_choices(text) for text in texts]
     tuning: dict[str, list[Any]] = {}
     for key, values in pairs:
         if key in tuning:
@@ -47,130 +171,26 @@ def parse_tuning(given: str | Iterable[str] | Mapping[str, Iterable[Any]] | None
     return tuning
 
 
-def _listed(values: Any) -> list[Any]:
+def _as_list(values: Any) -> list[Any]:
     if isinstance(values, str):
-        return _parse(f"key={values}")[1]
+        return _parse_choices(f"key={values}")[1]
     return list(values) if isinstance(values, Iterable) else [values]
 
 
-def _parse(text: str) -> tuple[str, list[Any]]:
+def _parse_choices(text: str) -> tuple[str, list[Any]]:
+    """Parse `key=a,b,c`. A comma within quotes or brackets belongs to its value."""
     key, _, rest = (part.strip() for part in text.partition("="))
     values, depth = [""], 0
-    for part in _PART.findall(rest):  # A comma within quotes or brackets belongs to its value.
-        depth += (part in tuple("([{")) - (part in tuple(")]}"))
-        if part == "," and not depth:
+    for token in _QUOTED_OR_CHARACTER.findall(rest):
+        if token in ("(", "[", "{"):
+            depth += 1
+        elif token in (")", "]", "}"):
+            depth -= 1
+        if token == "," and depth == 0:
             values.append("")
         else:
-            values[-1] += part
-    remember({key: values})
+            values[-1] += token
+    remember({key: values})  # If the values are secrets, the message below must hide them.
     if not key.isidentifier() or not all(map(str.strip, values)):
         raise TbenchError(f"--tune takes KEY=V1,V2, such as c=0.1,1,10, and not '{hide(text)}'.")
     return key, [parse_value(value.strip()) for value in values]
-
-
-CANDIDATE_LIMIT = 1000
-Tuning = Mapping[str, Sequence[Any]]
-
-
-class ClassifierSpec(Struct, frozen=True, eq=False):
-    """`name` is as the user typed it. If the classifier can't be loaded, `identity` says why.
-
-    `tuning` holds the values to choose among, which `id` lacks if they are secrets.
-    """
-
-    name: str
-    id: ClassifierId
-    reference: Reference
-    identity: Identity | Failure
-    tuning: tuple[tuple[str, tuple[str, ...]], ...] = ()
-
-    @property
-    def info(self) -> ClassifierInfo:
-        return (
-            ClassifierInfo(self.name)
-            if isinstance(self.identity, Failure)
-            else replace(self.identity.info, name=self.name)
-        )
-
-    @property
-    def code(self) -> str:
-        identity = self.identity
-        return digest(storable(identity.reason)) if isinstance(identity, Failure) else identity.code
-
-    @property
-    def candidates(self) -> list[dict[str, Any]]:
-        """Each combination of the tuned values, in the order given."""
-        choices = [[(key, parse_value(value)) for value in values] for key, values in self.tuning]
-        return [dict(combination) for combination in product(*choices)] if choices else []
-
-    def with_values(self, values: dict[str, Any]) -> Reference:
-        return replace(self.reference, parameters=self.reference.parameters | values)
-
-
-def classifier_spec(reference: Reference, local: LocalExecutor, alias: str | None = None) -> ClassifierSpec:
-    identity = local.identify(reference)
-    if isinstance(identity, Failure):
-        parameters = tuple((key, spell(value)) for key, value in sorted(reference.parameters.items()))
-    else:
-        parameters = identity.changed
-        for notice in identity.notices:
-            notify(notice)
-    alias = alias and hide_in_name(alias)
-    parameters = tuple((key, hide_parameter(key, value)) for key, value in parameters)
-    origin = "plugin" if reference.live is None else "live"
-    path = reference.path and storable(reference.path)
-    classifier = ClassifierId(reference.base_name, origin, path, alias, parameters)  # type: ignore[arg-type]
-    return ClassifierSpec(alias or reference.name, classifier, reference, identity)
-
-
-def with_tuning(specs: Sequence[ClassifierSpec], tuning: Tuning, local: LocalExecutor) -> list[ClassifierSpec]:
-    """Tune each classifier over those of the parameters that it has."""
-    loaded = [each.identity for each in specs if isinstance(each.identity, Identity)]
-    known = sorted({key for identity in loaded for key in identity.accepts})
-    for key in tuning:
-        if key not in known and len(loaded) == len(specs):
-            raise TbenchError(f"--tune: none of these classifiers has the parameter '{key}'. {suggest(key, known)}")
-    return [_tuned(spec, tuning, local) for spec in specs]
-
-
-def _tuned(spec: ClassifierSpec, tuning: Tuning, local: LocalExecutor) -> ClassifierSpec:
-    identity = spec.identity
-    keys = [key for key in sorted(tuning) if isinstance(identity, Failure) or key in identity.accepts]
-    if fixed := [key for key in keys if key in spec.reference.parameters]:
-        raise TbenchError(f"{spec.name} fixes '{fixed[0]}', so --tune can't choose it. Give it in one place.")
-    grid = tuple((key, tuple(dict.fromkeys(map(spell, tuning[key])))) for key in keys)
-    hidden = tuple((key, tuple(hide_parameter(key, value) for value in values)) for key, values in grid)
-    spec = replace(spec, id=replace(spec.id, tuning=hidden), tuning=grid)
-    if not grid or isinstance(identity, Failure):
-        return spec
-    if len(candidates := spec.candidates) > CANDIDATE_LIMIT:
-        raise TbenchError(f"--tune gives {len(candidates):,} combinations, over the limit of {CANDIDATE_LIMIT:,}.")
-    # This refuses a bad value before any work, and a value may name a file whose contents belong in the key.
-    codes, data, files = {identity.code}, {identity.info.data}, dict(identity.files)
-    for values in candidates:
-        candidate = local.identify(spec.with_values(values))
-        if isinstance(candidate, Failure):
-            return replace(spec, identity=candidate)
-        codes.add(candidate.code)
-        data.add(candidate.info.data)
-        files |= candidate.files
-    info = replace(identity.info, data=digest(sorted(filter(None, data))) if any(data) else None)
-    return replace(spec, identity=replace(identity, info=info, code=digest(sorted(codes)), files=files))
-
-
-class PlannedTrial(Struct, frozen=True):
-    """A trial, with the means to carry it out. Its setting is as asked for, until its problem has been read."""
-
-    trial: Trial
-    entry: Entry
-    spec: ClassifierSpec
-
-
-def make_plan(
-    entries: Sequence[Entry], settings: Sequence[Setting], seeds: Sequence[int], specs: Sequence[ClassifierSpec]
-) -> list[PlannedTrial]:
-    """Problem by problem, so that only one need be in memory."""
-    return [
-        PlannedTrial(Trial(entry.id, setting, spec.id, seed), entry, spec)
-        for entry, setting, seed, spec in product(entries, settings, seeds, specs)
-    ]

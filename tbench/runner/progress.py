@@ -1,4 +1,4 @@
-"""Signs of life: a bar on a terminal, and otherwise a line now and then."""
+"""Show a run's progress: a bar on a terminal, and otherwise a line now and then."""
 
 import sys
 import threading
@@ -8,34 +8,39 @@ from contextlib import contextmanager
 
 from tbench.terminal import notify, progress_bar
 
-QUIET_SECONDS = 3
-HEARTBEAT_SECONDS = 10
+QUIET_SECONDS = 3  # A run that ends sooner than this prints no lines.
+HEARTBEAT_SECONDS = 10  # After this long without a line, one says what is still running.
 
 
 class Progress:
-    """Counts in trials, and in shares of one."""
+    """How much of a run is done, counted in trials and in fractions of a trial. Several threads may report to it."""
 
     def __init__(self, total: int, advance_bar: Callable[[float], None]) -> None:
-        self._total, self._advance_bar = total, advance_bar
+        self._total = total
+        self._advance_bar = advance_bar
         self._started = self._last_line = time.monotonic()
-        self._finished, self._computed, self._passed_over = 0, 0.0, 0
+        self._finished = 0
+        self._skipped = 0
+        self._computed = 0.0
         self._running: dict[str, float] = {}
         self._lock = threading.Lock()
 
-    def pass_over(self) -> None:
-        """A trial needs no work."""
+    def skip(self) -> None:
+        """Count a trial that needs no work, and so tells nothing about the time that is left."""
         with self._lock:
             self._finished += 1
-            self._passed_over += 1
+            self._skipped += 1
         self._advance_bar(1)
 
     @contextmanager
     def trial(self, name: str) -> Iterator[Callable[[float], None]]:
-        def advance(share: float) -> None:
+        """Count a trial as running within the block. Yield a function that is told each further fraction done."""
+
+        def advance(fraction: float) -> None:
             with self._lock:
-                self._running[name] = self._running.get(name, 0) + share
-                self._computed += share
-            self._advance_bar(share)
+                self._running[name] = self._running.get(name, 0) + fraction
+                self._computed += fraction
+            self._advance_bar(fraction)
 
         advance(0)
         yield advance
@@ -44,32 +49,35 @@ class Progress:
             self._running.pop(name, None)
             self._finished += 1
         if time.monotonic() - self._started > QUIET_SECONDS:
-            self._say(f"Finished {name}")
+            self._print(f"Finished {name}")
 
-    def beat(self) -> None:
+    def heartbeat(self) -> None:
+        """Say what is still running, if nothing has been printed for a while."""
         if time.monotonic() - self._last_line >= HEARTBEAT_SECONDS and (names := list(self._running)):
-            self._say(f"Still running {names[0]}, after {_duration(time.monotonic() - self._started)}")
+            self._print(f"Still running {names[0]}, after {_duration(time.monotonic() - self._started)}")
 
-    def _say(self, news: str) -> None:
-        if sys.stderr.isatty():
+    def _print(self, news: str) -> None:
+        if sys.stderr.isatty():  # A terminal has the bar instead.
             return
         self._last_line = time.monotonic()
-        left = self._total - self._passed_over - self._computed
         estimate = ""
         if self._computed and self._finished < self._total:
-            estimate = f"; about {_duration((self._last_line - self._started) * left / self._computed)} left"
+            trials_left = self._total - self._skipped - self._computed
+            seconds_a_trial = (self._last_line - self._started) / self._computed
+            estimate = f"; about {_duration(trials_left * seconds_a_trial)} left"
         notify(f"[{self._finished}/{self._total}] {news}{estimate}.")
 
 
 @contextmanager
 def shown_progress(total: int) -> Iterator[Progress]:
+    """Show the progress of this many trials within the block."""
     ended = threading.Event()
     with progress_bar("Running", total) as advance:
         progress = Progress(total, advance)
 
         def keep_beating() -> None:
             while not ended.wait(HEARTBEAT_SECONDS / 10):
-                progress.beat()
+                progress.heartbeat()
 
         threading.Thread(target=keep_beating, daemon=True).start()
         try:

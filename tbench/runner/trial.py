@@ -1,14 +1,13 @@
-"""The unit of work: a fresh classifier is fitted once, and asked about some texts.
+"""Run one trial: in each fold, tune the classifier if asked, then fit a fresh copy and predict the test cases.
 
-Carry out one trial: tune in each fold if asked, then fit and question a classifier for each.
-
-Make the records of a trial: its key before it runs, and its result after.
+The unit of work is one fit with its predictions. `run_trial` stays in the run's process and hands each fit to an
+executor, so `fit_and_predict` and `predict_leaving_one_out` may run in a worker or on a cluster.
 """
 
 import random
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
@@ -23,95 +22,100 @@ from tbench.model_selection.dataset import Dataset
 from tbench.paths import short_paths
 from tbench.plugins import contract
 from tbench.plugins.contract import Predictions
-from tbench.plugins.fingerprints import Identity, library_version
+from tbench.plugins.dependencies import library_version
+from tbench.plugins.fingerprints import Identity
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
 from tbench.privacy import hide, hide_in_data, hide_parameter
 from tbench.results.record import Record, Result, make_result
-from tbench.runner.calls import Call, Executor, Failure, timed_out
+from tbench.runner.calls import Call, Failure, timed_out
 from tbench.runner.executors import Scheduler
 from tbench.runner.plan import ClassifierSpec
 
 
 class FitRequest(Struct, frozen=True):
-    """The classifier gets `seed`, and `order_seed` shuffles the texts. With `recall` it is asked its training too."""
+    """All that one fit needs, apart from the classifier.
 
-    training: list[Case]
-    asked: list[str]
+    Attributes:
+        classes: The labels of the problem, in sorted order.
+        seed: The classifier's `random_state`.
+        shuffle_seed: The seed of the order in which the classifier is given the texts to predict.
+        return_train_score: Whether to predict the training cases too.
+        libraries: The libraries whose versions are to be reported.
+    """
+
+    train: list[Case]
+    test_texts: list[str]
     classes: tuple[str, ...]
     seed: int
-    order_seed: int = 0
-    recall: bool = False
+    shuffle_seed: int = 0
+    return_train_score: bool = False
     libraries: tuple[str, ...] = ()
 
 
 class FitResult(Struct, frozen=True):
-    """`recalled` says of each training case whether it was then got right. A cluster has `versions` of its own."""
+    """What one fit gave.
+
+    Attributes:
+        seconds: The time taken to fit and predict.
+        versions: The libraries' versions where the fit ran. A cluster's may differ from this machine's.
+        train_correct: Whether each training case was predicted correctly, if `return_train_score` asked for that.
+        chosen: The parameter values that were chosen, by tuning or by the classifier's own search.
+        warnings: The distinct warnings that the classifier gave.
+    """
 
     predictions: Predictions
     seconds: float
     versions: dict[str, str]
-    recalled: list[bool] = []
+    train_correct: list[bool] = []
     chosen: dict[str, Any] | None = None
     warnings: list[str] = []
 
 
-def versions(libraries: Sequence[str]) -> dict[str, str]:
-    return {name: library_version(name) for name in ("tbench", *libraries)}
+class TrialFits(Struct, frozen=True):
+    """The fits of a finished trial.
 
+    Attributes:
+        fits: One for each fold, or a single one if leave-one-out took one pass. Their predictions, end to end, are in
+            the order of the dataset's test cases.
+        seconds: The time taken by all the fits, including those of tuning.
+        tuned_on: The metric and the data by which parameters were chosen, in words, or None if none was tuned.
+    """
 
-def fit_and_predict(reference: Reference, fit: FitRequest) -> FitResult:
-    plugin = Plugin(reference)
-    started = time.perf_counter()
-    with warnings.catch_warnings(record=True) as caught:
-        classifier = plugin.make(fit.seed)
-        contract.fit(classifier, *columns(fit.training))
-        answer = _ask_shuffled(classifier, fit.asked, fit)
-        recalled = []
-        if fit.recall:
-            again = _ask_shuffled(classifier, [case.text for case in fit.training], fit).predicted
-            recalled = [label == case.label for label, case in zip(again, fit.training, strict=True)]
-    seconds = time.perf_counter() - started
-    said = list(dict.fromkeys(hide(str(each.message)) for each in caught))
-    return FitResult(answer, seconds, versions(fit.libraries), recalled, contract.best_params(classifier), said)
+    fits: list[FitResult]
+    seconds: float
+    tuned_on: str | None = None
 
+    @property
+    def versions(self) -> dict[str, str]:
+        """The libraries' versions where the first fit ran."""
+        return self.fits[0].versions
 
-def leave_each_out(reference: Reference, fit: FitRequest) -> FitResult | None:
-    """An answer for each training case with its work left out, if the classifier can give that in one pass."""
-    plugin = Plugin(reference)
-    started = time.perf_counter()
-    answer = contract.leave_one_out(plugin.make(fit.seed), *columns(fit.training), fit.classes)
-    return None if answer is None else FitResult(answer, time.perf_counter() - started, versions(fit.libraries))
+    @property
+    def warnings(self) -> list[str]:
+        """The distinct warnings of all the fits."""
+        return list(dict.fromkeys(message for fit in self.fits for message in fit.warnings))
 
-
-def columns(cases: Sequence[Case]) -> tuple[list[str], list[str], list[str]]:
-    return [case.text for case in cases], [case.label for case in cases], [case.work for case in cases]
-
-
-def _ask_shuffled(classifier: Any, texts: list[str], fit: FitRequest) -> Predictions:
-    """Cases are stored class by class, and that order must not give their labels away."""
-    # random() is the one method whose stream Python promises to keep.
-    draw = random.Random(fit.order_seed).random
-    order = np.argsort([draw() for _ in texts])
-    answer = contract.predict(classifier, [texts[index] for index in order.tolist()], fit.classes)
-    back = np.argsort(order)
-    return Predictions(
-        [answer.predicted[i] for i in back.tolist()], None if answer.scores is None else answer.scores[back]
-    )
-
-
-Map = Callable[[Callable[[Any], FitResult], Iterable[Any]], Iterator[FitResult]]
+    def to_result(self, record: Record, dataset: Dataset) -> Result:
+        """Complete the trial's record with the predictions. Scores are kept only if every fit gave them."""
+        fits = self.fits
+        scores = [fit.predictions.scores for fit in fits if fit.predictions.scores is not None]
+        all_scores = np.concatenate(scores) if len(scores) == len(fits) else None
+        train_correct = [is_correct for fit in fits for is_correct in fit.train_correct]
+        return replace(
+            make_result(record, dataset, _predicted_labels(fits), all_scores, self.versions),
+            seconds=self.seconds,
+            train_accuracy=sum(train_correct) / len(train_correct) if train_correct else None,
+            chosen=[fit.chosen or {} for fit in fits] if any(fit.chosen for fit in fits) else None,
+            tuned_on=self.tuned_on,
+        )
 
 
 class TrialFailedError(Exception):
+    """A fit failed or the time ran out, so the trial has no result. `failure` says why."""
+
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
-
-
-class TrialFits(Struct, frozen=True):
-    fits: list[FitResult]
-    seconds: float
-    tuned_on: str | None
 
 
 def run_trial(
@@ -121,131 +125,186 @@ def run_trial(
     timeout: float | None,
     advance: Callable[[float], None],
 ) -> TrialFits:
-    trial = _Trial(spec, dataset, scheduler.executor, timeout, scheduler.each, advance)
-    return TrialFits(trial.run(), trial.seconds, trial.tuned_on)
+    """Fit and test a classifier on every fold of a dataset, or raise `TrialFailedError`.
+
+    Args:
+        spec: The classifier, which must have been loaded without failure.
+        dataset: The problem's cases, split into folds.
+        scheduler: Makes the fits, side by side if it can.
+        timeout: The most seconds that all the fits together may take, or None for no limit.
+        advance: A function that is told each further fraction of the trial that is done.
+    """
+    fitter = _Fitter(spec, scheduler, timeout, advance)
+    candidates = spec.candidates
+    if not candidates and _allows_shortcut(dataset) and (only_fit := fitter.leave_one_out(dataset)):
+        return TrialFits([only_fit], fitter.seconds)
+    folds = range(len(dataset.tests))
+    fraction = 1 / len(folds) / (len(candidates) + 1)
+    best = [fitter.tune(dataset, fold, candidates, fraction) if candidates else {} for fold in folds]
+    fits = list(scheduler.map(lambda fold: fitter.fit(dataset, fold, best[fold], fraction), folds))
+    return TrialFits(fits, fitter.seconds, _describe_tuning(dataset) if candidates else None)
 
 
-class _Trial:
-    """`each` maps a function over fits, side by side if it can. `advance` is told each share of the trial done."""
+class _Fitter:
+    """Sends one trial's fits to the executor, and counts their time against the timeout."""
 
     def __init__(
-        self,
-        spec: ClassifierSpec,
-        dataset: Dataset,
-        executor: Executor,
-        timeout: float | None = None,
-        each: Map = map,
-        advance: Callable[[float], None] = lambda share: None,
+        self, spec: ClassifierSpec, scheduler: Scheduler, timeout: float | None, advance: Callable[[float], None]
     ) -> None:
         assert isinstance(spec.identity, Identity)
-        self._entrant, self._identity, self._dataset = spec, spec.identity, dataset
-        self._executor, self._timeout, self._each, self._advance = executor, timeout, each, advance
-        self._name = spec.id.alias or spec.id.name  # Seeds don't depend on parameters or their spelling.
-        self._durations: list[float] = []
-        self.tuned_on: str | None = None
+        self._spec = spec
+        self._identity = spec.identity
+        self._scheduler = scheduler
+        self._timeout = timeout
+        self._advance = advance
+        self._seed_name = spec.id.alias or spec.id.name  # Seeds don't depend on parameters or their spelling.
+        self._durations: list[float] = []  # Several threads may append to a list at once.
 
     @property
     def seconds(self) -> float:
         return sum(self._durations)
 
-    def run(self) -> list[FitResult]:
-        """The answers for the dataset's test cases, in their order, in one part or in a part a fold."""
-        dataset, candidates = self._dataset, self._entrant.candidates
-        if not candidates and (whole := self._by_subtraction()):
-            return [whole]
-        folds = range(len(dataset.tests))
-        share = 1 / len(folds) / (len(candidates) + 1)
-        values = [self._tune(fold, candidates, share) if candidates else {} for fold in folds]
-        return list(self._each(lambda fold: self._fit(dataset, fold, values[fold], share), folds))
-
-    def _by_subtraction(self) -> FitResult | None:
-        dataset = self._dataset
-        design = dataset.design
-        # A null problem needs training accuracy too.
-        if not design.splitter.is_leave_one_out or dataset.info.is_null or design.setting.train_works:
-            return None
-        if design.groups.untested or any(len({case.label for case in cases}) > 1 for cases in dataset.tests):
-            return None
-        # Copies of one text leave together, so they go under one name.
-        cases = [Case(case.text, case.label, cases[0].work) for cases in dataset.tests for case in cases]
-        fit = FitRequest(
-            cases, [], dataset.classes, derive_seed(dataset.seed, self._name), libraries=self._identity.libraries
-        )
-        return self._call(leave_each_out, fit, {})
-
-    def _tune(self, fold: int, candidates: list[dict[str, Any]], share: float) -> dict[str, Any]:
-        """The first of the best candidates."""
-        inner = self._dataset.for_tuning(fold)
-        parts = len(inner.tests)
-        jobs = [(values, part) for values in candidates for part in range(parts)]
-        fitted = list(self._each(lambda job: self._fit(inner, job[1], job[0], share / parts), jobs))
-        labels, metric = [case.label for case in inner.tested], inner.info.metric or "balanced-accuracy"
-        scores = [
-            metrics.score_labels(labels, _predicted(fitted[start : start + parts]), metric)
-            for start in range(0, len(jobs), parts)
-        ]
-        where = "the dev split" if self._dataset.dev_works else "inner folds of the training works"
-        self.tuned_on = f"{metric.replace('-', ' ')} on {where}"
-        return candidates[scores.index(max(scores))]
-
-    def _fit(self, dataset: Dataset, fold: int, values: dict[str, Any], share: float) -> FitResult:
-        fit = FitRequest(
-            training=dataset.training(fold),
-            asked=[case.text for case in dataset.tests[fold]],
+    def fit(self, dataset: Dataset, fold: int, values: dict[str, Any], fraction: float) -> FitResult:
+        """Fit and test on one fold, with these values of the tuned parameters. It is this fraction of the trial."""
+        request = FitRequest(
+            train=dataset.training(fold),
+            test_texts=[case.text for case in dataset.tests[fold]],
             classes=dataset.classes,
-            seed=derive_seed(dataset.seed, self._name, fold),
-            order_seed=derive_seed(dataset.seed, "order", fold),
-            recall=dataset.info.is_null,
+            seed=derive_seed(dataset.seed, self._seed_name, fold),
+            shuffle_seed=derive_seed(dataset.seed, "order", fold),
+            return_train_score=dataset.info.is_null,
             libraries=self._identity.libraries,
         )
-        fitted = self._call(fit_and_predict, fit, values)
-        assert fitted
-        self._advance(share)
-        as_stored = {key: self._as_stored(key, value) for key, value in values.items()}
-        return msgspec.structs.replace(fitted, chosen=(fitted.chosen or {}) | as_stored or None)
+        fit = self._call(fit_and_predict, request, values)
+        assert fit
+        self._advance(fraction)
+        tuned = {key: self._storable_value(key, value) for key, value in values.items()}
+        chosen = (fit.chosen or {}) | tuned
+        return replace(fit, chosen=chosen or None)
 
-    def _as_stored(self, key: str, value: Any) -> Any:
-        """A tuned path keeps as much as tells it from the other candidates."""
+    def tune(self, dataset: Dataset, fold: int, candidates: list[dict[str, Any]], fraction: float) -> dict[str, Any]:
+        """Return the parameter values that score best on the inner folds. A tie goes to the first.
+
+        Each candidate counts as this fraction of the trial.
+        """
+        inner = dataset.for_tuning(fold)
+        n_splits = len(inner.tests)
+
+        def fit_inner(job: tuple[dict[str, Any], int]) -> FitResult:
+            values, inner_fold = job
+            return self.fit(inner, inner_fold, values, fraction / n_splits)
+
+        jobs = [(values, inner_fold) for values in candidates for inner_fold in range(n_splits)]
+        fits = list(self._scheduler.map(fit_inner, jobs))
+        labels = [case.label for case in inner.tested]
+        scores = [
+            metrics.score_labels(labels, _predicted_labels(fits[start : start + n_splits]), _tuning_metric(dataset))
+            for start in range(0, len(fits), n_splits)
+        ]
+        return candidates[scores.index(max(scores))]
+
+    def leave_one_out(self, dataset: Dataset) -> FitResult | None:
+        """Test every fold in one pass, or return None if the classifier has no such shortcut."""
+        # A fold may hold several copies of one text. They are left out together, so they go under one work's name.
+        cases = [Case(case.text, case.label, fold[0].work) for fold in dataset.tests for case in fold]
+        seed = derive_seed(dataset.seed, self._seed_name)
+        request = FitRequest(cases, [], dataset.classes, seed, libraries=self._identity.libraries)
+        return self._call(predict_leaving_one_out, request, {})
+
+    def _call(
+        self, function: Callable[..., FitResult | None], request: FitRequest, values: dict[str, Any]
+    ) -> FitResult | None:
+        """Make one call. The timeout is for the whole trial, so each fit has what the others have left."""
+        seconds_left = self._timeout and self._timeout - self.seconds
+        if seconds_left is not None and seconds_left <= 0:
+            raise TrialFailedError(timed_out(self._timeout))
+        reference = self._spec.with_values(values)
+        call = Call(reference, function, (request,), seconds_left, self._identity.isolated, self._identity.files)
+        fit: FitResult | Failure | None = self._scheduler.executor.run(call)
+        if isinstance(fit, Failure):
+            raise TrialFailedError(fit)
+        if fit:
+            self._durations.append(fit.seconds)
+        return fit
+
+    def _storable_value(self, key: str, value: Any) -> Any:
+        """Return a tuned value without secrets. A path keeps as many folders as tell it from the other candidates."""
         if isinstance(value, str):
-            texts = [each[key] for each in self._entrant.candidates if isinstance(each[key], str)]
+            texts = [each[key] for each in self._spec.candidates if isinstance(each[key], str)]
             return short_paths([hide_parameter(key, text) for text in (value, *texts)])[0]
         return hide_in_data(msgspec.json.decode(msgspec.json.encode(value)), key)
 
-    def _call(
-        self, function: Callable[..., FitResult | None], fit: FitRequest, values: dict[str, Any]
-    ) -> FitResult | None:
-        """The timeout is for the whole trial, so each fit has what the others have left."""
-        left = self._timeout and self._timeout - self.seconds
-        if left is not None and left <= 0:
-            raise TrialFailedError(timed_out(self._timeout))
-        identity = self._identity
-        call = Call(self._entrant.with_values(values), function, (fit,), left, identity.isolated, identity.files)
-        fitted: FitResult | Failure | None = self._executor.run(call)
-        if isinstance(fitted, Failure):
-            raise TrialFailedError(fitted)
-        if fitted:
-            self._durations.append(fitted.seconds)
-        return fitted
 
-
-def _predicted(parts: list[FitResult]) -> list[str | None]:
-    return [label for part in parts for label in part.predictions.predicted]
-
-
-def result_of_fits(record: Record, dataset: Dataset, fits: Sequence[FitResult], seconds: float) -> Result:
-    """Join the fits of a trial, which are in the order of its folds, into its result."""
-    scores = [fit.predictions.scores for fit in fits if fit.predictions.scores is not None]
-    recalled = [is_right for fit in fits for is_right in fit.recalled]
-    result = make_result(
-        record,
-        dataset,
-        predicted=[label for fit in fits for label in fit.predictions.predicted],
-        scores=np.concatenate(scores) if len(scores) == len(fits) else None,
-        versions=fits[0].versions,
+def _allows_shortcut(dataset: Dataset) -> bool:
+    """Return whether a classifier's own `leave_one_out` would give all that fitting each fold gives."""
+    design = dataset.design
+    return (
+        design.splitter.is_leave_one_out
+        and not dataset.info.is_null  # A null problem needs the training accuracy too.
+        and not design.setting.train_works
+        and not design.groups.untested
+        and all(len({case.label for case in fold}) <= 1 for fold in dataset.tests)
     )
-    return replace(
-        result,
-        seconds=seconds,
-        train_accuracy=sum(recalled) / len(recalled) if recalled else None,
-        chosen=[fit.chosen or {} for fit in fits] if any(fit.chosen for fit in fits) else None,
+
+
+def _tuning_metric(dataset: Dataset) -> str:
+    return dataset.info.metric or "balanced-accuracy"
+
+
+def _describe_tuning(dataset: Dataset) -> str:
+    where = "the dev split" if dataset.dev_works else "inner folds of the training works"
+    return f"{_tuning_metric(dataset).replace('-', ' ')} on {where}"
+
+
+def _predicted_labels(fits: Sequence[FitResult]) -> list[str | None]:
+    return [label for fit in fits for label in fit.predictions.predicted]
+
+
+def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
+    """Fit a fresh copy of a classifier on the training cases, and predict the test texts."""
+    plugin = Plugin(reference)
+    texts, labels, works = _columns(request.train)
+    started = time.perf_counter()
+    with warnings.catch_warnings(record=True) as caught:
+        classifier = plugin.make(request.seed)
+        contract.fit(classifier, texts, labels, works)
+        predictions = _predict_shuffled(classifier, request.test_texts, request)
+        train_correct = []
+        if request.return_train_score:
+            on_train = _predict_shuffled(classifier, texts, request).predicted
+            train_correct = [predicted == label for predicted, label in zip(on_train, labels, strict=True)]
+    return FitResult(
+        predictions=predictions,
+        seconds=time.perf_counter() - started,
+        versions=library_versions(request.libraries),
+        train_correct=train_correct,
+        chosen=contract.best_params(classifier),
+        warnings=list(dict.fromkeys(hide(str(each.message)) for each in caught)),
     )
+
+
+def predict_leaving_one_out(reference: Reference, request: FitRequest) -> FitResult | None:
+    """Predict each training case with its work left out, or return None if the classifier can't do so in one pass."""
+    plugin = Plugin(reference)
+    started = time.perf_counter()
+    predictions = contract.leave_one_out(plugin.make(request.seed), *_columns(request.train), request.classes)
+    if predictions is None:
+        return None
+    return FitResult(predictions, time.perf_counter() - started, library_versions(request.libraries))
+
+
+def library_versions(libraries: Sequence[str]) -> dict[str, str]:
+    """Return the versions of tbench and of these libraries, as installed for this process."""
+    return {name: library_version(name) for name in ("tbench", *libraries)}
+
+
+def _columns(cases: Sequence[Case]) -> tuple[list[str], list[str], list[str]]:
+    return [case.text for case in cases], [case.label for case in cases], [case.work for case in cases]
+
+
+def _predict_shuffled(classifier: Any, texts: list[str], request: FitRequest) -> Predictions:
+    """Predict the texts in a random order, since cases are stored class by class and that would give labels away."""
+    rng = random.Random(request.shuffle_seed)
+    order = np.argsort([rng.random() for _ in texts])  # Python promises to keep the stream of no other method.
+    shuffled = contract.predict(classifier, [texts[index] for index in order.tolist()], request.classes)
+    return shuffled.take(np.argsort(order).tolist())

@@ -1,8 +1,7 @@
-"""A call on a plugin's code, and how it can fail.
+"""A process in which a plugin may print, hang, grow or die without harm to the run.
 
-A process in which a plugin may print, hang, grow or die without harm to the run.
-
-What a worker process does: read calls from standard input, and answer each.
+`Worker` is the run's handle on such a process, and `serve` is what the process does. They exchange pickled calls and
+replies over its standard input and output. A second process, guardian.py, ends the worker however the run ends.
 """
 
 import faulthandler
@@ -27,26 +26,34 @@ from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
 from tbench.runner.calls import Call, Failure, guarded, timed_out
 
-IMPORT_ALLOWANCE = 20  # Seconds beyond the timeout for starting the process and importing the plugin's libraries.
+_IMPORT_SECONDS = 20  # The time allowed, beyond the timeout, to start the process and import the plugin's libraries.
+_STACK_SECONDS = 0.25  # The time allowed, beyond the timeout, for the worker to write where it is stuck.
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _SERVE = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from tbench.runner.worker import serve; serve()"
 _GUARDIAN = Path(__file__).with_name("guardian.py")
 
 
 class Worker:
-    """It stops after any failure. `timeout` is only for the message, since each call says how long it may take."""
+    """A process that makes one call at a time, and is stopped after any failure.
+
+    Args:
+        timeout: The run's timeout. It is only for the message, since each call says how long it may take.
+        threads: The number of threads that numerical libraries may use, or None to leave that to them.
+        folder: The working folder, which is also put on the import path, or None for the run's own.
+    """
 
     def __init__(self, timeout: float | None, threads: int | None = None, folder: Path | None = None) -> None:
-        self._timeout, self._is_loaded = timeout, False
+        self._timeout = timeout
+        self._loaded: set[str | Path] = set()
         scratch = tempfile.mkdtemp(prefix="tbench-")
-        self._stack = Path(scratch, "stack")
+        self._stack_file = Path(scratch, "stack")
         environment = os.environ | {"PYTHONHASHSEED": "0", "TMPDIR": scratch}
         if threads:
             environment |= dict.fromkeys(_THREAD_VARIABLES, str(threads))
-        path = json.dumps([str(each) for each in (*sys.path, folder) if each is not None])
+        import_path = json.dumps([str(each) for each in (*sys.path, folder) if each is not None])
         # Without -B, a .pyc file can hide an edit made within the same second.
         self._process = subprocess.Popen(
-            [sys.executable, "-B", "-P", "-c", _SERVE, path, self._stack],
+            [sys.executable, "-B", "-P", "-c", _SERVE, import_path, self._stack_file],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=folder,
@@ -59,24 +66,22 @@ class Worker:
             start_new_session=True,
         )
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(target=self._listen, daemon=True).start()
+        threading.Thread(target=self._read_replies, daemon=True).start()
 
     @property
     def is_running(self) -> bool:
+        """Whether the process is alive, and so can take another call."""
         return self._process.poll() is None
 
     def run(self, call: Call) -> Any:
-        value = None
-        if not self._is_loaded:
-            value = self._ask(Call(call.reference, _load, seconds=call.seconds and call.seconds + IMPORT_ALLOWANCE))
-            self._is_loaded = not call.reference.built_in  # Built-ins share a worker, and each has its own imports.
-        if value is None:
-            value = self._ask(call)
+        """Make a call in the process, and return its value or its `Failure`."""
+        value = self._load(call) or self._exchange(call)
         if isinstance(value, Failure):
             self.stop()
         return value
 
     def stop(self) -> None:
+        """End the process and all that it started, and remove its temporary folder."""
         assert self._guardian.stdin and self._process.stdin
         with suppress(OSError, ValueError):
             self._guardian.stdin.write(b"stop")
@@ -86,77 +91,94 @@ class Worker:
         with suppress(OSError):
             self._process.stdin.close()
 
-    def _ask(self, call: Call) -> Any:
+    def _load(self, call: Call) -> Failure | None:
+        """Import a plugin in a call of its own before its first use, so that the import isn't held to the timeout."""
+        reference = call.reference
+        source = reference.path or reference.module or reference.name
+        if source in self._loaded:
+            return None
+        seconds = call.seconds and call.seconds + _IMPORT_SECONDS
+        failure: Failure | None = self._exchange(Call(reference, _import_plugin, seconds=seconds))
+        self._loaded.add(source)
+        return failure
+
+    def _exchange(self, call: Call) -> Any:
+        """Send a call, and wait until the reply comes, the process dies or the time is up."""
         payload = guarded(cloudpickle.dumps, call)
         if isinstance(payload, Failure):
             return Failure(f"it can't be sent to a worker process ({payload.reason})", payload.details)
         assert self._process.stdin
-        with suppress(OSError, ValueError):  # If it has died, that is found below.
+        with suppress(OSError, ValueError):  # If the process has died, that is found below.
             pickle.dump(payload, self._process.stdin)
             self._process.stdin.flush()
-        # The worker writes its stack when the time is up, and is given a moment to do so.
-        deadline = time.monotonic() + call.seconds + 0.25 if call.seconds else float("inf")
+        deadline = time.monotonic() + call.seconds + _STACK_SECONDS if call.seconds else float("inf")
         while time.monotonic() < deadline:
             try:
                 value = pickle.loads(self._replies.get(timeout=0.05))
             except queue.Empty:
                 if not self.is_running:
-                    return Failure(_cause_of_death(self._process.returncode), self._read_stack())
+                    return Failure(_describe_exit(self._process.returncode), self._read_stack())
             else:
                 if isinstance(value, TbenchError):
                     raise value
                 return value
         return timed_out(self._timeout, self._read_stack())
 
-    def _listen(self) -> None:
+    def _read_replies(self) -> None:
         assert self._process.stdout
         with self._process.stdout as stream, suppress(EOFError, pickle.UnpicklingError):
             while True:
                 self._replies.put(pickle.load(stream))
 
     def _read_stack(self) -> str:
-        with suppress(OSError):
-            return self._stack.read_text(errors="replace")
-        return ""
+        """Return the traceback that the process wrote when it crashed or ran out of time."""
+        try:
+            return self._stack_file.read_text(errors="replace")
+        except OSError:
+            return ""
 
 
-def _load(reference: Reference) -> None:
-    if reference.module or reference.path:
-        Plugin(reference)
-
-
-def _cause_of_death(status: int) -> str:
+def _describe_exit(status: int) -> str:
     name = next((each.name for each in signal.Signals if each == -status), f"exit status {status}")
     hint = ", as one does when it runs out of memory" if name == "SIGKILL" else ""
     return f"its process died ({name}){hint}"
 
 
 def serve() -> None:
+    """Be a worker process: read calls from standard input, and reply to each, until that input ends."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # The two pipes are hidden from the plugin, and what it prints goes to standard error.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    stack = os.open(sys.argv[2], os.O_WRONLY | os.O_CREAT)
+    stack_file = os.open(sys.argv[2], os.O_WRONLY | os.O_CREAT)
     del sys.argv[1:]
-    faulthandler.enable(stack)
+    faulthandler.enable(stack_file)
     while requests.peek(1):
-        pickle.dump(cloudpickle.dumps(_answer(pickle.load(requests), stack)), replies)
+        reply = _reply_to(pickle.load(requests), stack_file)
+        pickle.dump(cloudpickle.dumps(reply), replies)
         replies.flush()
 
 
-def _answer(payload: bytes, stack: int) -> Any:
-    def unpack_and_make() -> Any:
-        call: Call = pickle.loads(payload)
+def _reply_to(payload: bytes, stack_file: int) -> Any:
+    """Make a pickled call, and return its value, its `Failure`, or a `TbenchError` for the run to raise."""
+
+    def unpickle_and_call() -> Any:
+        call: Call = pickle.loads(payload)  # Unpickling a live classifier may fail too, so it is guarded.
         if call.seconds:
-            faulthandler.dump_traceback_later(call.seconds, file=stack)
+            faulthandler.dump_traceback_later(call.seconds, file=stack_file)
         return call.make()
 
     try:
-        return guarded(unpack_and_make)
+        return guarded(unpickle_and_call)
     except TbenchError as error:
         return error
     except BaseException as error:  # A plugin's own KeyboardInterrupt must not pass for the user's.
         return Failure(type(error).__name__)
     finally:
         faulthandler.cancel_dump_traceback_later()
+
+
+def _import_plugin(reference: Reference) -> None:
+    if reference.module or reference.path:  # A live classifier's libraries are imported by unpickling it.
+        Plugin(reference)

@@ -35,7 +35,7 @@ def made(classifier, seed=0):
 
 
 def answer(classifier, seed=0):
-    return THREE.answer(THREE.fitted(made(classifier, seed)))
+    return THREE.predict(THREE.fit(made(classifier, seed)))
 
 
 class Watched(GroupKFold):
@@ -102,17 +102,17 @@ def test_a_part_that_takes_groups_gets_its_cases_works_or_a_notice(classifier, i
 
 
 def test_a_built_in_gets_the_works_as_a_step_and_a_notice_in_a_search():
-    assert THREE.fitted(made(make_pipeline(CentredPpm())))[-1].works_ == THREE.works
+    assert THREE.fit(made(make_pipeline(CentredPpm())))[-1].works_ == THREE.works
     [notice] = identify(registry.live_reference(GridSearchCV(CentredPpm(), {}, cv=GroupKFold(2)))).notices
     assert "works on to CentredPpm" in notice
 
 
 def test_a_search_says_what_it_chose():
-    inner = THREE.fitted(made(on_words(GridSearchCV(MultinomialNB(), {"alpha": np.array([2])}, cv=2))))
-    outer = THREE.fitted(made(GridSearchCV(on_words(SVC()), {"svc": [MultinomialNB(alpha=3)]}, cv=2)))
+    inner = THREE.fit(made(on_words(GridSearchCV(MultinomialNB(), {"alpha": np.array([2])}, cv=2))))
+    outer = THREE.fit(made(GridSearchCV(on_words(SVC()), {"svc": [MultinomialNB(alpha=3)]}, cv=2)))
     assert json.dumps(contract.best_params(inner)) == '{"gridsearchcv__alpha": 2}'
     assert contract.best_params(outer) == {"svc": "MultinomialNB(alpha=3)"}
-    assert contract.best_params(THREE.fitted(made(on_words(MultinomialNB())))) is None
+    assert contract.best_params(THREE.fit(made(on_words(MultinomialNB())))) is None
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_its_own_prediction_stands_when_scores_tie():
     [
         on_words(SVC(decision_function_shape="ovo")),
         GridSearchCV(on_words(SVC()), {"svc__decision_function_shape": ["ovo"]}, cv=2),
-        FrozenEstimator(THREE.fitted(on_words(SVC(decision_function_shape="ovo")))),
+        FrozenEstimator(THREE.fit(on_words(SVC(decision_function_shape="ovo")))),
     ],
 )
 def test_scores_of_pairs_are_not_taken_for_classes(classifier):
@@ -197,7 +197,7 @@ class Slow(ClassifierMixin, BaseEstimator):
 
 
 def test_a_slow_model_infers_once_and_check_holds_it_to_its_word():
-    slow = THREE.fitted(made(Slow()))
-    assert (set(THREE.answer(slow).predicted), slow.calls_) == ({"oak"}, 1)
+    slow = THREE.fit(made(Slow()))
+    assert (set(THREE.predict(slow).predicted), slow.calls_) == ({"oak"}, 1)
     faults = {verdict.check: verdict.fault for verdict in check_classifier(registry.live_reference(Slow()))}
     assert "highest score" in faults["scores agree with predictions"]

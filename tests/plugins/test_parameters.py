@@ -71,7 +71,7 @@ def test_a_step_can_be_tuned_and_is_described(route):
     live = registry.live_reference(Plugin(registry.resolve("steps.py")).target, "a:b=1")
     reference = live if route == "live" else registry.resolve(route)
     identity = identify(reference)
-    assert "words__max_df" in identity.accepts
+    assert "words__max_df" in identity.parameter_names
     assert identity.info.parameters["words"] == "CountVectorizer(min_df=2)"
     made = Plugin(replace(reference, parameters={"words__max_df": 7})).make(seed=3)
     assert (made["words"].max_df, made["model"].random_state) == (7, 3)
