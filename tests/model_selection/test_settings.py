@@ -82,12 +82,12 @@ def with_copies(splits, copied, text):
 def test_the_stored_setting_gives_the_same_cases_again(splits, copied, text):
     """errors and reproduce start from it, and a report takes results that share it for one row."""
     rules, tried = ["drop", "keep", "refuse"], 0
-    deals = [{}, {"folds": 2}, {"folds": 3}, {"protocol": "k-fold"}, {"protocol": "fixed"}]
-    for own_rule, rule, deal, dev in product(rules, [None, *rules], deals, [False, True]):
+    protocols = [{}, {"folds": 2}, {"folds": 3}, {"protocol": "k-fold"}, {"protocol": "fixed"}]
+    for own_rule, rule, protocol, dev in product(rules, [None, *rules], protocols, [False, True]):
         own = Problem(ProblemInfo("p"), with_copies(splits, copied, text), Pretext(), duplicates=own_rule)
         first = None
         with suppress(TbenchError):
-            first = make_design(own, Setting(duplicates=rule, dev=dev, **deal))
+            first = make_design(own, Setting(duplicates=rule, dev=dev, **protocol))
         if first:
             again = make_design(own, first.setting)
             assert (again.problem.works, again.splitter) == (first.problem.works, first.splitter)
