@@ -1,4 +1,4 @@
-"""A comparison of classifiers, in every format."""
+"""`Comparison`, the object through which users print a report, save it, or read its numbers."""
 
 import json
 import os
@@ -19,9 +19,9 @@ from tbench.reporting.blocks import Table
 from tbench.reporting.data import as_csv, as_json
 from tbench.reporting.document import Document
 from tbench.reporting.html import as_page
-from tbench.reporting.images import image, notify_of_undrawable
+from tbench.reporting.images import image, notify_of_missing_glyphs
 from tbench.reporting.latex import as_latex
-from tbench.reporting.page import PageRequest, as_explorer
+from tbench.reporting.page import PageRequest, as_interactive_page
 from tbench.reporting.prose import bibliography
 from tbench.reporting.text import as_markdown, as_terminal
 from tbench.results import experiment
@@ -35,7 +35,29 @@ _FORMATS = ("table", "markdown", "csv", "json", "latex", "html")
 
 
 class Comparison:
-    """What `tbench.report` and `Results.compare` return. It is not for constructing directly."""
+    """A comparison of classifiers on a set of problems: their scores and ranks, the tests, and a verdict.
+
+    `tbench.report` and `Results.compare` return one, and their arguments choose what it holds. Don't construct it
+    directly. Printing it gives the report as plain text, and a notebook shows it with its figures and methods.
+
+    Methods
+    -------
+    render(format="table")
+        Return the report as text in one format.
+    to_dict()
+        Return the verdict and all the statistics.
+    to_frame()
+        Return the scores as a pandas DataFrame.
+    save(folder, overwrite=False)
+        Write the tables, figures and methods for a paper.
+
+    Examples
+    --------
+    >>> import tbench
+    >>> comparison = tbench.report(["markov", "svm"], ["FEDS", "WY"], baselines=True)
+    >>> [classifier["name"] for classifier in comparison.to_dict()["classifiers"]]
+    ['svm', 'markov']
+    """
 
     def __init__(
         self,
@@ -56,6 +78,7 @@ class Comparison:
         published: bool = False,
         transpose: bool = False,
     ) -> None:
+        # `given_scores` come from a file of scores, and `inputs` are the files that `save` must never replace.
         if published and not any(row.info.published for row in grid.rows):
             raise TbenchError("--published has no effect, since none of these problems lists a published figure.")
         renamed = new_columns(grid.columns, rename or {})
@@ -78,7 +101,22 @@ class Comparison:
         return as_page(self._document.illustrated(), whole_page=False)
 
     def to_frame(self) -> "pandas.DataFrame":
-        """The scores, with a row a problem and a column a classifier, unless transposed."""
+        """Return the scores as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each problem and a column for each classifier, or the reverse if the comparison was made with
+            `transpose=True`. A metric's values are not rounded or turned into percentages, and are means over the
+            seeds. A missing or failed result is NaN.
+
+        Examples
+        --------
+        >>> import tbench
+        >>> comparison = tbench.report(["markov", "svm"], ["FEDS", "WY"], baselines=True)
+        >>> print(comparison.to_frame().loc["FEDS", "svm"].round(3))
+        0.881
+        """
         import pandas
 
         table = self._document.analysis.table
@@ -88,13 +126,60 @@ class Comparison:
         return frame.T if self._document.transpose else frame
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--format json` prints."""
+        """Return the verdict and all the statistics, as `tbench report --format json` prints them.
+
+        Returns
+        -------
+        dict
+            Plain Python values, which are not rounded. The main keys are these:
+
+            - "verdict": the paragraph with which the report begins.
+            - "classifiers": the ranked classifiers, best first, each with its "name", "mean_score" and "mean_rank".
+            - "problems": each problem's "name", with its "scores", "sd" and "ranks" by classifier.
+            - "pairs": the Wilcoxon signed-rank tests across problems, with Holm-corrected p-values as "holm_p".
+            - "friedman" and "critical_difference": Friedman's and Nemenyi's tests, or None if there are none.
+            - "within": each problem's confidence intervals, paired tests and confusion matrices.
+            - "null_verdicts": whether each classifier is above chance on each null problem.
+            - "notes": what the comparison leaves out, and any cautions.
+
+        Examples
+        --------
+        >>> import tbench
+        >>> data = tbench.report(["markov", "svm"], ["FEDS", "WY"], baselines=True).to_dict()
+        >>> [(pair["first"], pair["second"], pair["wins"], pair["finding"]) for pair in data["pairs"]]
+        [('svm', 'markov', 2, 'no evidence')]
+        """
         data: dict[str, Any] = json.loads(self.render("json"))
         return data
 
     @refuse_unknown_keywords
     def render(self, format: str = "table") -> str:
-        """As `table` (for the terminal), `markdown`, `csv`, `json`, `latex` or `html`."""
+        """Return the report as text, as `tbench report --format` prints it.
+
+        Parameters
+        ----------
+        format : {"table", "markdown", "csv", "json", "latex", "html"}, default="table"
+            "table" is plain text for a terminal. It holds the verdict, the scores and the tests, and so do "markdown"
+            and "latex". "csv" holds the scores alone, and "json" is `to_dict` as text. "html" is an interactive page,
+            with figures and methods, that needs no network.
+
+        Returns
+        -------
+        str
+            The report, which ends with a newline.
+
+        Raises
+        ------
+        TbenchError
+            If the format is unknown.
+
+        Examples
+        --------
+        >>> import tbench
+        >>> comparison = tbench.report(["markov", "svm"], ["FEDS", "WY"], baselines=True)
+        >>> comparison.render("markdown").splitlines()[6]
+        '| FEDS | exact | 76.1 (2) | **88.1** (1) |'
+        """
         if check_argument("format", TEXT, format) not in _FORMATS:
             raise TbenchError(f"Unknown format '{format}'. {suggest(format, _FORMATS)}")
         if format not in self._rendered:
@@ -103,17 +188,45 @@ class Comparison:
 
     @refuse_unknown_keywords
     def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> list[Path]:
-        """Write the whole set for a paper, and give the files' paths.
+        """Write the tables, figures and methods for a paper, as `tbench report --output` does.
 
-        Without `overwrite`, nothing is written if that would replace a file that tbench didn't write, or an edited one.
+        The folder gets the tables and the methods as LaTeX, `references.bib`, each figure as PDF and SVG, the whole
+        report as HTML, Markdown and JSON, and `scores.csv`. Unless the scores came from a file, it also gets
+        `experiment.yaml`, from which `tbench reproduce` runs the trials again.
+
+        Parameters
+        ----------
+        folder : str or path-like
+            The folder to write in. It is created if it doesn't exist. Files that an earlier report wrote there, and
+            that this one doesn't have, are removed unless they were edited.
+        overwrite : bool, default=False
+            Whether to replace a file that tbench didn't write, or one that has been edited since. The comparison's
+            own file of scores is never replaced.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The paths of the report's files.
+
+        Raises
+        ------
+        TbenchError
+            If a file is in the way that may not be replaced. Nothing is written in that case.
+
+        Examples
+        --------
+        >>> import tbench
+        >>> paths = tbench.report(["markov", "svm"], ["FEDS", "WY"], baselines=True).save("paper")
+        >>> [path.name for path in paths if path.suffix == ".md"]
+        ['methods.md', 'report.md']
         """
         folder, overwrite = Path(check_argument("folder", PATH, folder)), OVERWRITE.check(overwrite)
-        files = {name: text.encode() for name, text in self._texts(folder).items()}
+        files = {name: text.encode() for name, text in self._text_files(folder).items()}
         for figure in self._document.figures:
             files |= {f"{figure.name}.{kind}": image(figure, kind) for kind in ("pdf", "svg")}
         write_output(folder, "report", files, inputs=self._inputs, overwrite=overwrite)
         if self._document.figures:
-            notify_of_undrawable(
+            notify_of_missing_glyphs(
                 [*(column.name for column in self._grid.columns), *(row.name for row in self._grid.rows)]
             )
         return [folder / name for name in files]
@@ -125,16 +238,19 @@ class Comparison:
         if format == "csv":
             return as_csv(document.analysis.table, document.transpose)
         if format == "html":
-            return as_explorer(document, self._request)
+            return as_interactive_page(document, self._request)
         if format == "latex":
-            return as_latex(document.printed(is_tight=True))
-        return as_markdown(document.printed()) if format == "markdown" else as_terminal(document.printed())
+            return as_latex(document.printed(compact=True))
+        if format == "markdown":
+            return as_markdown(document.printed())
+        return as_terminal(document.printed())
 
-    def _texts(self, folder: Path) -> dict[str, str]:
+    def _text_files(self, folder: Path) -> dict[str, str]:
+        """Return the name and contents of each file that `save` writes, apart from the figures."""
         document, grid = self._document, self._grid
         texts = {
             "summary.tex": as_latex(document.summary),
-            "scores.tex": as_latex([document.scores(is_tight=True), *document.published_tables]),
+            "scores.tex": as_latex([document.scores(compact=True), *document.published_tables]),
             "tests.tex": as_latex([document.verdict, *document.tests]),
             "problems.tex": as_latex(block for block in document.problem_blocks if isinstance(block, Table)),
             "figures.tex": as_latex(document.figures),
@@ -151,14 +267,14 @@ class Comparison:
         return texts
 
     def _results(self) -> list[Result]:
-        """As they were stored, whatever the unit."""
+        """Return the results behind the tables and curves as they were stored: by case, whatever the unit."""
         grid = self._grid
         cells = ((row, column) for row in [*grid.rows, *grid.other_settings] for column in grid.columns)
         return [result for cell in cells for result in grid.results.get(cell, ())]
 
 
 def _find_focus(given: str, renamed: dict[Column, Column], table: ScoreTable) -> Column:
-    """By its new name or its old one."""
+    """Return the classifier that `--focus` names, by its name either after or before any renaming."""
     focus = next((new for new in renamed.values() if new.name == given), None)
     try:
         focus = focus or renamed[find_column(given, list(renamed))]

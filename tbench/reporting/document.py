@@ -35,10 +35,10 @@ class Document(Struct, frozen=True, dict=True):
     published: bool = False
     transpose: bool = False
 
-    def printed(self, is_tight: bool = False) -> list[Block]:
-        """Return the blocks that `tbench report` prints. `is_tight` applies to the table of scores."""
+    def printed(self, compact: bool = False) -> list[Block]:
+        """Return the blocks that `tbench report` prints. `compact` applies to the table of scores."""
         title = [Heading(self.chosen_title, level=1)] if self.chosen_title else []
-        return [*title, *self._opening(is_tight), *self.tests, *(self.problem_blocks if self.details else [])]
+        return [*title, *self._opening(compact), *self.tests, *(self.problem_blocks if self.details else [])]
 
     def illustrated(self) -> list[Block]:
         """Return the whole report, with its title, figures and methods, as `report.md` and a notebook show it."""
@@ -52,9 +52,9 @@ class Document(Struct, frozen=True, dict=True):
             *(self.problem_blocks if self.details else []),
         ]
 
-    def _opening(self, is_tight: bool = False) -> list[Block]:
+    def _opening(self, compact: bool = False) -> list[Block]:
         summary = self.summary if len(self.analysis.table.suites) > 1 else []
-        return [self.verdict, *summary, self.scores(is_tight), *self.published_tables]
+        return [self.verdict, *summary, self.scores(compact), *self.published_tables]
 
     @cached_property
     def labels(self) -> Labels:
@@ -89,15 +89,15 @@ class Document(Struct, frozen=True, dict=True):
         has_means = any(len(each.covered) > 1 for each in (table, *table.suites.values()))
         return [summary_table(self.analysis, self.times)] if len(table.ranked) > 1 and has_means else []
 
-    def scores(self, is_tight: bool = False, problem_tests: bool = True) -> Table:
+    def scores(self, compact: bool = False, problem_tests: bool = True) -> Table:
         """Return the table of scores.
 
-        A `is_tight` table leaves out the ranks if it has many columns or standard deviations. Without `problem_tests`,
+        A `compact` table leaves out the ranks if it has many columns or standard deviations. Without `problem_tests`,
         the tests within each problem are not made, and mark no score.
         """
         table = self.analysis.table
         is_crowded = len(table.columns) > _MAX_COMPACT_COLUMNS_WITH_RANKS or bool(table.sds)
-        has_ranks = not (is_tight and is_crowded)
+        has_ranks = not (compact and is_crowded)
         block = ScoresLayout(table, self.analysis, self.times, has_ranks, problem_tests).block()
         return block.transposed("Classifier") if self.transpose else block
 

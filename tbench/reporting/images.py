@@ -31,7 +31,7 @@ def image(figure: Figure, file_format: str) -> bytes:
 
     stream = io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        # notify_of_undrawable reports this once, and by name.
+        # notify_of_missing_glyphs reports this once, and by name.
         warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
         drawing = matplotlib.figure.Figure()
         figure.draw(drawing)
@@ -41,7 +41,7 @@ def image(figure: Figure, file_format: str) -> bytes:
     return stream.getvalue()
 
 
-def notify_of_undrawable(names: Iterable[str]) -> None:
+def notify_of_missing_glyphs(names: Iterable[str]) -> None:
     """Give a notice if the figures' font lacks a character of any of these names.
 
     This concerns PDF alone, because an SVG's text is set by the viewer, which has more fonts.

@@ -60,7 +60,7 @@ class _MetricScores(Struct, frozen=True):
     plain_notes: str
 
 
-def as_explorer(document: Document, request: PageRequest) -> str:
+def as_interactive_page(document: Document, request: PageRequest) -> str:
     """Return the report as one HTML page, with a view for each metric on each suite and on all suites."""
     analysis, labels = document.analysis, document.labels
     by_metric = [document, *(_with_table(document, table) for table in in_other_metrics(analysis.table))]
@@ -103,7 +103,7 @@ def _metric_scores(document: Document, problem_tests: bool) -> _MetricScores:
     return _MetricScores(
         metric=table.metric or "",
         name=labels.metric,
-        table=document.scores(is_tight=True, problem_tests=problem_tests),
+        table=document.scores(compact=True, problem_tests=problem_tests),
         plain_caption=f"{capitalised(labels.metric_with_unit)} on each problem.",
         plain_notes=" ".join(all_notes(table)),
     )

@@ -1,4 +1,7 @@
+"""The options and formats of a comparison."""
+
 import csv
+import doctest
 import os
 import re
 from pathlib import Path
@@ -59,23 +62,52 @@ def test_a_second_rendering_has_the_same_bytes():
     assert first == second
 
 
-def test_each_claim_names_its_test():
-    store_field("abc")
-    text = tbench.report(details=True).render("markdown")
-    assert all(name in text for name in ("Friedman", "Iman-Davenport", "Nemenyi", "Wilcoxon", "Holm", "sign-flip"))
-
-
-def test_the_methods_say_only_what_was_done_and_cite_it(cli, essays):
-    cli("run -c markov svm -p essays")
-    cli("report --output paper")
-    methods = Path("paper/methods.md").read_text()
-    assert "sign-flip" in methods and "Friedman" not in methods and "cross-validation" not in methods
-    cited = re.findall(r"\[@(\w+)\]", methods)
-    assert sorted(cited) == ["holm1979", "joachims1998", "khmelev2001", "korn1998"]
-    assert re.findall(r"@\w+\{(\w+),", Path("paper/references.bib").read_text()) == cited
-
-
 def test_the_most_missed_works_are_named():
     store("p", "a", 0.99)
     [missed] = tbench.report().to_dict()["within"][0]["most_missed"]
     assert (missed["missed"], missed["predictions"]) == (1, 5) and missed["usually_taken_for"] != missed["label"]
+
+
+@pytest.mark.parametrize(
+    ("pair", "names"), [("m=k=1", {"k=1", "m:order=2"}), ("m:order=2=Markov (k=2)", {"m", "Markov (k=2)"})]
+)
+def test_either_name_in_a_renaming_may_hold_an_equals_sign(cli, pair, names):
+    store("p", "m", 0.9)
+    store("p", "m:order=2", 0.8)
+    assert set(cli("report --format json --rename", pair).json["problems"][0]["scores"]) == names
+
+
+def test_a_name_that_the_font_lacks_gets_one_notice(cli, recwarn):
+    store("p", "分類器", 0.9)
+    store("p", "b", 0.8)
+    assert cli("report --output paper").err.count("font lacks some characters of 分類器") == 1
+    assert not recwarn
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--published",
+        "--format csv --title T",
+        "--format json --transpose",
+        "--dev --baselines",
+        "--scores s --unit work",
+    ],
+)
+def test_an_option_without_effect_is_refused(cli, options):
+    store("p", "a", 0.9)
+    outcome = cli(f"report {options}")
+    assert outcome.status == 2 and "has no effect" in outcome.err
+
+
+def test_a_name_that_looks_like_a_number_is_shown_as_it_is():
+    comparison = tbench.report(scores=save("scores.csv", "problem,A,B\n007,0.50,0.25\n1e3,0.75,1.00"))
+    assert "| :-- | --: | --: |\n| 007 | **0.50** (1) | 0.25 (2) |\n| 1e3 |" in comparison.render("markdown")
+    assert re.search(r"^007 .*\n1e3 ", comparison.render(), re.MULTILINE)
+
+
+def test_the_examples_in_the_help_run_and_print_what_they_show():
+    runner = doctest.DocTestRunner()
+    for example in doctest.DocTestFinder().find(tbench.Comparison, globs={}):
+        runner.run(example)
+    assert runner.tries and not runner.failures

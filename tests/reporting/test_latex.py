@@ -9,8 +9,6 @@ import tbench
 from support.results import store, store_field
 from support.writing import save
 from tbench.model import ClassifierInfo, ProblemInfo
-from tbench.reporting.blocks import paragraph
-from tbench.reporting.latex import as_latex
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("pdflatex", "bibtex", "pdftotext"))), reason="needs pdflatex, bibtex and pdftotext"
@@ -47,8 +45,9 @@ def test_names_stay_text():
 
 def test_any_letter_can_be_set():
     letters = [chr(code) for code in (*range(0x20, 0x530), *range(0x1E00, 0x2200), 0x4E2D, 0x1F600)]
-    _, log = typeset(as_latex([paragraph(*letters)]))
-    assert "Missing character" not in log
+    store(ProblemInfo("p", cautions=(" ".join([*letters, "Finis"]),)), "a", 0.9)
+    text, log = typeset(tbench.report().render("latex"))
+    assert "Finis" in text and "Missing character" not in log
 
 
 @pytest.mark.parametrize("transpose", [False, True])
@@ -77,7 +76,6 @@ def test_citations_suit_each_style(preamble, style, cited):
     for problem in (ProblemInfo("p"), ProblemInfo("q")):
         store(problem, ClassifierInfo("a", citation="@misc{ash,\n author = {Ash, A.}, title = {Undated},\n}"), 0.9)
         store(problem, "b", 0.8)
-    for name, text in tbench.report()._texts(Path("paper")).items():
-        save(f"paper/{name}", text)
+    tbench.report().save("paper")
     text, log = typeset(inputs("methods"), "", preamble, style)
     assert re.search(cited, text) and "undefined" not in log

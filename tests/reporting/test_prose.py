@@ -1,4 +1,4 @@
-"""What the verdict, the notes and the methods say."""
+"""What a report says: its verdict, the marks and notes of its tables, and its methods."""
 
 import re
 from pathlib import Path
@@ -7,10 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 import tbench
-from support.results import make_result, store
+from support.results import make_result, store, store_field
 from support.writing import save
 from tbench.model import ClassifierInfo, ProblemInfo, PublishedFigure
-from tbench.reporting.text import as_terminal
 from tbench.results.store import ResultsFolder
 
 
@@ -24,7 +23,8 @@ def said(comparison):
 
 
 def methods(comparison):
-    return " ".join(as_terminal(comparison._document.methods).split())
+    comparison.save("paper")
+    return Path("paper/methods.md").read_text().replace("\\", "")
 
 
 def keep(result, **identity):
@@ -33,13 +33,13 @@ def keep(result, **identity):
 
 
 @pytest.fixture
-def field():
+def ten_problems():
     """A leads B by 1 on average, with a standard error of 1, and both always beat C."""
     return from_scores(A=[20 + lead for lead in (4, 4, 4, 4, 1, 1, -2, -2, -2, -2)], B=[20] * 10, C=range(10))
 
 
-def test_every_format_begins_with_the_verdict(field):
-    comparison = tbench.report(scores=field)
+def test_every_format_begins_with_the_verdict(ten_problems):
+    comparison = tbench.report(scores=ten_problems)
     assert comparison.to_dict()["verdict"] == (
         "A leads across 10 problems (mean rank 1.40 of 3; mean score 21.0), 1.0 ahead of B on average "
         "(uncorrected 95% interval -1.0 to 3.0). "
@@ -51,20 +51,20 @@ def test_every_format_begins_with_the_verdict(field):
         assert text.index("A leads across 10 problems") < text.index("on each problem")
 
 
-def test_the_bold_and_the_bars_follow_the_verdict(field):
-    comparison = tbench.report(scores=field)
+def test_the_bold_and_the_bars_follow_the_verdict(ten_problems):
+    comparison = tbench.report(scores=ten_problems)
     assert comparison.to_dict()["groups"] == [["A", "B"]]
     assert "| Mean | 21.0 | 20.0 | 4.5 |\n| Mean rank | **1.40** | **1.60** | 3.00 |" in comparison.render("markdown")
 
 
-def test_a_focus_that_trails_is_said_to(field):
-    comparison = tbench.report(scores=field, focus="C")
+def test_a_focus_that_trails_is_said_to(ten_problems):
+    comparison = tbench.report(scores=ten_problems, focus="C")
     assert "C is 16.5 behind A on average" in said(comparison) and "finds C worse than A and B." in said(comparison)
     assert "| Mean rank | **1.40** ↑ | 1.60 ↑ | 3.00 |" in comparison.render("markdown")
 
 
-def test_where_lower_is_better_the_lowest_leads(field):
-    verdict = tbench.report(scores=field, lower_is_better=True).to_dict()["verdict"]
+def test_where_lower_is_better_the_lowest_leads(ten_problems):
+    verdict = tbench.report(scores=ten_problems, lower_is_better=True).to_dict()["verdict"]
     assert verdict.startswith("C leads") and "15.5 ahead of B" in verdict and "better than B and A" in verdict
 
 
@@ -114,6 +114,8 @@ def test_imported_and_unanswered_are_marked():
     comparison = tbench.report(times=True)
     assert "llm‡" in said(comparison) and "Unanswered cases count as wrong: llm 2." in said(comparison)
     assert "imported, for the cases of seed 4" in methods(comparison)
+    [classifier] = comparison.to_dict()["classifiers"]
+    assert classifier["imported"] and classifier["unanswered"] == 2
     assert comparison.to_dict()["problems"][0]["seconds"] == {"llm": None}
 
 
@@ -122,8 +124,9 @@ def test_a_caution_qualifies_an_exact_problem():
     store(ProblemInfo("odd", fidelity="exact", cautions=("One book is on both sides.",)), "a", 0.9)
     comparison = tbench.report()
     assert "exact§" in said(comparison) and "§ odd: One book is on both sides." in said(comparison)
-    assert "The texts of plain are the original" in methods(comparison)
-    assert "A caution applies to odd: One book" in methods(comparison)
+    text = methods(comparison)
+    assert "The texts of plain are the original" in text
+    assert "A caution applies to odd: One book" in text
 
 
 def test_the_methods_give_defaults_tuned_values_and_the_idle_rule():
@@ -156,39 +159,23 @@ def test_suites_have_their_own_means_and_a_table_can_be_transposed():
     assert "| Classifier | p | q | Mean, x | r | s | Mean, y | Mean rank | Mean |" in text
 
 
-@pytest.mark.parametrize(
-    ("pair", "names"), [("m=k=1", {"k=1", "m:order=2"}), ("m:order=2=Markov (k=2)", {"m", "Markov (k=2)"})]
-)
-def test_either_name_in_a_renaming_may_hold_an_equals_sign(cli, pair, names):
-    store("p", "m", 0.9)
-    store("p", "m:order=2", 0.8)
-    assert set(cli("report --format json --rename", pair).json["problems"][0]["scores"]) == names
-
-
-def test_a_title_is_given_or_says_what_is_compared(field):
-    assert tbench.report(scores=field).to_dict()["title"] == "A, B and C on 10 problems"
-    titled = tbench.report(scores=field, title="Three rivals")
+def test_a_title_is_given_or_says_what_is_compared(ten_problems):
+    assert tbench.report(scores=ten_problems).to_dict()["title"] == "A, B and C on 10 problems"
+    titled = tbench.report(scores=ten_problems, title="Three rivals")
     assert all("Three rivals" in titled.render(name) for name in ("table", "markdown", "json", "latex", "html"))
 
 
-def test_a_name_that_the_font_lacks_gets_one_notice(cli, recwarn):
-    store("p", "分類器", 0.9)
-    store("p", "b", 0.8)
-    assert cli("report --output paper").err.count("font lacks some characters of 分類器") == 1
-    assert not recwarn
+def test_each_claim_names_its_test():
+    store_field("abc")
+    text = tbench.report(details=True).render("markdown")
+    assert all(name in text for name in ("Friedman", "Iman-Davenport", "Nemenyi", "Wilcoxon", "Holm", "sign-flip"))
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        "--published",
-        "--format csv --title T",
-        "--format json --transpose",
-        "--dev --baselines",
-        "--scores s --unit work",
-    ],
-)
-def test_an_option_without_effect_is_refused(cli, options):
-    store("p", "a", 0.9)
-    outcome = cli(f"report {options}")
-    assert outcome.status == 2 and "has no effect" in outcome.err
+def test_the_methods_say_only_what_was_done_and_cite_it(cli, essays):
+    cli("run -c markov svm -p essays")
+    cli("report --output paper")
+    methods = Path("paper/methods.md").read_text()
+    assert "sign-flip" in methods and "Friedman" not in methods and "cross-validation" not in methods
+    cited = re.findall(r"\[@(\w+)\]", methods)
+    assert sorted(cited) == ["holm1979", "joachims1998", "khmelev2001", "korn1998"]
+    assert re.findall(r"@\w+\{(\w+),", Path("paper/references.bib").read_text()) == cited
