@@ -182,11 +182,6 @@ class Analysis(Struct, frozen=True, dict=True):
         groups = [table.best_first[first : last + 1] for first, last in spans]
         return RankTests(across.friedman(table.family_matrix), difference, groups)
 
-    def nemenyi_tells_apart(self, pair_test: PairTest) -> bool:
-        """Return whether the pair's mean ranks are further apart than Nemenyi's critical difference."""
-        ranks, tests = self.table.mean_ranks, self.rank_tests
-        return tests is not None and abs(ranks[pair_test.first] - ranks[pair_test.second]) > tests.critical_difference
-
     @cached_property
     def within(self) -> dict[Row, ProblemAnalysis]:
         """Each problem's own statistics. Scores from a file have none, since they come without predictions."""
