@@ -38,6 +38,7 @@ class Plugin:
             remember(getattr(owner, "__dict__", {}))
         self.is_factory = inspect.isclass(self.target) or (callable(self.target) and not _is_classifier(self.target))
         self._signature = inspect.signature(self.target).parameters if self.is_factory else {}
+        # A value that is written in the code is no secret, even if an environment variable happens to hold it too.
         if reference.built_in:
             remember_defaults(parameter.default for parameter in self._signature.values())
         elif reference.path:

@@ -109,7 +109,7 @@ class Worker:
             return Failure(f"it can't be sent to a worker process ({payload.reason})", payload.details)
         assert self._process.stdin
         with suppress(OSError, ValueError):  # If the process has died, that is found below.
-            pickle.dump(payload, self._process.stdin)
+            pickle.dump((payload, call.seconds), self._process.stdin)
             self._process.stdin.flush()
         deadline = time.monotonic() + call.seconds + _STACK_SECONDS if call.seconds else float("inf")
         while time.monotonic() < deadline:
@@ -155,28 +155,23 @@ def serve() -> None:
     del sys.argv[1:]
     faulthandler.enable(stack_file)
     while requests.peek(1):
-        reply = _reply_to(pickle.load(requests), stack_file)
+        payload, seconds = pickle.load(requests)
+        if seconds:  # The run's clock has started already, and unpickling the call may take time to import modules.
+            faulthandler.dump_traceback_later(seconds, file=stack_file)
+        reply = _reply_to(payload)
+        faulthandler.cancel_dump_traceback_later()
         pickle.dump(cloudpickle.dumps(reply), replies)
         replies.flush()
 
 
-def _reply_to(payload: bytes, stack_file: int) -> Any:
+def _reply_to(payload: bytes) -> Any:
     """Make a pickled call, and return its value, its `Failure`, or a `TbenchError` for the run to raise."""
-
-    def unpickle_and_call() -> Any:
-        call: Call = pickle.loads(payload)  # Unpickling a live classifier may fail too, so it is guarded.
-        if call.seconds:
-            faulthandler.dump_traceback_later(call.seconds, file=stack_file)
-        return call.make()
-
     try:
-        return guarded(unpickle_and_call)
+        return guarded(lambda: pickle.loads(payload).make())  # Unpickling a live classifier may fail too.
     except TbenchError as error:
         return error
     except BaseException as error:  # A plugin's own KeyboardInterrupt must not pass for the user's.
         return Failure(type(error).__name__)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
 
 
 def _import_plugin(reference: Reference) -> None:
