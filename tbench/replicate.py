@@ -1,22 +1,17 @@
-"""A published figure beside ours.
+"""Repeat the experiments of Khmelev and Tweedie (2001), and set our figures beside the published ones.
 
-The experiments that rank many authors.
-
-The experiments that look inside the chain: its counts, and its margins per transition.
-
-Khmelev and Tweedie's published figures beside ours.
+The published figures, and the problem on which each experiment is repeated, are in a suite's `_published.yaml`.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.data import catalogue
-from tbench.data.catalogue import built_in_suites
 from tbench.data.download import DownloadCache
 from tbench.data.specs.steps import read_facts
 from tbench.data.specs.yaml_reader import Strict, read_yaml
@@ -31,203 +26,269 @@ from tbench.reporting.blocks import Block, Heading, Table, paragraph
 from tbench.results.record import Result
 from tbench.runner.execution import RunRequest, run_request
 
-_HEADER = ("Figure", "Published", "Ours", "Agreement")
+_PUBLISHED_FILE = "_published.yaml"
+_RANK_BINS = (*(f"Rank {rank}" for rank in range(5)), "Above rank 4")
+
+_Row = tuple[str, str, str | None]  # A figure's name, its published value, and ours if the experiment was run.
 
 
-def beside(name: str, caption: str, rows: Sequence[tuple[str, str, str | None]], note: str = "") -> Table:
-    lines = [
-        [figure, theirs, ours or "", "not run" if ours is None else "same" if ours == theirs else "differs"]
-        for figure, theirs, ours in rows
+class _WorkedExample(Strict):
+    alphabet: str
+    sequence: str
+    counts: list[str]
+
+
+class _Verdicts(Strict):
+    problem: str
+    errors: dict[str, str]
+    mean_margin: str
+    questioned: dict[str, str]
+    works: dict[str, dict[str, str]]
+    note: str
+
+
+class _RankFigures(Strict):
+    counts: list[str]
+    mean: str
+    first_three: str | None = None
+    error_a_comparison: str | None = None
+
+
+class _Ranks(Strict):
+    problem: str
+    authors: str
+    leave_one_out: _RankFigures
+    one_held_out: _RankFigures
+    note: str
+
+
+class _Samples(Strict):
+    problem: str
+    cross_validation: str
+    test: str
+    mean_margin: str
+    margin_deviation: str
+    missed_margins: str
+
+
+class _Published(Strict):
+    """The paper's figures for each experiment. They are text, so that they keep the digits that were printed."""
+
+    classifier: str
+    worked_example: _WorkedExample
+    verdicts: _Verdicts
+    ranks: _Ranks
+    samples: _Samples
+
+
+class _Prediction(Struct, frozen=True):
+    """The class that a work is given, and the margin, which is that class's lead in score per transition."""
+
+    work: Work
+    label: str
+    margin: float
+
+    @property
+    def is_right(self) -> bool:
+        return self.label == self.work.label
+
+
+def replicate(options: RunOptions, seed: int, texts: Path | None, encoding: str | None) -> list[Block]:
+    """Run every experiment whose texts can be had, and return the report.
+
+    `texts` is the user's own copy of the samples that are in copyright, and `encoding` that of its files.
+    """
+    if encoding and not texts:
+        raise TbenchError("--encoding is for the files of --texts. Leave it out.")
+    folders = (Path(suite.folder) for suite in catalogue.built_in_suites().values())
+    folder = next(folder for folder in folders if (folder / _PUBLISHED_FILE).exists())
+    published, _ = read_yaml(folder / _PUBLISHED_FILE, _Published)
+    classifier, reading = published.classifier, ReadOptions(encoding, str(texts) if texts else None)
+    experiments = {
+        "The DNA example": _worked_example(classifier, published.worked_example),
+        published.verdicts.problem: _verdicts(classifier, published.verdicts),
+        published.ranks.problem: _ranks(classifier, published.ranks, folder, options, seed),
+        published.samples.problem: _samples(classifier, published.samples, reading),
+    }
+    blocks: list[Block] = [Heading("Khmelev and Tweedie (2001), replicated", level=1)]
+    for title, experiment in experiments.items():
+        blocks.append(Heading(title))
+        try:
+            blocks += experiment  # Each is a generator, so it runs here.
+        except UnavailableError as error:
+            blocks.append(paragraph(f"Not run: {error}"))
+    return blocks
+
+
+def _worked_example(classifier: str, published: _WorkedExample) -> Iterator[Block]:
+    """Count the transitions in the paper's sequence of DNA."""
+    letters, texts = published.alphabet, [published.sequence]
+    chain = Plugin(registry.resolve(f"{classifier}:alphabet={letters},drop_capitals=false")).make(0)
+    counts = chain.fit(texts, [""]).transition_counts(texts)[0, 1:, 1:]  # The first symbol is the space.
+    rows = [
+        (f"From {letter.upper()}", theirs, " ".join(map(str, ours)))
+        for letter, theirs, ours in zip(letters, published.counts, counts, strict=True)
     ]
-    return Table(name, caption, _HEADER, [lines], notes=[note] if note else [])
+    yield _comparison_table("dna", f"Transitions to {', '.join(letters.upper())}.", rows)
 
 
-_COUNTS = (*(f"Rank {rank}" for rank in range(5)), "Above rank 4")
-_DERIVED = {"mean": "Mean rank", "first_three": "Among the first three", "error_a_comparison": "Error a comparison"}
+def _verdicts(classifier: str, published: _Verdicts) -> Iterator[Block]:
+    """Attribute the questioned papers, and the undisputed ones by leave-one-out."""
+    problem = normalised_problem(catalogue.find(published.problem), DownloadCache())
+    held_out = _leave_one_out(classifier, problem.scored_works)
+    questioned_works = [work for work in problem.works if work.label in published.questioned]
+    questioned = _predict(classifier, problem.scored_works, questioned_works)
+
+    rows: list[_Row] = []
+    for group, theirs in published.questioned.items():
+        counts = Counter(each.label for each in questioned if each.work.label == group).most_common()
+        rows.append((f"Verdicts on the {group} papers", theirs, ", ".join(f"{n} to {name}" for name, n in counts)))
+    for each in questioned:
+        ours = {"verdict": each.label, "margin": f"{each.margin:.4f}"}
+        for figure, theirs in published.works.get(each.work.name, {}).items():
+            rows.append((f"{figure.capitalize()} of {each.work.name}", theirs, ours[figure]))
+    for label, theirs in published.errors.items():
+        is_wrong = [not each.is_right for each in held_out if each.work.label == label]
+        rows.append((f"Leave-one-out errors, {label}", theirs, f"{sum(is_wrong)} of {len(is_wrong)}"))
+    mean_margin = np.mean([each.margin for each in held_out])
+    rows.append(("Mean margin of the undisputed papers", published.mean_margin, f"{mean_margin:.4f}"))
+    missed = ", ".join(each.work.name for each in held_out if not each.is_right)
+    note = f"{published.note} We miss: {missed or 'none'}."
+    yield _comparison_table("verdicts", "A margin is the lead in score per transition.", rows, note)
+
+    header = ["Work", "Group", "Verdict", "Margin"]
+    lines = [[each.work.name, each.work.label, each.label, f"{each.margin:.4f}"] for each in questioned]
+    yield Table("questioned", "Our verdict on each questioned paper.", header, [lines], left=3)
 
 
-def rank_tables(method: str, figures: dict[str, Any], folder: Path, options: RunOptions, seed: int) -> Iterator[Block]:
-    protocols = ("leave-one-out", "one-held-out")
+def _ranks(classifier: str, published: _Ranks, folder: Path, options: RunOptions, seed: int) -> Iterator[Block]:
+    """Rank many authors for each book, by leave-one-out and with one book of each author held out."""
     results: list[Result] = []
-    run = None
-    for protocol in protocols:
-        if run is None or run.result:  # After a failed download, the second experiment is not tried.
-            entries, settings = [catalogue.find(figures["problem"])], [Setting(protocol)]
-            request = RunRequest([(registry.resolve(method), None)], entries, settings=settings, seeds=[seed])
-            [run] = run_request(request, options)
-        theirs = figures[protocol.replace("-", "_")]
-        published = {
-            **dict(zip(_COUNTS, theirs["counts"], strict=True)),
-            **{_DERIVED[key]: theirs[key] for key in _DERIVED if key in theirs},
-        }
+    failure = None
+    for protocol, theirs in (("leave-one-out", published.leave_one_out), ("one-held-out", published.one_held_out)):
         ours = {}
-        if result := run.result:
-            ours = _our_figures(result)
-            results.append(result)
-        rows = [(name, figure, ours.get(name)) for name, figure in published.items()]
-        yield beside(protocol, f"Books by the rank of their true author, under {protocol}.", rows)
-    if run and not run.result:
-        raise UnavailableError(str(run.reason))
-    yield paragraph(figures["note"], f"Our draw has the seed {seed}.")
-    all_ranks, held_out_ranks = (_ranks_by_class(result) for result in results)
-    lines = [
-        [
-            author := row["author"],
-            row["texts"],
-            str(len(all_ranks[author])),
-            row["held_out_rank"],
-            f"{held_out_ranks[author][0]:g}",
-            f"{float(row['mean_rank']):.2f}",
-            f"{np.mean(all_ranks[author]):.2f}",
-        ]
-        for row in read_facts(folder / figures["authors"])
-    ]
-    header = [
-        "Author",
-        "Their texts",
-        "Our texts",
-        "Their held-out rank",
-        "Our held-out rank",
-        "Their mean",
-        "Our mean",
-    ]
-    yield Table(
-        "authors", "By author: the rank of one held-out book, and the mean under leave-one-out.", header, [lines]
-    )
+        if not failure:  # After a failed download, the second experiment is not tried.
+            classifiers, problems = [(registry.resolve(classifier), None)], [catalogue.find(published.problem)]
+            [run] = run_request(RunRequest(classifiers, problems, settings=[Setting(protocol)], seeds=[seed]), options)
+            if run.result:
+                results.append(run.result)
+                ours = _by_name(_rank_figures(run.result))
+            else:
+                failure = UnavailableError(str(run.reason))
+        rows = [(name, figure, ours.get(name)) for name, figure in _by_name(theirs).items()]
+        yield _comparison_table(protocol, f"Books by the rank of their true author, under {protocol}.", rows)
+    if failure:
+        raise failure
+    yield paragraph(published.note, f"Our draw has the seed {seed}.")
+    yield _authors_table(read_facts(folder / published.authors), *results)
 
 
-def _our_figures(result: Result) -> dict[str, str]:
+def _rank_figures(result: Result) -> _RankFigures:
+    """Return our counterparts of the paper's figures for the ranks of the true authors."""
     histogram, ranks = result.rank_histogram(), result.cases.rank
     assert histogram and ranks is not None
     # The paper takes a right answer to be as many independent comparisons won as there are authors.
     error = 1 - (histogram[0] / len(ranks)) ** (1 / len(result.classes))
-    return dict(zip(_COUNTS, map(str, [*histogram[:5], sum(histogram[5:])]), strict=True)) | {
-        _DERIVED["mean"]: f"{sum(ranks) / len(ranks):.3f}",
-        _DERIVED["first_three"]: f"{sum(histogram[:3]) / len(ranks):.2%}",
-        _DERIVED["error_a_comparison"]: f"{error:.3%}",
+    return _RankFigures(
+        counts=[str(count) for count in (*histogram[:5], sum(histogram[5:]))],
+        mean=f"{sum(ranks) / len(ranks):.3f}",
+        first_three=f"{sum(histogram[:3]) / len(ranks):.2%}",
+        error_a_comparison=f"{error:.3%}",
+    )
+
+
+def _by_name(figures: _RankFigures) -> dict[str, str]:
+    named = {
+        **dict(zip(_RANK_BINS, figures.counts, strict=True)),
+        "Mean rank": figures.mean,
+        "Among the first three": figures.first_three,
+        "Error a comparison": figures.error_a_comparison,
     }
+    return {name: figure for name, figure in named.items() if figure is not None}
+
+
+def _authors_table(published: Sequence[Mapping[str, str]], leave_one_out: Result, one_held_out: Result) -> Table:
+    all_ranks, held_out_ranks = _ranks_by_class(leave_one_out), _ranks_by_class(one_held_out)
+    rows = [
+        {
+            "Author": theirs["author"],
+            "Their texts": theirs["texts"],
+            "Our texts": str(len(all_ranks[theirs["author"]])),
+            "Their held-out rank": theirs["held_out_rank"],
+            "Our held-out rank": f"{held_out_ranks[theirs['author']][0]:g}",
+            "Their mean": f"{float(theirs['mean_rank']):.2f}",
+            "Our mean": f"{np.mean(all_ranks[theirs['author']]):.2f}",
+        }
+        for theirs in published
+    ]
+    caption = "By author: the rank of one held-out book, and the mean under leave-one-out."
+    return Table("authors", caption, list(rows[0]), [[list(row.values()) for row in rows]])
 
 
 def _ranks_by_class(result: Result) -> dict[str, list[float]]:
-    ranks = result.cases.rank
-    assert ranks is not None
+    assert result.cases.rank is not None
     by_class: dict[str, list[float]] = {}
-    for label, rank in zip(result.cases.label, ranks, strict=True):
+    for label, rank in zip(result.cases.label, result.cases.rank, strict=True):
         by_class.setdefault(label, []).append(rank)
     return by_class
 
 
-def worked_example(method: str, figures: dict[str, Any]) -> Iterator[Block]:
-    letters, sequence = figures["alphabet"], figures["sequence"]
-    chain = Plugin(registry.resolve(f"{method}:alphabet={letters},drop_capitals=false")).make(0)
-    counts = chain.fit([sequence], [""]).transition_counts([sequence])[0, 1:, 1:]  # The first symbol is the space.
-    rows = [
-        (f"From {letter.upper()}", theirs, " ".join(map(str, ours)))
-        for letter, theirs, ours in zip(letters, figures["counts"], counts, strict=True)
-    ]
-    yield beside("dna", f"Transitions to {', '.join(letters.upper())}.", rows)
-
-
-def _judge(method: str, known: Sequence[Work], asked: Sequence[Work] | None) -> list[tuple[Work, str, float]]:
-    """Each work's verdict, and its margin: the lead in score per transition. None asks for leave-one-out."""
-    if asked is None:
-        return [_judge(method, [each for each in known if each is not work], [work])[0] for work in known]
-    chain, texts = Plugin(registry.resolve(method)).make(0), [work.text for work in asked]
-    chain.fit([work.text for work in known], [work.label for work in known])
-    answer = contract.predict(chain, texts, chain.classes_)
-    assert answer.scores is not None
-    ordered = np.sort(answer.scores, axis=1)
-    margins = (ordered[:, -1] - ordered[:, -2]) / np.maximum(chain.transition_counts(texts).sum(axis=(1, 2)), 1)
-    return list(zip(asked, map(str, answer.predicted), margins.tolist(), strict=True))
-
-
-def verdicts(method: str, figures: dict[str, Any]) -> Iterator[Block]:
-    problem = normalised_problem(catalogue.find(figures["problem"]), DownloadCache())
-    known = problem.scored_works
-    held_out = _judge(method, known, None)
-    questioned = _judge(method, known, [work for work in problem.works if work.label in figures["questioned"]])
-    rows: list[tuple[str, str, str | None]] = []
-    for group, theirs in figures["questioned"].items():
-        tally = Counter(verdict for work, verdict, _ in questioned if work.label == group).most_common()
-        rows.append((f"Verdicts on the {group} papers", theirs, ", ".join(f"{n} to {name}" for name, n in tally)))
-    for work, verdict, margin in questioned:
-        for figure, theirs in figures["works"].get(work.name, {}).items():
-            rows.append(
-                (f"{figure.capitalize()} of {work.name}", theirs, verdict if figure == "verdict" else f"{margin:.4f}")
-            )
-    for label, theirs in figures["errors"].items():
-        wrong = [verdict != label for work, verdict, _ in held_out if work.label == label]
-        rows.append((f"Leave-one-out errors, {label}", theirs, f"{sum(wrong)} of {len(wrong)}"))
-    mean_margin = np.mean([margin for _, _, margin in held_out])
-    rows.append(("Mean margin of the undisputed papers", figures["mean_margin"], f"{mean_margin:.4f}"))
-    missed = ", ".join(work.name for work, verdict, _ in held_out if verdict != work.label)
-    caption = "A margin is the lead in score per transition."
-    yield beside("verdicts", caption, rows, f"{figures['note']} We miss: {missed or 'none'}.")
-    lines = [[work.name, work.label, verdict, f"{margin:.4f}"] for work, verdict, margin in questioned]
-    yield Table(
-        "questioned", "Our verdict on each questioned paper.", ["Work", "Group", "Verdict", "Margin"], [lines], 3
-    )
-
-
-def samples(method: str, figures: dict[str, str], reading: ReadOptions) -> Iterator[Block]:
-    names = {
-        "cross_validation": "Right in cross-validation",
-        "test": "Right in test",
-        "mean_margin": "Mean margin, where right",
-        "margin_deviation": "Its standard deviation",
-        "missed_margins": "Margins of the misses",
+def _samples(classifier: str, published: _Samples, reading: ReadOptions) -> Iterator[Block]:
+    """Attribute the samples that are in copyright, if the user has a copy of them."""
+    theirs = {
+        "Right in cross-validation": published.cross_validation,
+        "Right in test": published.test,
+        "Mean margin, where right": published.mean_margin,
+        "Its standard deviation": published.margin_deviation,
+        "Margins of the misses": published.missed_margins,
     }
-    ours: list[str | None] = [None] * len(names)
-    if reading.texts:
-        problem = normalised_problem(replace(catalogue.find(figures["problem"]), reading=reading), DownloadCache())
-        known, tested = ([work for work in problem.works if work.split == side] for side in ("train", "test"))
-        for experiment in (problem, replace(problem, works=tuple(known), protocol="leave-one-out")):
-            make_design(experiment, Setting())  # It refuses a folder that leaks, or that has too few samples.
-        rounds = _judge(method, known, None), _judge(method, known, tested)
-        right = [[margin for work, verdict, margin in each if verdict == work.label] for each in rounds]
-        missed = [f"{margin:.5f}" for each in rounds for work, verdict, margin in each if verdict != work.label]
-        margins = right[0] + right[1]
-        spread = [f"{np.mean(margins):.4f}", f"{np.std(margins, ddof=1):.4f}"] if len(margins) > 1 else ["none"] * 2
-        ours = [
-            *(f"{len(r)} of {len(each)}" for r, each in zip(right, rounds, strict=True)),
-            *spread,
-            ", ".join(missed) or "none",
-        ]
-    rows = [(name, figures[key], figure) for (key, name), figure in zip(names.items(), ours, strict=True)]
+    ours = _sample_figures(classifier, published.problem, reading) if reading.texts else [None] * len(theirs)
+    rows = list(zip(theirs, theirs.values(), ours, strict=True))
     note = "" if reading.texts else "Not run: the texts are in copyright. With your own copy, add --texts FOLDER."
-    yield beside("samples", "The known samples by leave-one-out, and then the test samples.", rows, note)
+    yield _comparison_table("samples", "The known samples by leave-one-out, and then the test samples.", rows, note)
 
 
-_FIGURES = "_published.yaml"
+def _sample_figures(classifier: str, name: str, reading: ReadOptions) -> list[str]:
+    """Return our figures for the samples, in the order of their table."""
+    problem = normalised_problem(replace(catalogue.find(name), reading=reading), DownloadCache())
+    training, test = ([work for work in problem.works if work.split == side] for side in ("train", "test"))
+    for experiment in (problem, replace(problem, works=tuple(training), protocol="leave-one-out")):
+        make_design(experiment, Setting())  # It refuses a folder that leaks, or that has too few samples.
+    held_out, tested = _leave_one_out(classifier, training), _predict(classifier, training, test)
+    margins = [each.margin for each in held_out + tested if each.is_right]
+    return [
+        f"{sum(each.is_right for each in held_out)} of {len(held_out)}",
+        f"{sum(each.is_right for each in tested)} of {len(tested)}",
+        f"{np.mean(margins):.4f}" if len(margins) > 1 else "none",
+        f"{np.std(margins, ddof=1):.4f}" if len(margins) > 1 else "none",
+        ", ".join(f"{each.margin:.5f}" for each in held_out + tested if not each.is_right) or "none",
+    ]
 
 
-class Published(Strict):
-    classifier: str
-    worked_example: dict[str, Any]
-    verdicts: dict[str, Any]
-    ranks: dict[str, Any]
-    samples: dict[str, str]
+def _leave_one_out(classifier: str, works: Sequence[Work]) -> list[_Prediction]:
+    return [_predict(classifier, [other for other in works if other is not work], [work])[0] for work in works]
 
 
-def replicate(options: RunOptions, seed: int, texts: Path | None, encoding: str | None) -> list[Block]:
-    if encoding and not texts:
-        raise TbenchError("--encoding is for the files of --texts. Leave it out.")
-    folder = next(path for suite in built_in_suites().values() if ((path := Path(suite.folder)) / _FIGURES).exists())
-    published, _ = read_yaml(folder / _FIGURES, Published)
-    method = published.classifier
-    blocks: list[Block] = [Heading("Khmelev and Tweedie (2001), replicated", level=1)]
-    for title, experiment in (
-        ("The DNA example", worked_example(method, published.worked_example)),
-        (published.verdicts["problem"], verdicts(method, published.verdicts)),
-        (published.ranks["problem"], rank_tables(method, published.ranks, folder, options, seed)),
-        (
-            published.samples["problem"],
-            samples(method, published.samples, ReadOptions(encoding, str(texts) if texts else None)),
-        ),
-    ):
-        blocks.append(Heading(title))
-        try:
-            blocks += experiment
-        except UnavailableError as error:
-            blocks.append(paragraph(f"Not run: {error}"))
-    return blocks
+def _predict(classifier: str, training: Sequence[Work], test: Sequence[Work]) -> list[_Prediction]:
+    """Fit the chain and predict whole works. The runner is not used, because a margin needs the chain's own counts."""
+    chain, texts = Plugin(registry.resolve(classifier)).make(0), [work.text for work in test]
+    chain.fit([work.text for work in training], [work.label for work in training])
+    predictions = contract.predict(chain, texts, chain.classes_)
+    assert predictions.scores is not None
+    ordered = np.sort(predictions.scores, axis=1)
+    margins = (ordered[:, -1] - ordered[:, -2]) / np.maximum(chain.transition_counts(texts).sum(axis=(1, 2)), 1)
+    return [
+        _Prediction(work, str(label), margin)
+        for work, label, margin in zip(test, predictions.predicted, margins.tolist(), strict=True)
+    ]
+
+
+def _comparison_table(name: str, caption: str, rows: Sequence[_Row], note: str = "") -> Table:
+    """Return a table of the published figures and ours, which says whether each pair agrees."""
+    lines = []
+    for figure, theirs, ours in rows:
+        if ours is None:
+            lines.append([figure, theirs, "", "not run"])
+        else:
+            lines.append([figure, theirs, ours, "same" if ours == theirs else "differs"])
+    return Table(name, caption, ("Figure", "Published", "Ours", "Agreement"), [lines], notes=[note] if note else [])

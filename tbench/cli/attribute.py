@@ -40,9 +40,9 @@ def attribute(
     files: tuple[Path, ...], known: str, output: Path | None, overwrite: bool, output_format: str, **given: Any
 ) -> None:
     """Rank the candidates for each file and say how often that is right, or abstain and say why."""
-    from tbench.attribution.page import as_text
-    from tbench.attribution.texts import WindowSize, check_window
-    from tbench.attribution.verdicts import Method, attribute
+    from tbench.attribution.questioned import WindowSize, check_window
+    from tbench.attribution.summary import as_text
+    from tbench.attribution.verdicts import AttributionOptions, attribute
     from tbench.data.catalogue import own_files
     from tbench.data.download import DownloadCache
     from tbench.data.layouts.documents import read_document
@@ -56,21 +56,24 @@ def attribute(
     reference, setting = registry.resolve(given["classifier"]), shared.make_setting(given)
     # The page has a plot of the stretches.
     window: WindowSize = given["window"] or ("automatic" if output else None)
-    method = Method(reference, setting, given["seed"], parse_tuning(given["tune"]), given["closed"], window)
-    execution = options.make_run_options(given)
+    attribution_options = AttributionOptions(
+        reference, setting, given["seed"], parse_tuning(given["tune"]), given["closed"], window
+    )
+    run_options = options.make_run_options(given)
     with one_encoding_notice():
         texts = {str(path): read_document(path, given["encoding"]) for path in files}
     entry = shared.find_problem(known, given | ({"encoding": None} if _has_its_own_encoding(known, given) else {}))
-    findings = attribute(texts, normalised_problem(entry, DownloadCache(), setting.keep_case), method, execution)
+    problem = normalised_problem(entry, DownloadCache(), setting.keep_case)
+    results = attribute(texts, problem, attribution_options, run_options)
     if output_format == "json":
-        shared.print_json(findings.attributions)
+        shared.print_json(results.attributions)
     else:
-        click.echo(as_text(findings.attributions))
+        click.echo(as_text(results.attributions))
     if output:
-        from tbench.attribution.page import write_evidence
+        from tbench.attribution.page import write_page
 
         inputs = [*files, *own_files(entry)]
-        notify(f"Wrote {write_evidence(findings, output, inputs, overwrite)}.")
+        notify(f"Wrote {write_page(results, output, inputs, overwrite)}.")
 
 
 def _has_its_own_encoding(known: str, given: dict[str, Any]) -> bool:
