@@ -17,9 +17,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
-from tbench.paths import is_existing_path
-from tbench.paths import short_path as short_path
-from tbench.paths import short_paths as short_paths
+from tbench.paths import is_existing_path, short_path
 
 MARK = re.compile(r"<hidden-[0-9a-f]{8}>")
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tbench.compare.grid import Column, Row
 from tbench.data import catalogue
-from tbench.naming import telling_marks
+from tbench.naming import distinguishing_facts
 from tbench.paths import path_endings, short_paths
 from tbench.results.record import Record, Result
 from tbench.results.store import is_shipped
@@ -122,7 +122,7 @@ def make_rows(histories: Sequence[History]) -> list[Row]:
     paths = [next(filter(None, map(texts_path, reversed(history))), None) for history in histories]
     endings = path_endings([(record.problem.name, path) for record, path in zip(newest, paths, strict=True)])
     facts = [[ending, each.trial.problem.reading.columns or ""] for each, ending in zip(newest, endings, strict=True)]
-    marks = telling_marks([record.problem.full_name for record in newest], facts)
+    marks = distinguishing_facts([record.problem.full_name for record in newest], facts)
     rows = []
     for record, ending, own_marks in zip(newest, endings, marks, strict=True):
         info, reading = record.problem, record.trial.problem.reading
@@ -143,7 +143,7 @@ def make_columns(histories: Sequence[History]) -> list[Column]:
         for each, ending, grid in zip(ids, endings, grids, strict=True)
     ]
     columns = []
-    for history, name, marks in zip(histories, names, telling_marks(names, facts), strict=True):
+    for history, name, marks in zip(histories, names, distinguishing_facts(names, facts), strict=True):
         # A classifier that can't be loaded says nothing of itself.
         described = next((each for each in reversed(history) if each.classifier.description), history[-1])
         shown = f"{name} [{', '.join(marks)}]" if marks else name

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from support.writing import AUTHORS, CHINESE, CYRILLIC, LATIN, save, write, write_folder
-from tbench.audit.corpus import WORD
 
 TRAINED, TESTED = "train/Ashdown/0.txt", "test/Ashdown/4.txt"
 CLASS = [f"{'train' if work < 4 else 'test'}/Ashdown/{work}.txt" for work in range(6)]
@@ -71,7 +70,7 @@ def test_a_class_that_rests_on_one_work(audit):
 
 
 @pytest.mark.parametrize("mark", ["<{}>", "[p. {}]", "&amp;", "PageV01P{}", "fù", "#fine", "{}"])
-def test_a_mark_that_strays_into_other_classes_is_judged_by_its_rate(audit, mark):
+def test_a_marker_that_strays_into_other_classes_is_judged_by_its_rate(audit, mark):
     for name in CLASS:
         lines = Path("corpus", name).read_text().splitlines()
         save(Path("corpus", name), "\n".join(f"{line} {mark.format(number)}" for number, line in enumerate(lines[:-1])))
@@ -80,7 +79,7 @@ def test_a_mark_that_strays_into_other_classes_is_judged_by_its_rate(audit, mark
     assert audit() == [("marker", sorted(CLASS))]
 
 
-def test_a_mark_that_every_class_has_is_no_finding(audit):
+def test_a_marker_that_every_class_has_is_no_finding(audit):
     add([str(path.relative_to("corpus")) for path in Path("corpus").rglob("*.txt")], "<p> § &amp;")
     assert audit() == []
 
@@ -112,9 +111,10 @@ def test_hashtags_that_together_give_the_test_labels_away(cli):
         assert phrase in finding["message"]
 
 
-def test_words_do_not_break_at_vowel_signs(cli):
-    assert WORD.findall("हिन्दी किताब, தமிழ் বাংলা।") == ["हिन्दी", "किताब", "தமிழ்", "বাংলা"]
-    write_folder("hindi", ("प्रेमचंद", "निराला"), split=False, letters="कतबनसमरलािीुेो")
-    for path in Path("hindi/प्रेमचंद").iterdir():
-        save(path, f"{path.read_text()} प्रेमचंद")
-    assert "class-name" in [each["kind"] for each in cli("audit hindi --format json").json]
+@pytest.mark.parametrize("name", ["प्रेमचंद", "हिन्दी", "தமிழ்", "বাংলা"], ids=["nasal", "conjunct", "tamil", "bengali"])
+def test_words_do_not_break_at_vowel_signs(cli, name):
+    write_folder("indic", (name, "निराला"), split=False, letters="कतबनसमरलािीुेो")
+    for path in Path("indic", name).iterdir():
+        save(path, f"{path.read_text()} {name}।")
+    [message] = [each["message"] for each in cli("audit indic --format json").json if each["kind"] == "class-name"]
+    assert f'"{name}"' in message

@@ -1,5 +1,10 @@
+"""Rankings, verdicts, abstentions, and the accuracy that is stated."""
+
+import sys
+
 import pytest
 
+from support.commands import in_new_process
 from support.plugins import plugin
 from support.writing import AUTHORS, CHINESE, CYRILLIC, GREEK, LATIN, save, write, write_folder
 
@@ -50,16 +55,16 @@ def test_closed_never_abstains_on_fit(cli):
 
 
 @pytest.mark.parametrize("letters", [LATIN, CYRILLIC, CHINESE], ids=["latin", "cyrillic", "chinese"])
-def test_two_works_a_candidate_tell_strangers_in_any_script(cli, letters):
+def test_two_works_a_candidate_are_enough_to_reject_other_authors_in_any_script(cli, letters):
     write_folder("few", AUTHORS, train=2, test=0, split=False, words=3000, letters=letters)
-    hands = [*AUTHORS, *(f"Stranger{number}" for number in range(6))]
-    files = [save(f"{hand}.txt", write(hand, "new", 3000, letters)) for hand in hands]
+    authors = [*AUTHORS, *(f"Stranger{number}" for number in range(6))]
+    files = [save(f"{author}.txt", write(author, "new", 3000, letters)) for author in authors]
     verdicts = [each["verdict"] for each in cli("attribute --known few -c naive-bayes --format json", *files).json]
     assert verdicts[:3] == list(AUTHORS)
     assert verdicts[3:].count(None) >= 5
 
 
-def test_a_candidate_with_fewer_works_than_the_rest_is_not_turned_away(cli):
+def test_a_candidate_with_fewer_works_than_the_rest_is_not_rejected(cli):
     write_folder("known", ["Dunmore"], train=2, test=0, split=False, words=800)
     files = [save(f"{work}.txt", write("Dunmore", f"new {work}", 800)) for work in range(5)]
     assert {each["verdict"] for each in cli(ATTRIBUTE, *files).json} == {"Dunmore"}
@@ -76,10 +81,10 @@ def test_the_stated_accuracy_is_that_of_new_texts_of_the_length(cli, words, opti
     for author in AUTHORS:
         for work in range(10):
             save(f"close/{author}/{work}.txt", blend(author, work, 2000))
-    hands = [AUTHORS[number % 3] for number in range(150)]
-    files = [save(f"{number}.txt", blend(hand, f"new {number}", words)) for number, hand in enumerate(hands)]
+    authors = [AUTHORS[number % 3] for number in range(150)]
+    files = [save(f"{number}.txt", blend(author, f"new {number}", words)) for number, author in enumerate(authors)]
     answers = cli(f"attribute --known close -c naive-bayes --closed --format json {options}", *files).json
-    right = sum(answer["verdict"] == hand for answer, hand in zip(answers, hands, strict=True)) / len(hands)
+    right = sum(answer["verdict"] == author for answer, author in zip(answers, authors, strict=True)) / len(authors)
     assert answers[0]["accuracy_at_length"] == pytest.approx(right, abs=0.1)
     assert answers[0]["cross_validated_accuracy"] > right + 0.1 or words == 600
 
@@ -95,6 +100,15 @@ def test_a_tie_is_no_verdict(cli):
     greek = save("greek.txt", write("Ashdown", letters=GREEK))
     [answer] = cli("attribute --known known -c markov --closed --format json", greek).json
     assert answer["verdict"] is None and "alike" in answer["reason"]
+
+
+def test_the_terminals_output_needs_neither_plots_nor_templates():
+    arguments = ["attribute", "--known", "known", "-c", "markov", "--window", "1000"]
+    command = [sys.executable, "-X", "importtime", "-m", "tbench"]
+    outcome = in_new_process(*arguments, save("asked.txt", write("Ashdown", "new")), command=command)
+    imported = {line.split("|")[-1].strip().partition(".")[0] for line in outcome.err.splitlines()}
+    assert outcome.status == 0 and "numpy" in imported
+    assert not imported & {"matplotlib", "jinja2"}
 
 
 def test_a_missing_file_is_named(cli):
