@@ -10,6 +10,7 @@ import random
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -25,9 +26,7 @@ class BaseEstimator:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments. With `deep`, add those of a wrapped classifier, as `name__parameter`."""
-        signature = inspect.signature(type(self)).parameters.values()
-        names = [each.name for each in signature if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
-        own = {name: getattr(self, name) for name in names if hasattr(self, name)}
+        own = {name: getattr(self, name) for name in _parameter_names(type(self)) if hasattr(self, name)}
         nested = {
             f"{name}__{key}": setting
             for name, value in own.items()
@@ -60,6 +59,13 @@ class BaseEstimator:
             classifier_tags=utils.ClassifierTags(),
             input_tags=utils.InputTags(one_d_array=True, two_d_array=False, string=True),
         )
+
+
+@cache
+def _parameter_names(cls: type) -> list[str]:
+    """Return the names of a constructor's parameters. They are cached, since reading a signature is slow."""
+    signature = inspect.signature(cls).parameters.values()
+    return [each.name for each in signature if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
 
 
 class BaseClassifier(BaseEstimator, ABC):

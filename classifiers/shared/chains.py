@@ -200,9 +200,8 @@ def _count_dense(texts: list[str], alphabet: "Alphabet", order: int) -> Transiti
         encoded = alphabet.encode(batch)
         pairs = encoded.symbols[:-1] * np.uint16(alphabet.size)
         pairs += encoded.symbols[1:]
-        cells = np.repeat(np.arange(len(batch)) * n_pairs, np.diff(encoded.starts))
-        cells += pairs
-        counts[done : done + len(batch)] = np.bincount(cells, minlength=len(batch) * n_pairs).reshape(-1, n_pairs)
+        for row, (start, end) in enumerate(pairwise(encoded.starts.tolist()), done):
+            counts[row] = np.bincount(pairs[start:end], minlength=n_pairs)
         done += len(batch)
     counts[:, 0] = 0  # Not counting space to space is the same as keeping one space between words.
     if order == 0:

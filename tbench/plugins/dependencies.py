@@ -5,11 +5,12 @@ import hashlib
 import importlib.util
 import inspect
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from importlib import metadata, resources
+from importlib import metadata
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from types import ModuleType
@@ -23,6 +24,7 @@ from tbench.version import VERSION
 
 _DISTRIBUTIONS = {"sklearn": "scikit-learn"}
 _CODE_SUFFIXES = (".py", ".pyc", ".so")
+_IMPORT_STATEMENT = re.compile(rb"\n *((?:from [\w.]+ )?import (?:\([^)]*\)|[\w., ]+(?=\r?\n| #)))")
 _IGNORED_FOLDERS = ("__pycache__", ".git")
 
 
@@ -46,7 +48,7 @@ class SourceFiles:
         """Add a module and all that it imports. A library is only noted by name, unless it is Python's own."""
         top, *rest = dotted.split(".")
         if f"{dotted}.".startswith(f"{BUILT_IN_PACKAGE}."):
-            folder = Path(str(resources.files(BUILT_IN_PACKAGE)))
+            folder = _built_in_folder()
             self._add_along(folder, rest[1:], folder.parent)
         elif top == "__main__":
             self.add_file(Path(str(sys.modules[top].__file__)))
@@ -69,7 +71,10 @@ class SourceFiles:
         self.files[name] = path
         if path.suffix != ".py":
             return
-        for level, dotted in _imports(path.read_bytes()):
+        source = path.read_bytes()
+        if path.is_relative_to(_built_in_folder()):  # Parsing a whole file is slow, and these have a known layout.
+            source = b"\n".join(_IMPORT_STATEMENT.findall(source))
+        for level, dotted in _imports(source):
             if level:
                 self._add_along(path.parents[level - 1], dotted.split("."), root)
             else:
@@ -92,6 +97,11 @@ class SourceFiles:
                 if path.is_file() and path not in self.files.values():
                     self.add_file(path, root)
             folder /= name
+
+
+@cache
+def _built_in_folder() -> Path:
+    return Path(importlib.import_module(BUILT_IN_PACKAGE).__path__[0])
 
 
 @lru_cache(maxsize=1024)

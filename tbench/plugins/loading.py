@@ -34,8 +34,9 @@ class Plugin:
         remember(reference.parameters)
         self.module = None if reference.live is not None else _import_module(reference)
         self.target = _find_target(self.module, reference) if self.module else reference.live
-        for owner in (self.module, self.target):
-            remember(getattr(owner, "__dict__", {}))
+        if not reference.built_in:  # A built-in's own code holds no secret.
+            for owner in (self.module, self.target):
+                remember(getattr(owner, "__dict__", {}))
         self.is_factory = inspect.isclass(self.target) or (callable(self.target) and not _is_classifier(self.target))
         self._signature = inspect.signature(self.target).parameters if self.is_factory else {}
         # A value that is written in the code is no secret, even if an environment variable happens to hold it too.
