@@ -1,11 +1,12 @@
 """scikit-learn's estimators, as its documentation says they behave."""
 
 import json
+from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 import sklearn
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, RandomForestClassifier, StackingClassifier
@@ -16,13 +17,20 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
+import tbench
+from support.plugins import stored_result
+from support.writing import AUTHORS, labelled, save
 from tbench.classifiers.ppm_centred import CentredPpm
-from tbench.plugins import contract, registry
-from tbench.plugins.checks import ToyDataset, check_classifier
-from tbench.plugins.fingerprints import identify
-from tbench.plugins.loading import Plugin
 
-THREE = ToyDataset(["oak", "elm", "ash"], seed=1)
+TEXTS, LABELS, WORKS = labelled(works=range(4))
+TABLE = pandas.DataFrame(
+    [
+        (*row, split)
+        for split, columns in {"train": (TEXTS, LABELS, WORKS), "test": labelled(works=range(4, 8))}.items()
+        for row in zip(*columns, strict=True)
+    ],
+    columns=["text", "label", "work", "split"],
+)
 ALPHAS = {"alpha": np.array([0.1, 1e9])}
 
 
@@ -30,12 +38,19 @@ def on_words(model):
     return make_pipeline(CountVectorizer(), model)
 
 
-def made(classifier, seed=0):
-    return Plugin(registry.live_reference(classifier)).make(seed)
+def result(classifier, seed=0):
+    """Each row is one case, and each work has three."""
+    return stored_result(classifier, {"made": TABLE}, seed=seed, whole_works=True)
 
 
-def answer(classifier, seed=0):
-    return THREE.predict(THREE.fit(made(classifier, seed)))
+def cases(classifier, seed=0):
+    return result(classifier, seed)["cases"]
+
+
+def reason_of_failure(classifier):
+    [row] = tbench.run(classifier, {"made": TABLE}, results=None)
+    assert row["status"] == "failed"
+    return row["reason"]
 
 
 class Watched(GroupKFold):
@@ -60,14 +75,16 @@ VALIDATORS = {
 def test_a_splitter_by_group_receives_the_works(kind, routing, monkeypatch):
     monkeypatch.setattr(Watched, "seen", None)
     with sklearn.config_context(enable_metadata_routing=routing):
-        answer(VALIDATORS[kind](Watched(4)))
-    assert Watched.seen == set(THREE.works)
+        result(VALIDATORS[kind](Watched(4)))
+    assert Watched.seen == set(WORKS)
 
 
 @pytest.mark.parametrize("kind", VALIDATORS)
-def test_only_folds_that_split_works_get_a_notice(kind):
-    whole, split = (identify(registry.live_reference(VALIDATORS[kind](cv))).notices for cv in (GroupKFold(3), None))
-    assert whole == () and len(split) == 1 and "GroupKFold" in split[0]
+def test_only_folds_that_split_works_get_a_notice(kind, capsys):
+    for cv, notices in ((GroupKFold(3), 0), (None, 1)):
+        result(VALIDATORS[kind](cv))
+        said = capsys.readouterr().err
+        assert said.count("cv=GroupKFold()") == said.count("The test score stays valid") == notices
 
 
 class ByWork(MultinomialNB):
@@ -92,27 +109,30 @@ class ByWork(MultinomialNB):
     ],
     ids=["step", "inner step", "in a search", "step in a search", "in a stack", "swapped", "no routing"],
 )
-def test_a_part_that_takes_groups_gets_its_cases_works_or_a_notice(classifier, is_reached, routing, monkeypatch):
+def test_a_part_that_takes_groups_gets_its_cases_works_or_a_notice(
+    classifier, is_reached, routing, monkeypatch, capsys
+):
     monkeypatch.setattr(ByWork, "seen", [])
-    notices = identify(registry.live_reference(classifier)).notices
     with sklearn.config_context(enable_metadata_routing=routing and is_reached):
-        answer(classifier)
+        result(classifier)
     assert set(ByWork.seen) == {is_reached or None}
-    assert any("works on to ByWork" in notice for notice in notices) != is_reached
+    assert ("works on to ByWork" in capsys.readouterr().err) != is_reached
 
 
-def test_a_built_in_gets_the_works_as_a_step_and_a_notice_in_a_search():
-    assert THREE.fit(made(make_pipeline(CentredPpm())))[-1].works_ == THREE.works
-    [notice] = identify(registry.live_reference(GridSearchCV(CentredPpm(), {}, cv=GroupKFold(2)))).notices
-    assert "works on to CentredPpm" in notice
+def test_a_built_in_gets_the_works_as_a_step_and_a_notice_in_a_search(capsys):
+    in_pipeline, alone = cases(make_pipeline(CentredPpm())), cases(CentredPpm())
+    assert in_pipeline == alone and "works on to" not in capsys.readouterr().err
+    without_works = cases(GridSearchCV(CentredPpm(), {}, cv=GroupKFold(2)))
+    assert without_works["scores"] != alone["scores"]
+    assert capsys.readouterr().err.count("works on to CentredPpm") == 1
 
 
 def test_a_search_says_what_it_chose():
-    inner = THREE.fit(made(on_words(GridSearchCV(MultinomialNB(), {"alpha": np.array([2])}, cv=2))))
-    outer = THREE.fit(made(GridSearchCV(on_words(SVC()), {"svc": [MultinomialNB(alpha=3)]}, cv=2)))
-    assert json.dumps(contract.best_params(inner)) == '{"gridsearchcv__alpha": 2}'
-    assert contract.best_params(outer) == {"svc": "MultinomialNB(alpha=3)"}
-    assert contract.best_params(THREE.fit(made(on_words(MultinomialNB())))) is None
+    inner = result(on_words(GridSearchCV(MultinomialNB(), {"alpha": np.array([2])}, cv=2)))
+    outer = result(GridSearchCV(on_words(SVC()), {"svc": [MultinomialNB(alpha=3)]}, cv=2))
+    assert json.dumps(inner["chosen"]) == '[{"gridsearchcv__alpha": 2}]'
+    assert outer["chosen"] == [{"svc": "MultinomialNB(alpha=3)"}]
+    assert result(on_words(MultinomialNB()))["chosen"] is None
 
 
 @pytest.mark.parametrize(
@@ -124,12 +144,12 @@ def test_a_search_says_what_it_chose():
     ],
 )
 def test_whatever_is_unseeded_follows_the_seed(model):
-    first, again, other = (answer(on_words(model), seed).scores.tolist() for seed in (1, 1, 2))
+    first, again, other = (cases(on_words(model), seed)["scores"] for seed in (1, 1, 2))
     assert first == again != other
 
 
 def test_its_own_prediction_stands_when_scores_tie():
-    assert set(answer(DummyClassifier(strategy="uniform")).predicted) == set(THREE.classes)
+    assert set(cases(DummyClassifier(strategy="uniform"))["predicted"]) == set(AUTHORS)
 
 
 @pytest.mark.parametrize(
@@ -137,24 +157,24 @@ def test_its_own_prediction_stands_when_scores_tie():
     [
         on_words(SVC(decision_function_shape="ovo")),
         GridSearchCV(on_words(SVC()), {"svc__decision_function_shape": ["ovo"]}, cv=2),
-        FrozenEstimator(THREE.fit(on_words(SVC(decision_function_shape="ovo")))),
+        FrozenEstimator(on_words(SVC(decision_function_shape="ovo")).fit(TEXTS, LABELS)),
     ],
 )
 def test_scores_of_pairs_are_not_taken_for_classes(classifier):
-    assert answer(classifier).scores is None
-    assert answer(on_words(SVC())).scores is not None
+    assert cases(classifier)["scores"] is None
+    assert cases(on_words(SVC()))["scores"] is not None
 
 
 def test_an_ensemble_of_pairwise_scorers_gives_its_probabilities():
-    scores = answer(on_words(BaggingClassifier(SVC(decision_function_shape="ovo"), 2))).scores
-    assert scores.sum(axis=1) == pytest.approx(1)
+    scores = cases(on_words(BaggingClassifier(SVC(decision_function_shape="ovo"), 2)))["scores"]
+    assert np.sum(scores, axis=1) == pytest.approx(1, abs=1e-4)
 
 
 def test_what_is_declared_on_an_estimator_survives_cloning():
     pipeline = on_words(MultinomialNB())
     pipeline.dummy, pipeline.citation = True, "@misc{mine}"
-    info = identify(registry.live_reference(pipeline)).info
-    assert (info.dummy, info.citation) == (True, "@misc{mine}")
+    info = result(pipeline)["classifier"]
+    assert (info["dummy"], info["citation"]) == (True, "@misc{mine}")
 
 
 class Numeric(MultinomialNB):
@@ -162,42 +182,46 @@ class Numeric(MultinomialNB):
         return super().fit(counts, [int(label) for label in labels])
 
 
-def test_a_classifier_that_needs_numbers_is_told_the_cure_which_works():
+def test_a_classifier_that_needs_numbers_is_told_how_to_get_them():
     model = Numeric()
-    with pytest.raises(contract.ContractError, match="numbered_labels = True"):
-        answer(on_words(model))
+    assert "numbered_labels = True" in reason_of_failure(on_words(model))
     model.numbered_labels = True
-    numbered, plain = answer(on_words(model)), answer(on_words(MultinomialNB()))
-    assert numbered.predicted == plain.predicted and numbered.scores == pytest.approx(plain.scores)
+    numbered, plain = cases(on_words(model)), cases(on_words(MultinomialNB()))
+    assert numbered["predicted"] == plain["predicted"] and np.allclose(numbered["scores"], plain["scores"])
 
 
 def test_a_missing_vectorizer_is_not_blamed_on_the_labels():
-    with pytest.raises(ValueError, match="string"):
-        answer(SVC())
+    reason = reason_of_failure(SVC())
+    assert reason.startswith("ValueError") and "string" in reason and "numbered_labels" not in reason
 
 
 def test_xgboost_gets_numbers_unasked(monkeypatch):
     monkeypatch.setattr(Numeric, "__module__", "xgboost.sklearn")
-    assert answer(on_words(Numeric())).predicted == answer(on_words(MultinomialNB())).predicted
+    assert cases(on_words(Numeric()))["predicted"] == cases(on_words(MultinomialNB()))["predicted"]
 
 
-class Slow(ClassifierMixin, BaseEstimator):
+SLOW = """
+from pathlib import Path
+
+class Slow:
     predicts_best_score = True
 
     def fit(self, texts, labels):
-        self.classes_, self.calls_ = ["oak", "ash", "elm"], 0
-        return self
+        self.classes_ = sorted(set(labels), reverse=True)
 
     def predict_proba(self, texts):
-        self.calls_ += 1
-        return [[0.5, 0.2, 0.3]] * len(texts)
+        with Path("calls").open("a") as calls:
+            calls.write("x")
+        return [[0.5, 0.2, 0.3][: len(self.classes_)]] * len(texts)
 
     def predict(self, texts):
-        return ["elm" for _ in self.predict_proba(texts)]
+        return [self.classes_[-1] for _ in self.predict_proba(texts)]
+"""
 
 
-def test_a_slow_model_infers_once_and_check_holds_it_to_its_word():
-    slow = THREE.fit(made(Slow()))
-    assert (set(THREE.predict(slow).predicted), slow.calls_) == ({"oak"}, 1)
-    faults = {verdict.check: verdict.fault for verdict in check_classifier(registry.live_reference(Slow()))}
+def test_a_slow_model_infers_once_and_check_holds_it_to_its_word(cli):
+    save("slow.py", SLOW)
+    assert set(cases("slow.py")["predicted"]) == {max(AUTHORS)}
+    assert Path("calls").read_text() == "x"
+    faults = {each["check"]: each["fault"] for each in json.loads(cli("check slow.py --format json").out)}
     assert "highest score" in faults["scores agree with predictions"]

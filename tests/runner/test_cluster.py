@@ -1,3 +1,5 @@
+"""Runs on a Dask cluster that the tests start on this machine."""
+
 import json
 import subprocess
 import sys

@@ -1,4 +1,10 @@
-"""The source of plugins for tests."""
+"""Write plugins for tests, and read what a run stores about them."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import tbench
 
 from .writing import save
 
@@ -24,5 +30,14 @@ class Mine:
 
 
 def plugin(path="mine.py", fit="", predict="", more="", before=""):
-    """A sound classifier, with a line added to each part."""
+    """Write a sound classifier, with a line added to each part, and return its path."""
     return save(path, before + SOUND.format(fit=fit, predict=predict, more=more))
+
+
+def stored_result(classifier, problem="essays", **options):
+    """Run one trial afresh, and return the file that it stores."""
+    with tempfile.TemporaryDirectory() as folder:
+        [row] = tbench.run(classifier, problem, results=folder, **options)
+        assert row["status"] == "ok", row["reason"]
+        [path] = Path(folder).rglob("*.json")
+        return json.loads(path.read_bytes())

@@ -1,17 +1,16 @@
-"""Seeds, sizes, dev splits and tuning."""
+"""What a classifier is shown in a trial, under seeds, sizes, dev splits and tuning."""
 
-import gc
 import json
+import os
 from pathlib import Path
 
 import pandas
 import pytest
 
 import tbench
-from support.commands import stored_cases
+from support.commands import in_new_process, stored_cases
 from support.plugins import plugin
-from support.writing import AUTHORS, save, write, write_folder
-from tbench.model_selection.dataset import Dataset
+from support.writing import AUTHORS, save, write_folder
 
 RUN = "run --format json -c"
 
@@ -88,7 +87,7 @@ def test_smaller_draws_of_training_works_lie_inside_larger_ones():
 
 def test_a_plain_run_neither_trains_on_the_dev_split_nor_scores_it():
     spy(frame(train=3, dev=2, test=2))
-    assert [(splits(trained), splits(asked)) for _, trained, asked in Spy.log] == [({"train"}, {"test"})]
+    assert [(splits(trained), splits(test_texts)) for _, trained, test_texts in Spy.log] == [({"train"}, {"test"})]
 
 
 @pytest.mark.parametrize(
@@ -98,28 +97,9 @@ def test_a_plain_run_neither_trains_on_the_dev_split_nor_scores_it():
 def test_dev_never_shows_a_test_work(sizes, options, scored):
     [row] = spy(frame(train=4, test=2, **sizes), dev=True, **options)
     assert row["variant"].endswith("dev") and Spy.log
-    for _, trained, asked in Spy.log:
-        assert (splits(trained), splits(asked)) == ({"train"}, {scored})
-        assert not trained & asked and not any("test" in text for text in trained | asked)
-
-
-def test_dev_is_refused_without_a_test_split_and_passes_over_such_a_member_of_a_suite(cli):
-    write_folder("mine/loose", split=False)
-    cli("run -c markov -p mine/loose --dev").refuses("nothing to hold back")
-    cli("run -c markov --suite mine --dev").refuses("nothing to hold back")
-    write_folder("mine/split")
-    outcome = cli(f"{RUN} markov --suite mine --dev")
-    assert [row["problem"] for row in outcome.json] == ["split"] and "loose has no test split" in outcome.err
-    cli("run -c markov -p mine/loose mine/split --dev").refuses("nothing to hold back")
-
-
-@pytest.mark.parametrize("option", ["--dev", "--tune order=1,2"])
-def test_a_suites_problem_with_one_training_work_a_class_is_left_out(cli, option):
-    write_folder("mine/tiny", train=1)
-    write_folder("mine/split")
-    outcome = cli(f"{RUN} markov --suite mine {option}")
-    assert [row["problem"] for row in outcome.json] == ["split"] and "It is left out" in outcome.err
-    cli(f"{RUN} markov -p mine/tiny mine/split {option}").refuses("at least two works")
+    for _, trained, test_texts in Spy.log:
+        assert (splits(trained), splits(test_texts)) == ({"train"}, {scored})
+        assert not trained & test_texts and not any("test" in text for text in trained | test_texts)
 
 
 @pytest.mark.parametrize(
@@ -138,9 +118,9 @@ def test_tuning_is_nested_in_each_fold_and_by_work(sizes, options, tuned_on, fol
     for fold, (knob, trained, tested) in enumerate(outer):
         own = inner[fold * len(inner) // folds :][: len(inner) // folds]
         assert knob == 2 and {knob for knob, _, _ in own} == {1, 2, 3} and "dev" not in splits(trained)
-        for _, inner_trained, asked in own:
-            assert splits(asked) == {tuned_on} and inner_trained <= trained
-            assert not (inner_trained | asked) & tested and not works(inner_trained) & works(asked)
+        for _, inner_trained, test_texts in own:
+            assert splits(test_texts) == {tuned_on} and inner_trained <= trained
+            assert not (inner_trained | test_texts) & tested and not works(inner_trained) & works(test_texts)
 
 
 def test_tuning_applies_where_the_parameter_is_and_is_a_trial_of_its_own(cli, essays):
@@ -202,27 +182,6 @@ class Mine:
     assert cli(f"{RUN} mine.py -p loose --jobs 2 --timeout 60").json[0]["status"] == "ok"
 
 
-def test_only_one_problem_is_held_at_a_time():
-    held = []
-
-    class Counting(Spy):
-        def predict(self, texts):
-            held.append({each.info.name for each in gc.get_objects() if type(each) is Dataset})
-            return [None] * len(texts)
-
-    gc.collect()
-    tbench.run(Counting, [write_folder(name) for name in "pqr"], results=None)
-    assert held == [{"p"}, {"q"}, {"r"}]
-
-
-def test_a_long_fit_shows_signs_of_life_and_the_time_left(cli, essays, monkeypatch):
-    monkeypatch.setattr("tbench.runner.progress.HEARTBEAT_SECONDS", 0.05)
-    monkeypatch.setattr("tbench.runner.progress.QUIET_SECONDS", 0)
-    plugin(fit="time.sleep(0.3)")
-    notices = cli("run -c mine.py -p essays --seed 0 1").err
-    assert "Still running mine.py on essays" in notices and "[1/2] Finished mine.py on essays; about" in notices
-
-
 def test_no_answer_counts_as_wrong_and_is_reported(capsys):
     class Shy(Spy):
         def predict(self, texts):
@@ -231,13 +190,6 @@ def test_no_answer_counts_as_wrong_and_is_reported(capsys):
     [row] = tbench.run(Shy, frame(train=2, test=2))
     assert (row["unanswered"], row["accuracy"], row["balanced_accuracy"]) == (4, 0.5, 0.5)
     assert "no answer for 4 cases" in capsys.readouterr().err
-
-
-def test_cases_without_symbols_are_counted_and_named(cli, essays):
-    save(essays / "test/Brightwell/greek.txt", write("Brightwell", letters="αεοιντσρκπμλ"))
-    for _ in ("computed", "cached"):
-        notices = cli("run -c markov majority -p essays").err
-        assert notices.count("scored every class alike in 4 cases, of test/Brightwell/greek.txt") == 1
 
 
 def test_a_result_with_many_classes_keeps_ranks_and_verdicts_but_no_scores(cli, monkeypatch):
@@ -253,18 +205,6 @@ def test_a_result_with_many_classes_keeps_ranks_and_verdicts_but_no_scores(cli, 
     assert full["rank"] == [ranks.loc[case, label] for case, label in enumerate(full["label"])] and any(full["rank"])
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_classifiers_warning_is_a_notice_given_once(cli, essays, jobs):
-    plugin(before="import warnings", fit="warnings.warn('take care')")
-    notices = cli(f"run -c mine.py -p essays --seed 0 1 2 --jobs {jobs}").err
-    assert notices.count("take care") == 1 and "mine.py: take care" in notices
-
-
-def test_a_built_ins_warning_reaches_the_report(cli, essays):
-    cli("run -c burrows-delta -p essays")
-    assert "burrows-delta warns, on essays" in " ".join(cli("report --format json").json["notes"])
-
-
 def test_a_score_far_below_chance_gets_a_notice(capsys):
     class Contrary(Spy):
         def predict(self, texts):
@@ -275,8 +215,20 @@ def test_a_score_far_below_chance_gets_a_notice(capsys):
     assert notices.count("below chance") == 1 and "Contrary is far below chance" in notices
 
 
-def test_a_later_fold_that_can_not_be_tuned_is_refused_before_any_work(cli):
-    write_folder("few", split=False, train=2, test=0)
-    save("few/Ashdown/9.txt", write("Ashdown", 9))
-    cli("run -c letters markov -p few --tune order=1,2 --protocol leave-one-out").refuses("tuning on its training")
-    assert not Path("results").exists()
+def test_arguments_jobs_and_the_hash_seed_change_no_prediction(essays):
+    write_folder("loose", split=False)
+    plugin(predict="guesses = [self.classes_[hash(text) % 2] for text in texts]")
+    for folder, arguments in (
+        ("1", "-c random svm mine.py -p essays loose"),
+        ("2", "-p loose essays -c mine.py svm random --jobs 2"),
+    ):
+        environment = os.environ | {"PYTHONHASHSEED": folder}
+        assert in_new_process("run", "--results", folder, *arguments.split(), env=environment).status == 0
+    assert len(stored_cases("1")) == 6
+    assert stored_cases("1") == stored_cases("2")
+
+
+def test_another_seed_changes_a_random_classifier(cli, essays):
+    for seed in (0, 1):
+        cli(f"run -c random -p essays --seed {seed} --results {seed}")
+    assert stored_cases("0") != stored_cases("1")

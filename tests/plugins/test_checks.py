@@ -1,3 +1,5 @@
+"""`tbench check` passes a sound classifier, and catches each kind of fault."""
+
 import pytest
 
 from support.plugins import plugin

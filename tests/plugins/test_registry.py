@@ -1,12 +1,17 @@
+"""The ways to name a classifier and its parameters."""
+
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from support.commands import in_new_process, stored_cases
 from support.plugins import plugin
 from support.writing import save
+from tbench.plugins import registry
 
 RUN = "run -p essays --format json -c"
 PIPELINE = """
@@ -27,7 +32,7 @@ classifier = make_pipeline(CountVectorizer(), MultinomialNB())
         ("package/mine.py", "package.mine:Mine"),
     ],
 )
-def test_a_route_runs(cli, essays, path, reference):
+def test_a_plugin_runs_from_a_folder_a_file_or_a_module(cli, essays, path, reference):
     plugin(path)
     [row] = cli(RUN, reference).json
     assert (row["status"], row["cases"], row["mean_rank"]) == ("ok", 8, None)
@@ -109,3 +114,18 @@ def test_two_plugins_with_one_name_are_an_error(cli, essays):
 def test_a_mistaken_name_is_explained(cli, essays, reference, cause):
     plugin()
     cli(RUN, reference).refuses(cause)
+
+
+TEXT = st.text("ab1 ,=:'\"([\\\n") | st.sampled_from(["true", "None", "1e3", "x,y=1"])
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | TEXT,
+    lambda inner: st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(TEXT, inner),
+    max_leaves=5,
+)
+
+
+@given(VALUES, VALUES)
+def test_a_spelling_is_read_back_from_a_name(first, second):
+    read = registry.resolve(f"package:Name:a={registry.spell(first)},b={registry.spell(second)}").parameters
+    assert read == {"a": first, "b": second}
+    assert [type(value) for value in read.values()] == [type(first), type(second)]

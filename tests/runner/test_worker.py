@@ -1,3 +1,5 @@
+"""A plugin may print, hang, grow or die without harm to the run, and a run leaves no process behind."""
+
 import json
 import os
 import signal

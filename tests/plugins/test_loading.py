@@ -1,8 +1,6 @@
-"""Parameters are compared by value."""
+"""A plugin gets its parameters and its seed, and parameters are compared by value."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from support.plugins import plugin
@@ -10,7 +8,6 @@ from support.writing import save
 from tbench.plugins import registry
 from tbench.plugins.fingerprints import identify
 from tbench.plugins.loading import Plugin
-from tbench.plugins.registry import spell
 
 PIPELINE = """
 from sklearn.feature_extraction.text import CountVectorizer
@@ -22,19 +19,6 @@ def build(alpha=0.5):
 
 classifier = build()
 """
-TEXT = st.text("ab1 ,=:'\"([\\\n") | st.sampled_from(["true", "None", "1e3", "x,y=1"])
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | TEXT,
-    lambda inner: st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(TEXT, inner),
-    max_leaves=5,
-)
-
-
-@given(VALUES, VALUES)
-def test_a_spelling_is_read_back_from_a_name(first, second):
-    read = registry.resolve(f"package:Name:a={spell(first)},b={spell(second)}").parameters
-    assert read == {"a": first, "b": second}
-    assert [type(value) for value in read.values()] == [type(first), type(second)]
 
 
 @pytest.mark.parametrize(
