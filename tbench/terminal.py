@@ -14,6 +14,7 @@ from tbench.privacy import hide_known
 
 _LOGGER = logging.getLogger("tbench")
 _is_wanted: ContextVar[Callable[[str], bool]] = ContextVar("is_wanted", default=bool)
+_PLACEHOLDER = "\ue000"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -103,10 +104,28 @@ def plain_table(header: Sequence[str], rows: Sequence[Sequence[str] | None], lef
     """Return a table with its first `left` columns aligned left and the others right. A row of None is a rule."""
     from tabulate import SEPARATING_LINE, tabulate
 
-    width = len(header)
-    cells = [SEPARATING_LINE if row is None else [*map(one_line, row), *[""] * (width - len(row))] for row in rows]
-    alignment = ["left" if column < left else "right" for column in range(width)]
-    return tabulate(cells, list(map(one_line, header)), colalign=alignment, disable_numparse=True)
+    # tabulate measures wide characters only with wcwidth, whose import would take a twentieth of a short run. So each
+    # cell that is not ASCII is laid out as a placeholder of its width, and is put back afterwards.
+    set_aside: list[str] = []
+
+    def laid_out(row: Sequence[str]) -> list[str]:
+        cells = [*map(one_line, row), *[""] * (len(header) - len(row))]
+        set_aside.extend(cell for cell in cells if not cell.isascii())
+        return [cell if cell.isascii() else _PLACEHOLDER * max(_width(cell), 1) for cell in cells]
+
+    headings = laid_out(header)
+    body = [SEPARATING_LINE if row is None else laid_out(row) for row in rows]
+    alignment = ["left" if column < left else "right" for column in range(len(header))]
+    table = tabulate(body, headings, colalign=alignment, disable_numparse=True)
+    originals = iter(set_aside)
+    return re.sub(f"{_PLACEHOLDER}+", lambda _: next(originals), table)
+
+
+def _width(text: str) -> int:
+    """Return the text's width in a terminal's cells, of which an ideograph takes two."""
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def printable(text: str) -> str:

@@ -17,6 +17,15 @@ def test_a_table_lines_up_in_any_script():
     ]
 
 
+def test_cells_of_other_scripts_keep_their_places():
+    assert plain_table(["é", "語"], [["e\u0301", "\ue000"], ["a", "ж"]]).splitlines() == [
+        "é      語",
+        "---  ----",
+        "e\u0301       \ue000",
+        "a       ж",
+    ]
+
+
 def test_a_tables_cells_stay_text():
     cells = ["007", "1e5", "1.50", "True", "nan"]
     rows = [[cell, cell] for cell in [*cells, "\x01", "\x1b[31m"]]

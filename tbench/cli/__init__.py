@@ -5,114 +5,16 @@ Commands import the library inside their functions, so that each pays only for w
 
 import atexit
 import gc
-import io
-import os
-import signal
-import socket
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-
-import click
-
-from tbench.cli.attribute import attribute
-from tbench.cli.catalogue import audit, check, list_, new, show
-from tbench.cli.reporting import errors, report
-from tbench.cli.running import replicate, reproduce, run
-from tbench.cli.transfer import export, fetch, import_
-from tbench.errors import TbenchError
-from tbench.terminal import notices_to_stderr, notify
-from tbench.version import VERSION
-
-_INTERRUPTED_STATUS = 130
-_INTERRUPTED_MESSAGE = "Interrupted. What had finished is stored, and the same command carries on from there."
-_GRACE_SECONDS = 1.5
-
-
-@click.group(
-    commands=[
-        run,
-        report,
-        errors,
-        reproduce,
-        list_,
-        show,
-        export,
-        import_,
-        fetch,
-        new,
-        check,
-        audit,
-        attribute,
-        replicate,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-@click.version_option(VERSION, prog_name="tbench")
-def tbench() -> None:
-    """A benchmark harness for text classifiers.
-
-    Start with: tbench run --classifier markov
-    """
 
 
 def main() -> None:
     """Run the command that `sys.argv` gives, and exit with its status."""
     gc.set_threshold(100_000)  # At the default, a sixth of a short run goes on looking for garbage among new imports.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that workers are stopped on the way out.
-    with notices_to_stderr():
-        status = _run_command(is_debugging="--debug" in sys.argv)
+    bytes(4 << 20)  # Once glibc has freed a block this large, it reuses smaller ones instead of mapping each afresh.
+
+    from tbench.cli.app import run_command
+
+    status = run_command()
     atexit.register(gc.freeze)  # The last collection would look through every import, to no purpose.
     sys.exit(status)
-
-
-def _run_command(is_debugging: bool) -> int | None:
-    """Return the command's exit status. An error that the user can mend is shown without a traceback."""
-    try:
-        with nullcontext() if is_debugging else _prompt_interruption():
-            status: int | None = tbench(prog_name="tbench", standalone_mode=False)
-            return status
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except click.Abort:
-        notify(_INTERRUPTED_MESSAGE)
-        return _INTERRUPTED_STATUS
-    except TbenchError as error:
-        notify(f"Error: {error}")
-        return error.exit_status
-    except OSError as error:
-        if is_debugging:
-            raise
-        notify(f"Error: {os.fsdecode(error.filename)}: {error.strerror}." if error.filename else f"Error: {error}.")
-        return 1
-
-
-@contextmanager
-def _prompt_interruption() -> Iterator[None]:
-    """Stop soon after Ctrl-C, even while a library's compiled code keeps Python from seeing the signal.
-
-    The system tells a thread of the signal at once. If the command hasn't ended soon after, the thread ends it.
-    """
-    listening, signalled = socket.socketpair()
-    signalled.setblocking(False)
-    ended = threading.Event()
-
-    def watch() -> None:
-        with listening:
-            while number := listening.recv(1):
-                if number[0] in (signal.SIGINT, signal.SIGTERM) and not ended.wait(_GRACE_SECONDS):
-                    notify(_INTERRUPTED_MESSAGE)
-                    os._exit(_INTERRUPTED_STATUS)  # Each worker's guardian cleans up.
-
-    threading.Thread(target=watch, daemon=True).start()
-    previous = signal.set_wakeup_fd(signalled.fileno())
-    try:
-        yield
-    finally:
-        signal.set_wakeup_fd(previous)
-        ended.set()
-        signalled.close()

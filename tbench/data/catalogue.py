@@ -7,7 +7,7 @@ specs and layouts are imported only where they are used, so that a run on a cach
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
-from importlib import resources
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -17,7 +17,8 @@ from msgspec.structs import replace
 
 from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError, suggest
-from tbench.files import MEGABYTE, PACKED_SUFFIXES, read_text
+from tbench.files import MEGABYTE, PACKED_SUFFIXES, cache_folder, read_text, write_whole
+from tbench.hashing import checksum, digest
 from tbench.model import Pretext, Problem, ProblemId, ProblemInfo, ReadOptions, edit_in_place, storable
 from tbench.terminal import notify, printable
 
@@ -240,9 +241,22 @@ def _with_own_texts(entry: Entry) -> Problem:
 @cache
 def built_in_suites() -> dict[str, Suite]:
     """Return the built-in suites by name, with the default one first."""
-    files = sorted(Path(str(resources.files("tbench.problems"))).glob(f"*/{SUITE_FILE}"))
+    files = sorted(Path(import_module("tbench.problems").__path__[0]).glob(f"*/{SUITE_FILE}"))
+    suites = sorted(_read_built_in_suites(files), key=lambda suite: suite.role != "default")
+    return {suite.name: suite for suite in suites}
+
+
+def _read_built_in_suites(files: list[Path]) -> list[Suite]:
+    """Read the suites through the cache, so that a run on cached problems need not import the YAML parser at all."""
+    key = digest([(storable(file), checksum(file.read_bytes())) for file in [Path(__file__), *files]])
+    cached = cache_folder() / "suites" / f"{key[:32]}.json"
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        return msgspec.json.decode(cached.read_bytes(), type=list[Suite])
     suites = [replace(_read_suite(file.parent, "utf-8"), built_in=True) for file in files]
-    return {suite.name: suite for suite in sorted(suites, key=lambda suite: suite.role != "default")}
+    with suppress(OSError, UnicodeError):
+        if (cache_folder() / "prepared").is_dir():  # Without cached problems, there would be nothing to gain.
+            write_whole(cached, msgspec.json.encode(suites))
+    return suites
 
 
 def suite_with_role(role: Role) -> Suite:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT
+from support.commands import in_new_process
 from support.writing import save
 from tbench.model_selection import cache
 
@@ -26,6 +27,15 @@ def test_a_damaged_cache_is_named_and_made_again(cli, pinned, place):
     assert again.out == first.out
     assert path.name in again.err
     assert cli("export trees.yaml").err == ""
+
+
+def test_the_cached_suites_are_the_same_and_may_be_damaged():
+    Path("cache/prepared").mkdir(parents=True)
+    first = in_new_process("show", "--format=json", "jojo").json
+    assert in_new_process("show", "--format=json", "jojo").json == first
+    [path] = Path("cache/suites").iterdir()
+    path.write_bytes(path.read_bytes()[:-9])
+    assert in_new_process("show", "--format=json", "jojo").json == first
 
 
 def test_an_edit_to_an_included_file_is_seen(cli, pinned):
