@@ -26,7 +26,8 @@ class BaseEstimator:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments. With `deep`, add those of a wrapped classifier, as `name__parameter`."""
-        own = {name: getattr(self, name) for name in _parameter_names(type(self)) if hasattr(self, name)}
+        cls: type = type(self)
+        own = {name: getattr(self, name) for name in _parameter_names(cls) if hasattr(self, name)}
         nested = {
             f"{name}__{key}": setting
             for name, value in own.items()

@@ -1,4 +1,4 @@
-"""The command that attributes a text: attribute."""
+"""The command `attribute`, which ranks the candidates for the authorship of a text."""
 
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from tbench.terminal import notify
 
 
 class _FilesLastCommand(shared.ListsCommand):
-    """A list option that would swallow every file, as in `--skip-class A letter.txt`, takes one value."""
+    """A command whose list options take one value if they would swallow every file, as `--skip-class A a.txt` would."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
@@ -77,7 +77,7 @@ def attribute(
 
 
 def _has_its_own_encoding(known: str, given: dict[str, Any]) -> bool:
-    """Then --encoding is for the questioned files alone."""
+    """Return whether the known works come from a pinned spec, so that --encoding is for the questioned files alone."""
     from tbench.data import catalogue
 
     entry = catalogue.find(known)
