@@ -52,6 +52,7 @@ def run(
     encoding: str | None = None,
     columns: str | Mapping[str, str | int] | None = None,
     no_header: bool = False,
+    numbered_files: NumberedFiles | None = None,
     skip_class: str | Iterable[str] = (),
     texts: Name | None = None,
     results: Name | None = "results",
@@ -105,6 +106,8 @@ def run(
         "work" and "split".
     no_header : bool, default=False
         Whether a table's first row is data.
+    numbered_files : {"parts", "works"}, default=None
+        Whether files such as emma_01.txt and emma_02.txt are parts of one work, or are separate works.
     skip_class : str or list of str, default=()
         Classes to leave out.
     texts : path, default=None

@@ -19,10 +19,12 @@ Split = Literal["train", "dev", "test", "aside"]
 Kind = Literal["authorship", "chronology", "subject", "miscellaneous", "null"]
 Fidelity = Literal["exact", "partial", "stand-in"]
 Duplicates = Literal["drop", "keep", "refuse"]
+NumberedFiles = Literal["parts", "works"]
 
 
 class Work(Struct, frozen=True, gc=False):
-    """A text with its class. A table may give one work in several rows, which then share its name.
+    """A text with its class. A table may give one work in several rows, which share its name but need not
+    share a class.
 
     A work whose split is `aside`, such as a disputed one, is in no fold and no score. `meta` holds any other facts
     about it, such as its genre, for splitters and `export --works`. A reader adds them with `with_meta`. Later stages
@@ -142,6 +144,8 @@ class Problem(Struct, frozen=True):
     """A set of labelled works, with the way in which they are cut and split unless a setting says otherwise.
 
     `protocol` is the name of a splitter. `codes` maps the source's own codes, such as 0 and 1, to the classes' labels.
+    `question` asks whether the works are really parts of larger ones, which must be settled before folds are dealt.
+    `near_copies` are the pairs of works, by name, that share most of their text. Single rows are never near copies.
     """
 
     info: ProblemInfo
@@ -151,6 +155,8 @@ class Problem(Struct, frozen=True):
     folds: int | None = None
     duplicates: Duplicates = "refuse"
     codes: dict[str, str] = {}
+    question: str = ""
+    near_copies: tuple[tuple[str, str], ...] = ()
 
     @property
     def scored_works(self) -> list[Work]:
@@ -166,6 +172,7 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     columns: str | None = None
     no_header: bool = False
     skip_class: tuple[str, ...] = ()
+    numbered_files: NumberedFiles | None = None
 
 
 class Setting(Struct, frozen=True, omit_defaults=True):

@@ -18,7 +18,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from tbench.errors import TbenchError, counted, suggest
-from tbench.model import Duplicates, ReadOptions, Setting
+from tbench.model import Duplicates, NumberedFiles, ReadOptions, Setting
 from tbench.privacy import hide
 
 
@@ -178,6 +178,8 @@ READING = (
     ENCODING,
     Option("columns", COLUMNS, "A table's columns, by name or from 1. Also work and split.", "text=A,label=B"),
     Option("no_header", FLAG, "A table's first row is data.", default=False),
+    Option("numbered_files", TEXT, "Whether emma_01.txt and emma_02.txt are parts of one work.", "parts|works",
+           choices=get_args(NumberedFiles)),
     Option("skip_class", LABEL, "Leave these classes out.", "NAME", several=True),
     Option("texts", PATH, "Your own copy of the problem's texts.", "PATH"),
 )
