@@ -52,6 +52,9 @@ def run(
     encoding: str | None = None,
     columns: str | Mapping[str, str | int] | None = None,
     no_header: bool = False,
+    delimiter: str | None = None,
+    quote: str | None = None,
+    sheet: str | None = None,
     numbered_files: NumberedFiles | None = None,
     skip_class: str | Iterable[str] = (),
     texts: Name | None = None,
@@ -106,6 +109,12 @@ def run(
         "work" and "split".
     no_header : bool, default=False
         Whether a table's first row is data.
+    delimiter : str, default=None
+        The character that separates a table's cells. None finds a tab, a semicolon, a bar or a comma.
+    quote : str, default=None
+        A table's quotation mark, if it is not the double one. With "none", every mark is part of the text.
+    sheet : str, default=None
+        The name of the sheet of a workbook that holds the table.
     numbered_files : {"parts", "works"}, default=None
         Whether files such as emma_01.txt and emma_02.txt are parts of one work, or are separate works.
     skip_class : str or list of str, default=()

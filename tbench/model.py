@@ -171,6 +171,9 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     texts: str | None = None
     columns: str | None = None
     no_header: bool = False
+    delimiter: str | None = None
+    quote: str | None = None
+    sheet: str | None = None
     skip_class: tuple[str, ...] = ()
     numbered_files: NumberedFiles | None = None
 
