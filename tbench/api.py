@@ -14,7 +14,7 @@ from tbench import options
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError
-from tbench.model import ClassifierId, Duplicates, ProblemId
+from tbench.model import ClassifierId, Duplicates, NumberedFiles, ProblemId
 from tbench.options import refuse_unknown_keywords
 from tbench.plugins import registry
 from tbench.plugins.registry import Reference
