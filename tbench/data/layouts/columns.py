@@ -17,6 +17,8 @@ from tbench.errors import TbenchError, counted, first_few, suggest
 from tbench.model import ReadOptions, Split, Work
 
 ROLES = ("text", "label", "work", "split")
+NO_COLUMN = "none"
+"""What `--columns` gives to the work or the split, to say that no column holds it."""
 _SYNONYMS = {
     "text": {
         *("texts", "sentence", "review", "content", "message", "sms", "tweet", "body", "document", "article"),
@@ -54,20 +56,27 @@ def parse_columns(option: str | None) -> dict[str, str]:
             raise TbenchError(f"--columns: '{role}' is not a role. {suggest(role, ROLES)}")
         if role.lower() in columns:
             raise TbenchError(f"--columns: '{role}' is given twice. To join two columns, write {role}=A+B.")
-        columns[role.lower()] = column
+        is_declined = role.lower() in ("work", "split") and column.lower() == NO_COLUMN
+        columns[role.lower()] = NO_COLUMN if is_declined else column
     return columns
+
+
+def _named_columns(given: Columns) -> dict[str, str]:
+    """Return the roles that were given a column, which leaves out `work=none` and `split=none`."""
+    return {role: column for role, column in given.items() if column != NO_COLUMN or role not in ("work", "split")}
 
 
 def expected_headings(given: Columns) -> list[str]:
     """Return the names that a header should hold, if the user gave these columns."""
-    columns = {"text": "text", "label": "label", **given}.values()
+    columns = {"text": "text", "label": "label", **_named_columns(given)}.values()
     names = (name.strip() for column in columns for name in column.split("+"))
     return [name for name in names if not name.isdecimal()]
 
 
 def refuse_table_options(path: Path, options: ReadOptions, description: str) -> None:
     """Raise an error if the user gave an option for tables. The description says what the path is instead."""
-    for option, is_given in (("--columns", options.columns is not None), ("--no-header", options.no_header)):
+    names_columns = bool(_named_columns(parse_columns(options.columns)))
+    for option, is_given in (("--columns", names_columns), ("--no-header", options.no_header)):
         if is_given:
             raise TbenchError(f"{path}: {option} has no effect on {description}. Leave it out.")
 
@@ -185,18 +194,18 @@ def _columns_for(source: SplitTable, given: Columns) -> dict[str, str]:
 
     A column goes by its name if it has one, because another table of the data set may have them in another order.
     """
-    table = source.table
-    if given and not table.has_columns:
+    table, named = source.table, _named_columns(given)
+    if named and not table.has_columns:
         raise TbenchError(f"{table.origin}: --columns has no effect on {table.kind}. Leave it out.")
-    if "split" in given and source.split:
+    if "split" in named and source.split:
         raise TbenchError(f"{table.origin}: its name gives the split, so --columns can't. Leave split= out.")
     if not table.rows:
         raise TbenchError(f"{table.origin}: has no rows of data.")
 
-    columns = {role: _spell_column(table, table.indices(column)) for role, column in given.items()}
+    columns = {role: _spell_column(table, table.indices(column)) for role, column in named.items()}
     taken = _used_indices(table, columns)
     for role in ROLES:
-        if role not in columns and table.has(role) and table.indices(role)[0] not in taken:
+        if role not in given and table.has(role) and table.indices(role)[0] not in taken:
             columns[role] = role
     if missing := [role for role in ("text", "label") if role not in columns]:
         columns |= _only_choice(table, columns, missing)
