@@ -57,6 +57,9 @@ def run(
     sheet: str | None = None,
     numbered_files: NumberedFiles | None = None,
     skip_class: str | Iterable[str] = (),
+    layout: str | None = None,
+    exact_labels: bool = False,
+    test_labels: str | None = None,
     texts: Name | None = None,
     results: Name | None = "results",
     force: bool = False,
@@ -119,6 +122,12 @@ def run(
         Whether files such as emma_01.txt and emma_02.txt are parts of one work, or are separate works.
     skip_class : str or list of str, default=()
         Classes to leave out.
+    layout : str, default=None
+        How to read a folder, such as "class-folders", "split-folders" or "pan". By default it is detected.
+    exact_labels : bool, default=False
+        Whether every label is a class as it is spelt, so that none is merged, split or taken to mean "unlabelled".
+    test_labels : {"real", "withheld"}, default=None
+        What a table's test split means if it has one label throughout.
     texts : path, default=None
         Your own copy of one problem's texts.
     results : path or None, default="results"

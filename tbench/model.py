@@ -171,10 +171,13 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     texts: str | None = None
     columns: str | None = None
     no_header: bool = False
+    skip_class: tuple[str, ...] = ()
     delimiter: str | None = None
     quote: str | None = None
     sheet: str | None = None
-    skip_class: tuple[str, ...] = ()
+    layout: str | None = None
+    exact_labels: bool = False
+    test_labels: Literal["real", "withheld"] | None = None
     numbered_files: NumberedFiles | None = None
 
 

@@ -136,6 +136,12 @@ def _protocols() -> Sequence[str]:
     return list(SPLITTERS)
 
 
+def _layouts() -> Sequence[str]:
+    from tbench.data.layouts.registry import LAYOUTS
+
+    return [layout.name for layout in LAYOUTS]
+
+
 def _protocol_mark(setting: Setting) -> str:
     from tbench.model_selection.splitters import splitter_for
 
@@ -184,6 +190,10 @@ READING = (
     Option("numbered_files", TEXT, "Whether emma_01.txt and emma_02.txt are parts of one work.", "parts|works",
            choices=get_args(NumberedFiles)),
     Option("skip_class", LABEL, "Leave these classes out.", "NAME", several=True),
+    Option("layout", TEXT, "Read a folder this way: {choices}.", "NAME", choices=_layouts),
+    Option("exact_labels", FLAG, "Take every label for a class, as it is spelt.", default=False),
+    Option("test_labels", TEXT, "What a test split means if it has one label throughout.", "real|withheld",
+           choices=("real", "withheld")),
     Option("texts", PATH, "Your own copy of the problem's texts.", "PATH"),
 )
 
