@@ -319,6 +319,7 @@ def report(
     baselines: bool = False,
     seed: int | Iterable[int] | None = None,
     dev: bool = False,
+    allow_stale: bool = False,
     scores: Name | None = None,
     lower_is_better: bool = False,
     encoding: str | None = None,
@@ -351,6 +352,8 @@ def report(
         Take only the results with these seeds.
     dev : bool, default=False
         Whether to take only the results that were made with `dev=True`.
+    allow_stale : bool, default=False
+        Whether to show, marked, results whose classifier or texts have changed since. Otherwise they raise an error.
     scores : path, default=None
         A CSV file to compare instead of stored results, with a row a problem and a column a classifier.
     lower_is_better : bool, default=False

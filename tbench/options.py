@@ -221,6 +221,7 @@ SELECTION = (
     Option("baselines", FLAG, "Add the built-ins' results that ship with tbench.", default=False),
     Option("seed", INTEGER, "Take only the results with these seeds.", "N", several=True, bounds=_SEEDS),
     Option("dev", FLAG, "Take only the results that were made with --dev.", default=False),
+    Option("allow_stale", FLAG, "Show results whose classifier or texts have changed since, marked.", default=False),
 )
 
 # The table of scores that a report compares instead of stored results.
