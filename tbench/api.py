@@ -57,6 +57,7 @@ def run(
     sheet: str | None = None,
     numbered_files: NumberedFiles | None = None,
     skip_class: str | Iterable[str] = (),
+    keep_elements: str | Iterable[str] = (),
     layout: str | None = None,
     exact_labels: bool = False,
     test_labels: str | None = None,
@@ -122,6 +123,9 @@ def run(
         Whether files such as emma_01.txt and emma_02.txt are parts of one work, or are separate works.
     skip_class : str or list of str, default=()
         Classes to leave out.
+    keep_elements : str or list of str, default=()
+        What to read besides the running text of a file: TEI's and HTML's "note", "speaker", "stage", "figDesc", "rt"
+        and "del", or "gutenberg" for Project Gutenberg's header and licence.
     layout : str, default=None
         How to read a folder, such as "class-folders", "split-folders" or "pan". By default it is detected.
     exact_labels : bool, default=False

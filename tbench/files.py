@@ -1,8 +1,6 @@
 """Read users' files as text, within a limit of size, and write files so that none is ever left half written."""
 
-import codecs
 import io
-import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -17,9 +15,7 @@ from tbench.terminal import notify
 MEGABYTE = 1_000_000
 FILE_LIMIT = 500 * MEGABYTE
 PACKED_SUFFIXES = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
-# The files that were taken for Windows-1252, as the keys of a dict, which keeps their order.
-_guessed: ContextVar[dict[str, None] | None] = ContextVar("guessed", default=None)
+_detected: ContextVar[dict[str, str] | None] = ContextVar("detected", default=None)
 
 
 def read_text(path: Path, encoding: str | None = None, limit: int = FILE_LIMIT) -> str:
@@ -53,70 +49,63 @@ def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes:
     return path.read_bytes()
 
 
-def decode(data: bytes, origin: object, encoding: str | None = None) -> str:
+def decode(data: bytes, origin: object, encoding: str | None = None, declared: str | None = None) -> str:
     """Return the bytes as text with LF line ends. Raise an error that names the `origin` if they are not text.
 
-    Unless an encoding is given, they must have a byte-order mark, or be UTF-8 or else Windows-1252.
+    Unless the user gave the `encoding`, it is detected. If the file has `declared` one, it is that or else Unicode,
+    since an editor that saves a file as UTF-8 leaves the declaration as it was.
     """
-    if encoding is None:
-        text = _decode_unnamed(data, origin)
-    else:
-        try:
-            text = data.decode(encoding)
-        except LookupError:
-            raise TbenchError(f"'{encoding}' is not an encoding. Try one such as utf-8 or cp1251.") from None
-        except UnicodeError as error:
-            raise TbenchError(f"{origin}: not {encoding} text ({error}). Name its true --encoding.") from None
-    if text is None or "\0" in text:
-        cause = ""
-        if text:
-            line = text.count("\n", 0, text.index("\0")) + 1
-            cause = f", for line {line} holds a NUL character"
-        raise TbenchError(
-            f"{origin}: not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}{cause}. "
-            "If it is text, name its encoding with --encoding, such as latin-1, cp1251 or utf-16-le."
-        )
+    advice = "Name its encoding with --encoding, such as utf-8, cp1251 or utf-16-le."
+    try:
+        if not (name := encoding or _detect_encoding(data, declared)):
+            raise TbenchError(f"{origin}: this doesn't seem to be text. If it is: {advice}")
+        text = data.decode(name)
+    except UnicodeError as error:
+        raise TbenchError(f"{origin}: not {name} text ({error}). {advice}") from None
+    except (LookupError, ValueError):
+        raise TbenchError(f"{origin}: '{encoding or declared}' is not an encoding. {advice}") from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise TbenchError(f"{origin}: not {name} text, for line {line} holds a NUL character. {advice}")
+    if not (encoding or declared or name.startswith("utf") or data.isascii()):
+        with one_encoding_notice() as detected:
+            detected[str(origin)] = name
     text = text.removeprefix("\ufeff").replace("\r\r\n", "\n")  # A CRLF file that was converted twice has these.
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 
-def _decode_unnamed(data: bytes, origin: object) -> str | None:
-    """Return the text of bytes whose encoding was not given, or None if they are in none of those that are tried."""
-    from bs4.dammit import UnicodeDammit
+def _detect_encoding(data: bytes, declared: str | None) -> str | None:
+    import chardet
 
-    if data in _EMPTY:  # UnicodeDammit takes an empty text for a failure.
-        return ""
-    logging.getLogger("bs4.dammit").disabled = True  # It would tell of replaced characters in a file that is refused.
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    allowed = (decoded.detector.sniffed_encoding, "utf-8", "windows-1252")
-    if decoded.contains_replacement_characters or decoded.original_encoding not in allowed:
-        return None
-    if decoded.original_encoding == "windows-1252" and b"\0" not in data:
-        with one_encoding_notice() as guessed:
-            guessed[str(origin)] = None
-    return decoded.unicode_markup
+    return chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.ALL if declared else chardet.EncodingEra.MODERN_WEB,
+        include_encodings=[declared, "utf-8", "utf-8-sig", "utf-16"] if declared else None,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
 
 
 @contextmanager
-def one_encoding_notice() -> Iterator[dict[str, None]]:
-    """At the end of the block, give one notice that names all the files that were read as Windows-1252 within it.
+def one_encoding_notice() -> Iterator[dict[str, str]]:
+    """Yield the code page that is detected for each file read within the block, and name them at its end.
 
-    The user must be told, because most other code pages pass for that one. Of nested blocks, the outermost tells.
+    Of nested blocks, the outermost gives the notice.
     """
-    if (outer := _guessed.get()) is not None:
+    if (outer := _detected.get()) is not None:
         yield outer
         return
-    guessed: dict[str, None] = {}
-    token = _guessed.set(guessed)
+    detected: dict[str, str] = {}
+    token = _detected.set(detected)
     try:
-        yield guessed
+        yield detected
     finally:
-        _guessed.reset(token)
-        if guessed:
-            notify(
-                f"Read {counted(len(guessed), 'file')} as Windows-1252: {first_few(list(guessed), 20)}. "
-                "If that is the wrong code page, name the right one with --encoding."
-            )
+        _detected.reset(token)
+        for name in dict.fromkeys(detected.values()):
+            files = [file for file in detected if detected[file] == name]
+            notify(f"Read {counted(len(files), 'file')} as {name}: {first_few(files, 20)}. --encoding overrules that.")
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -179,6 +179,7 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     exact_labels: bool = False
     test_labels: Literal["real", "withheld"] | None = None
     numbered_files: NumberedFiles | None = None
+    keep_elements: tuple[str, ...] = ()
 
 
 class Setting(Struct, frozen=True, omit_defaults=True):

@@ -194,6 +194,7 @@ READING = (
     Option("exact_labels", FLAG, "Take every label for a class, as it is spelt.", default=False),
     Option("test_labels", TEXT, "What a test split means if it has one label throughout.", "real|withheld",
            choices=("real", "withheld")),
+    Option("keep_elements", TEXT, "Read these too, such as note, speaker or stage in TEI.", "NAME", several=True),
     Option("texts", PATH, "Your own copy of the problem's texts.", "PATH"),
 )
 

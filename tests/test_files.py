@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.writing import CYRILLIC, save, write
+from support.writing import save
 from tbench.errors import TbenchError
 from tbench.files import decode, read_text, read_unpacked_text, written_whole
 
@@ -21,8 +21,8 @@ def test_every_way_of_saving_gives_the_same_text(encoding, line_end):
     assert read_text(save("a.txt", TEXT.replace("\n", line_end).encode(encoding))) == TEXT
 
 
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
-def test_valid_utf_8_is_always_utf_8(text):
+@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"], exclude_characters="\ufeff")))
+def test_text_in_utf_8_is_always_read_as_that(text):
     assert decode(text.encode(), "a.txt") == text
 
 
@@ -31,18 +31,38 @@ def test_an_empty_file_is_an_empty_text(data, caplog):
     assert (decode(data, "a.txt"), caplog.text) == ("", "")
 
 
-def test_another_code_page_is_never_misread_in_silence(capsys):
-    text = write("a", letters=CYRILLIC)
-    path = save("a.txt", text.encode("cp1251"))
-    assert (read_text(path, "cp1251"), capsys.readouterr().err) == (text, "")
-    read_text(path)
-    assert re.search(r"Windows-1252: a\.txt.*--encoding", capsys.readouterr().err)
+@pytest.mark.parametrize(
+    ("encoding", "sentence"),
+    [
+        ("cp1251", "Вечером он вышел из дому и долго ходил по пустым улицам, думая о том, что случилось. "),
+        ("cp1253", "Το βράδυ βγήκε από το σπίτι και περπάτησε για ώρα στους άδειους δρόμους της πόλης. "),
+        ("cp1250", "Wieczorem wyszedł z domu i długo chodził po pustych ulicach, myśląc o tym, co się stało. "),
+        ("cp1252", "Le soir, il sortit de chez lui et marcha à travers les rues désertes, où rien ne bougeait déjà. "),
+        ("cp932", "その日の夕方、彼は家を出て、誰もいない通りを長い間歩き続けました。"),
+        ("utf-16-le", TEXT),
+    ],
+)
+def test_a_code_page_is_detected_after_an_opening_in_ascii(encoding, sentence):
+    text = "An opening in plain English.\n" * 40 + sentence * 8
+    assert read_text(save("a.txt", text.encode(encoding))) == text
 
 
-@pytest.mark.parametrize("data", ["、これは本です。".encode("shift_jis"), TEXT.encode("utf-16-le"), b"\x89PNG\0\0"])
-def test_what_is_not_in_a_known_encoding_is_refused(data):
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_whole_file_decides_its_encoding(encoding):
+    text = "An opening in plain English.\n" * 10_000 + TEXT
+    assert read_text(save("a.txt", text.encode(encoding))) == text
+
+
+def test_a_detected_code_page_is_named_and_can_be_overruled(capsys):
+    path = save("a.txt", TEXT.encode("cp1252"))
+    assert (read_text(path, "cp1251"), capsys.readouterr().err) == (path.read_bytes().decode("cp1251"), "")
+    assert read_text(path) == TEXT
+    assert re.search(r"cp1252: a\.txt.*--encoding", capsys.readouterr().err)
+
+
+def test_what_is_not_text_is_refused():
     with pytest.raises(TbenchError, match=r"a\.txt.*--encoding"):
-        decode(data, "a.txt")
+        decode(b"\x89PNG\0\0", "a.txt")
 
 
 def test_a_packed_file_past_the_limit_is_refused(monkeypatch):

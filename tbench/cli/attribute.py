@@ -61,7 +61,7 @@ def attribute(
     )
     run_options = options.make_run_options(given)
     with one_encoding_notice():
-        texts = {str(path): read_document(path, given["encoding"]) for path in files}
+        texts = {str(path): read_document(path, options.make_read_options(given)) for path in files}
     entry = shared.find_problem(known, given | ({"encoding": None} if _has_its_own_encoding(known, given) else {}))
     problem = normalised_problem(entry, DownloadCache(), setting.keep_case)
     results = attribute(texts, problem, attribution_options, run_options)

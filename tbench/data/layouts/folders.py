@@ -217,7 +217,7 @@ def read_files_as_works(
             summary.leave_out_path(file.path, BESIDE_THE_DATA)
         else:
             by_path[file.path] = file
-    documents = list(read_documents(by_path, options.encoding, summary))
+    documents = list(read_documents(by_path, options, summary))
     unlabelled = [document for document in documents if not by_path[document.path].label]
     authors = _authors(unlabelled, summary) if unlabelled else {}
 

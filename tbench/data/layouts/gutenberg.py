@@ -1,6 +1,7 @@
 """Strip what Project Gutenberg adds to a book.
 
-Running the patterns over a whole book would take far longer than classifying it. So a fast literal search finds
+Of a user's book, just the text between the markers is read. A spec's `gutenberg` step also removes credits and notes.
+Running its patterns over a whole book would take far longer than classifying it. So a fast literal search finds
 the few paragraphs worth a look, and the patterns see only those.
 """
 
@@ -10,6 +11,9 @@ from collections.abc import Iterator, Sequence
 _HEADER_END = re.compile(
     r"\*(?:\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG EBOOK[\s\S]*?\*\*\*|END[* ]THE SMALL PRINT!.*)"
 )
+_START_MARKER = re.compile(r"\*\*\* ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,500}\*+\s*", re.I)
+_SMALL_PRINT = re.compile(r"\*END[* ]THE SMALL PRINT!.*\s*")
+_END_MARKER = re.compile(r"^[ *]*END (?:OF )?(?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG", re.I | re.MULTILINE)
 _FOOTER = re.compile(rb"[ *]*end (?:of )?(?:the |this )?project gutenberg")
 _CREDITS = re.compile(
     r"(?:\s*(?:(?:text file |html file )?produced by|transcribed (?:from|form|by)|scanned (?:and proofed )?by"
@@ -24,6 +28,27 @@ _NOTE = re.compile(
     rb"gutenberg|\be-?(?:text|book)s?\b|https?://|\w@\w+\.\w|(?:transcriber|redactor).s\s+(?:note|comment)"
 )
 _TAIL_SIZE = 6000
+
+
+def between_markers(text: str) -> str:
+    """Return what lies between Project Gutenberg's markers, or the whole text if it has none.
+
+    A file may hold several books, each with its own markers.
+    """
+    if not any(word in text for word in ("Gutenberg", "GUTENBERG", "SMALL PRINT!")):
+        return text
+    # The oldest books have their licence first, and end it with SMALL PRINT. In later ones it may come last.
+    headers = list(_START_MARKER.finditer(text)) or list(_SMALL_PRINT.finditer(text))[:1]
+    first_end = _END_MARKER.search(text)
+    if first_end and headers and first_end.start() < headers[0].start():
+        headers = []
+    starts = [header.end() for header in headers] or [0]
+    limits = [*(header.start() for header in headers[1:]), len(text)]
+    books = []
+    for start, limit in zip(starts, limits, strict=True):
+        end = _END_MARKER.search(text, start, limit)
+        books.append(text[start : end.start() if end else limit])
+    return "".join(books)
 
 
 def strip_boilerplate(text: str, notes: Sequence[str] = (), tail: re.Pattern[str] | None = None) -> str:

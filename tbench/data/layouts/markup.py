@@ -1,8 +1,8 @@
-"""Extract the text of TEI, other XML and HTML, which is the words of the body without the header or the tags."""
+"""Extract the author's words from TEI, other XML and HTML: the body, without the header, the tags or the apparatus."""
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from tbench.errors import TbenchError
@@ -12,9 +12,14 @@ NAMESPACES = {
     "h": "http://www.w3.org/1999/xhtml",
     "epub": "http://www.idpf.org/2007/ops",
 }
+
+APPARATUS = ("note", "speaker", "stage", "figdesc", "rt", "del")
+"""The elements of a body that are not part of the running text. They are left out unless the user keeps them."""
+
 _BODIES = ("body", "text", "content")  # The first of these that a document has is its body.
 _NEVER_AROUND_BODY = {"front", "back", "head", "header", "metadata"}
-_NEVER_TEXT = {"teiheader", "script", "style", "fw"}  # TEI's fw is a running head, which may name the author.
+# TEI's fw is a running head, which may name the author, and the rest are an editor's remarks or are not displayed.
+_NEVER_TEXT = {"teiheader", "script", "style", "template", "fw", "rp", "desc", "metamark", "wit", "witdetail"}
 _METADATA = {
     *("head", "header", "meta", "metadata", "info", "front", "back"),
     *("author", "creator", "title", "date", "id", "label", "class", "category", "topic"),
@@ -22,22 +27,30 @@ _METADATA = {
 # These may start or end inside a word. Any other element ends a line.
 _INLINE = {
     *("hi", "emph", "foreign", "name", "persname", "placename", "rs", "ref", "seg", "title", "term", "num", "date"),
-    *("q", "said", "choice", "app", "sic", "corr", "orig", "reg", "abbr", "expan", "ex", "add", "del"),
-    *("supplied", "unclear"),
+    *("q", "said", "choice", "app", "sic", "corr", "orig", "reg", "abbr", "expan", "ex", "add", "del", "subst"),
+    *("supplied", "unclear", "restore", "damage", "mod", "ruby", "rb", "figure", "graphic", "ptr", "index"),
     *("c", "g", "pc", "pb", "milestone", "anchor", "a", "b", "i", "u", "em", "strong", "span", "font", "small"),
-    *("sub", "sup", "cite", "code", "emphasis", "italic", "bold"),
+    *("sub", "sup", "cite", "code", "emphasis", "italic", "bold", "ins", "s", "strike", "mark", "tt", "big"),
+    *("var", "kbd", "samp", "time", "data", "dfn", "bdi", "bdo", "wbr", "img"),
 }
+_ONLY_ELEMENTS_INSIDE = {"subst"}  # White space between its children is layout.
+_JOIN = "\0"  # It stands for break="no" until the white space around it is removed. No markup can hold it.
+_BREAKS = {"no": _JOIN, "yes": "\n"}
+_AROUND_JOIN = re.compile(r"\s*\0[\s\0]*")
+# A browser passes over these tags, so what follows them is in the body. libxml2 would drop it.
+_HTML_ENDINGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
-def parse_markup(source: str | bytes, origin: object, *, is_html: bool = False) -> Any:
-    """Return the root element. Bytes are decoded as they declare. Nothing outside the document is ever loaded."""
+def parse_markup(text: str, origin: object, *, is_html: bool = False) -> Any:
+    """Return the root element of a document. Nothing outside the document is ever loaded."""
     from lxml import etree
 
-    data, encoding = (source.encode(), "utf-8") if isinstance(source, str) else (source, None)
     if is_html:
-        parser: Any = etree.HTMLParser(encoding=encoding)
+        parser: Any = etree.HTMLParser(encoding="utf-8")
+        text = _HTML_ENDINGS.sub("", text)
     else:
-        parser = etree.XMLParser(encoding=encoding, resolve_entities=False, collect_ids=False)
+        parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, collect_ids=False)
+    data = text.encode()
     if data.lstrip().startswith(b"<?xml"):  # The parser refuses even white space before the declaration.
         data = data.lstrip()
     try:
@@ -49,12 +62,25 @@ def parse_markup(source: str | bytes, origin: object, *, is_html: bool = False) 
     return etree.Element("html") if root is None else root
 
 
-def body_text(root: Any) -> str:
-    """Return the body's words, with a line for each paragraph or verse. Without a body, return all but the metadata."""
+def body_text(root: Any, keep: Collection[str] = ()) -> tuple[str, set[str]]:
+    """Return the body's words, with a line for each paragraph or verse, and the kinds of apparatus that were left out.
+
+    `keep` names the kinds of `APPARATUS` to read. Of a document with no body, all but the metadata is read.
+    """
     bodies = next(filter(None, (list(_outermost(root, name)) for name in _BODIES)), None)
-    left_out = _NEVER_TEXT if bodies else _NEVER_TEXT | _METADATA
-    text = "\n".join("".join(_text_pieces(body, left_out)) for body in bodies or [root])
-    return "".join(f"{line}\n" for line in map(str.strip, text.split("\n")) if line)
+    apparatus = set(APPARATUS).difference(keep) if bodies else set()
+    left_out = _NEVER_TEXT | (apparatus if bodies else _METADATA)
+    text = "\n".join(_text_of(body, left_out) for body in bodies or [root])
+    lines = (re.sub(" {2,}", " ", line.strip()) for line in text.split("\n"))
+    present = {_name(element) for body in bodies or () for element in body.iter()}
+    return "".join(f"{line}\n" for line in lines if line), apparatus & present
+
+
+def external_entities(root: Any) -> list[str]:
+    """Return the names of the entities that stand for other files. Those files are never read."""
+    declarations = root.getroottree().docinfo.internalDTD
+    external = {each.name for each in declarations.entities() if each.content is None} if declarations else set()
+    return sorted(external & {each.name for each in root.iter() if _is_entity(each)}) if external else []
 
 
 def stated_author(root: Any) -> str:
@@ -62,14 +88,17 @@ def stated_author(root: Any) -> str:
     author = root.find("{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}author")
     if author is None:
         return ""
-    name = next(author.iter("{*}persName"), author)
-    words = "".join(_text_pieces(name, {"idno", "note"}))
+    words = _text_of(next(author.iter("{*}persName"), author), {"idno", "note"})
     return " ".join(re.sub(r"\([^()]*\d[^()]*\)", "", words).split()).strip(" ,")
 
 
 def _name(element: Any) -> str:
     """Return an element's name in lower case, without its namespace. A comment or an entity has none."""
     return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
+
+
+def _is_entity(node: Any) -> bool:
+    return getattr(node.tag, "__name__", "") == "Entity"
 
 
 def _outermost(element: Any, name: str) -> Iterator[Any]:
@@ -81,20 +110,47 @@ def _outermost(element: Any, name: str) -> Iterator[Any]:
             yield from _outermost(child, name)
 
 
+def _text_of(element: Any, left_out: set[str]) -> str:
+    text = "".join(_text_pieces(element, left_out))
+    return _AROUND_JOIN.sub("", text) if _JOIN in text else text
+
+
 def _text_pieces(element: Any, left_out: set[str]) -> Iterator[str]:
     """Yield the text inside an element, in order, without that of the elements whose names are left out."""
-    if _name(element) == "choice" or element.find("{*}rdg") is not None:  # Of several readings, the first is taken.
-        for reading in element.findall("*")[:1]:
-            yield from _text_pieces(reading, left_out)
+    own_name = _name(element)
+    if own_name in ("choice", "app", "rdggrp") and (reading := _one_reading(element)) is not None:
+        yield from _text_pieces(reading, left_out)
         return
-    yield element.text or ""
+    if own_name == "restore":  # The author took the deletion back.
+        left_out = left_out - {"del"}
+    has_own_text = own_name not in _ONLY_ELEMENTS_INSIDE
+    yield element.text or "" if has_own_text else ""
     for child in element:
         name = _name(child)
-        if name and name not in left_out:
-            boundary = "" if name in _INLINE or child.get("break") == "no" else "\n"
+        if name in left_out:
+            yield " " if name in ("speaker", "stage") else ""  # The others may interrupt a word.
+        elif name:
+            boundary = _BREAKS.get(child.get("break"), "" if name in _INLINE else "\n")
             yield boundary
             yield from _text_pieces(child, left_out)
             yield boundary
-        elif getattr(child.tag, "__name__", "") == "Entity":  # Such as &mdash;, from a DTD that is not loaded.
-            yield html.unescape(child.text)
-        yield child.tail or ""
+        elif _is_entity(child):
+            yield _entity_text(child)
+        yield child.tail or "" if has_own_text else ""
+
+
+def _one_reading(variants: Any) -> Any:
+    """Return the reading to take of several: the editor's lemma, or else the first."""
+    if _name(variants) == "choice":
+        return variants.find("*")
+    lemmas = [*variants.findall("{*}lem"), *variants.findall("{*}rdgGrp/{*}lem")]
+    return next(iter(lemmas or [each for each in variants if _name(each) in ("rdg", "rdggrp")]), None)
+
+
+def _entity_text(reference: Any) -> str:
+    """Return what the document declares an entity to be. Any other, such as &mdash;, is taken to be HTML's."""
+    from lxml import etree
+
+    declared = etree.tostring(reference, method="text", encoding="unicode", with_tail=False)
+    named = html.unescape(reference.text)
+    return declared or ("" if named == reference.text else named)

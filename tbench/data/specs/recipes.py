@@ -11,12 +11,12 @@ from typing import cast, get_args
 from msgspec.structs import replace
 
 from tbench.data.download import DownloadCache
-from tbench.data.layouts.documents import read_files
+from tbench.data.layouts.documents import GUTENBERG, read_files
 from tbench.data.layouts.labels import without_classes
 from tbench.data.layouts.registry import read_problem
 from tbench.data.specs.schema import ByteRange, ExpectedWorks, Source
 from tbench.data.specs.spec import PlacedStep, SourceFile, SpecFile
-from tbench.data.specs.steps import Piece, StepError
+from tbench.data.specs.steps import Gutenberg, Piece, StepError
 from tbench.data.specs.yaml_reader import Location
 from tbench.errors import TbenchError, UnavailableError, first_few, suggest
 from tbench.files import decode, one_encoding_notice
@@ -138,6 +138,8 @@ class _SourceReader:
         reading = ReadOptions(
             encoding, columns=spec.columns, no_header=spec.no_header, skip_class=tuple(spec.skip_class)
         )
+        if any(isinstance(placed.step, Gutenberg) for placed in self._file.steps):  # That step needs the markers.
+            reading = replace(reading, keep_elements=(*reading.keep_elements, GUTENBERG))
         problem = read_problem(path, spec.name, reading)
         self.codes |= problem.codes
         self.cautions += problem.info.cautions

@@ -75,7 +75,7 @@ class SpecFile:
         self._refuse_what_is_unused(expander.used)
 
     def _refuse_what_is_unused(self, used_recipes: set[str]) -> None:
-        if not self.has_layout and not any(isinstance(each.step, TableStep) for each in self._steps):
+        if not self.has_layout and not any(isinstance(each.step, TableStep) for each in self.steps):
             for key in ("columns", "no_header"):
                 if getattr(self.spec, key):
                     message = f"nothing uses `{key}`. It needs the step `table`, or a source with `layout: true`."
@@ -143,7 +143,7 @@ class SpecFile:
         for scope, origin in self._scopes:
             tables = [source.table for name, source in scope.sources.items() if name in self.files]
             paths += [origin.path.parent / table for table in tables if table]
-        paths += [each.origin.path.parent / each.step.table for each in self._steps if isinstance(each.step, Lookup)]
+        paths += [each.origin.path.parent / each.step.table for each in self.steps if isinstance(each.step, Lookup)]
         return paths
 
     @property
@@ -152,7 +152,7 @@ class SpecFile:
         return [each.folder / each.source.path for part in self.files.values() for each in part if each.source.path]
 
     @property
-    def _steps(self) -> list[PlacedStep]:
+    def steps(self) -> list[PlacedStep]:
         return [step for steps in (*self.part_steps, self.final_steps) for step in steps]
 
     def _published_figures(self) -> Iterator[PublishedFigure]:
