@@ -173,6 +173,7 @@ class KFold(CrossValidation, frozen=True):
 
     def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
         # The rotation runs on from one class into the next, so that the folds differ in size by one group at most.
+        # A class's groups go to successive folds, so even a class with fewer groups than folds is always trained on.
         shuffled = [group for of_class in groups.shuffled_by_class(seed) for group in of_class]
         for fold in range(self.folds):
             yield Fold.holding_out({name for group in shuffled[fold :: self.folds] for name in group.works})
@@ -233,14 +234,19 @@ def choose_splitter(
 ) -> Splitter:
     """Return the splitter that `--protocol` and `--folds` ask for, or without them the problem's own.
 
-    `--folds` alone means k-fold. By default there are no more folds than the smallest class has groups.
+    `--folds` alone means k-fold. By default there are five folds, or fewer if most classes have fewer groups.
     """
     own = own_protocol(problem)
     name = protocol or (KFold.name if folds else own)
     folds = folds or (problem.folds if name == own else None)
     splitter = splitter_for(name)
     if splitter.stated_folds:
-        return splitter.with_folds(folds or max(min([DEFAULT_FOLDS, *groups.sizes.values()]), 2))
+        return splitter.with_folds(folds or _default_folds(groups))
     if folds:
         raise TbenchError(f"{problem.info.name}: a number of folds goes with k-fold, not with {name}.")
     return splitter
+
+
+def _default_folds(groups: WorkGroups) -> int:
+    sizes = sorted(groups.sizes.values()) or [0]
+    return max(min(DEFAULT_FOLDS, sizes[len(sizes) // 2]), 2)

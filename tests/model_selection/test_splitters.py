@@ -67,8 +67,28 @@ def test_folds_are_by_work(cli, options, number, tested):
     assert list(Counter(work for _, test in found for work in test).values()) == [1] * tested
 
 
-def test_there_are_no_more_folds_than_the_smallest_class_has_works(cli):
-    assert len(folds(cli, write_folder("loose", train=3, test=0, split=False))) == 3
+def classes_of_sizes(folder, sizes):
+    for label, size in enumerate(sizes):
+        write_folder(folder, [f"class{label}"], train=size, test=0, split=False, words=50)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("sizes", "number"),
+    [((3, 3), 3), ((2, 9), 5), ((2, 3, 3, 3), 3), ((2, 9, 9), 5), ((2, 4, 9), 4), ((2, 2, 9), 2), ((1, 1, 1, 6, 6), 5)],
+)
+def test_there_are_five_folds_unless_most_classes_have_fewer_works(cli, sizes, number):
+    fits = trained_on(cli, f"-p {classes_of_sizes('loose', sizes)}")
+    assert len(fits) == number
+    assert all(len({work.partition("/")[0] for work in train}) == len(sizes) for train in fits)
+
+
+def test_a_small_class_does_not_set_the_folds_of_dev_or_tuning(cli):
+    classes_of_sizes("split/train", (2, 6, 6))
+    for label in range(3):
+        save(f"split/test/class{label}/new.txt", write(label, "new"))
+    assert len(folds(cli, "split --dev")) == 5
+    assert len(trained_on(cli, "-p split --tune size=1,2")) == 2 * 5 + 1
 
 
 @pytest.mark.parametrize(
