@@ -76,7 +76,9 @@ METRICS = {
 }
 
 OFFICIAL = "official"
-"""The value of `--metric` that stands for each problem's own metric."""
+"""The value of `--metric` that stands for each problem's own metric. It is the default of reports and of tuning."""
+
+_FALLBACK = "balanced-accuracy"  # Plain accuracy would reward a classifier that only names the largest class.
 
 
 def choices() -> list[str]:
@@ -105,13 +107,19 @@ def metric_name(metric: str) -> str:
 
 
 def metric_of(info: ProblemInfo, metric: str) -> str:
-    """Return `metric`, or the problem's own metric if that is `official`. A problem that names none gets accuracy."""
+    """Return `metric`, or if that is `official` the problem's own, which is balanced accuracy unless it names one."""
     if metric != OFFICIAL:
         return metric
-    own = info.metric or "accuracy"
+    own = info.metric or _FALLBACK
     if not is_metric(own):
         raise TbenchError(f"{info.name} can't be scored by its official metric. {_unknown(own)}")
     return own
+
+
+def common_metric(infos: Iterable[ProblemInfo], metric: str) -> str:
+    """Return the one metric that `metric` comes to on all these problems, or `official` if they differ."""
+    own = {metric_of(info, metric) for info in infos}
+    return own.pop() if len(own) == 1 else metric
 
 
 def official_notes(infos: Iterable[ProblemInfo]) -> list[str]:
@@ -125,8 +133,8 @@ def official_notes(infos: Iterable[ProblemInfo]) -> list[str]:
         uses = (f"{metric_name(metric)} for {', '.join(names)}" for metric, names in sorted(problems.items()))
         notes.append(f"The official metric is {'; '.join(uses)}.")
     if unnamed:
-        notes.append(f"Accuracy stands in where a problem names no official metric: {first_few(unnamed, 10)}.")
-    if len({*problems, "accuracy"} if unnamed else problems) > 1:
+        notes.append(f"A problem that names none is scored by {metric_name(_FALLBACK)}: {first_few(unnamed, 10)}.")
+    if len({*problems, _FALLBACK} if unnamed else problems) > 1:
         notes.append("A mean over these problems mixes metrics.")
     return notes
 
@@ -213,9 +221,8 @@ def scorer_for(metric: str, info: ProblemInfo, classes: Sequence[str], labels: S
     name, target = _parse(metric)
     if target and target not in labels:
         lacking = "test case of the class" if target in classes else "class"
-        raise TbenchError(
-            f"--metric {metric}: {info.full_name} has no {lacking} '{target}'. {suggest(target, sorted(set(labels)))}"
-        )
+        hint = f"Give --metric {_FALLBACK}." if metric == info.metric else suggest(target, sorted(set(labels)))
+        raise TbenchError(f"--metric {metric}: {info.full_name} has no {lacking} '{target}'. {hint}")
     return Scorer(name, len(classes), classes.index(target) if target else None)
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from tbench.compare.grid import CellKey, Column, Grid, Row
 from tbench.errors import TbenchError, suggest
-from tbench.metrics import METRICS, OFFICIAL, Floats, check_metric
+from tbench.metrics import METRICS, OFFICIAL, Floats, check_metric, common_metric
 from tbench.results.record import Result, by_work
 from tbench.stats import across
 
@@ -134,6 +134,12 @@ class ScoreTable(Struct, frozen=True, dict=True):
             return None
         return fmean(self.scores[row, column] for row in self.covered if kind in (None, row.info.kind))
 
+    def mean_accuracy(self, column: Column) -> float | None:
+        """Return a ranked classifier's plain accuracy, averaged over the covered problems, whatever the metric."""
+        if not self.metric or column not in self.mean_ranks:
+            return None
+        return fmean(mean_over_seeds(self.grid.results[row, column], "accuracy") for row in self.covered)
+
     def results_on(self, row: Row) -> dict[Column, list[Result]]:
         """Return the results on one problem, by classifier."""
         return {column: found for column in self.columns if (found := self.grid.results.get((row, column)))}
@@ -168,14 +174,14 @@ class ScoreTable(Struct, frozen=True, dict=True):
         return -mean if self.lower_is_better else mean
 
 
-def score_table(grid: Grid, metric: str = "accuracy", unit: Unit = "case") -> ScoreTable:
+def score_table(grid: Grid, metric: str = OFFICIAL, unit: Unit = "case") -> ScoreTable:
     """Score the grid's results by a metric. With the unit `work`, each test work counts as one case."""
     check_metric(metric)
     if unit not in get_args(Unit):
         raise TbenchError(f"Unknown unit '{unit}'. {suggest(unit, get_args(Unit))}")
     if unit == "work":
         grid = replace(grid, results={cell: list(map(_by_work, results)) for cell, results in grid.results.items()})
-    return _scored(grid, metric, unit)
+    return _scored(grid, common_metric((row.info for row in grid.rows), metric), unit)
 
 
 def in_other_metrics(table: ScoreTable) -> list[ScoreTable]:
@@ -183,12 +189,12 @@ def in_other_metrics(table: ScoreTable) -> list[ScoreTable]:
     if not table.metric:
         return []
     offered = [name for name, entry in METRICS.items() if not entry.takes_class]
-    if any(row.info.metric for row in table.grid.rows):
-        offered.append(OFFICIAL)
+    with suppress(TbenchError):  # A later release may have stored a metric that this one lacks.
+        offered.append(common_metric((row.info for row in table.grid.rows), OFFICIAL))
     tables = []
-    for metric in offered:
+    for metric in dict.fromkeys(offered):
         if metric != table.metric:
-            with suppress(TbenchError):  # An official metric may be of a class that was skipped.
+            with suppress(TbenchError):  # An official metric may be of a class that has no test case.
                 tables.append(_scored(table.grid, metric, table.unit))
     return tables
 

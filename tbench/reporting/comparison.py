@@ -13,6 +13,7 @@ from tbench.compare.grid import CellKey, Column, Grid, rekeyed, with_columns
 from tbench.compare.scores import ScoreTable, Unit, score_table
 from tbench.compare.selection import Renames, find_column, new_columns
 from tbench.errors import TbenchError, suggest
+from tbench.metrics import OFFICIAL
 from tbench.options import OVERWRITE, PATH, TEXT, check_argument, refuse_unknown_keywords
 from tbench.output import write_output
 from tbench.reporting.blocks import Table
@@ -66,7 +67,7 @@ class Comparison:
         request: PageRequest | None = None,
         inputs: Sequence[Path] = (),
         *,
-        metric: str = "accuracy",
+        metric: str = OFFICIAL,
         unit: Unit = "case",
         lower_is_better: bool = False,
         alpha: float = 0.05,
@@ -134,7 +135,8 @@ class Comparison:
             Plain Python values, which are not rounded. The main keys are these:
 
             - "verdict": the paragraph with which the report begins.
-            - "classifiers": the ranked classifiers, best first, each with its "name", "mean_score" and "mean_rank".
+            - "classifiers": the ranked classifiers, best first, each with its "name", "mean_score", "mean_rank" and
+              plain "mean_accuracy".
             - "problems": each problem's "name", with its "scores", "sd" and "ranks" by classifier.
             - "pairs": the Wilcoxon signed-rank tests across problems, with Holm-corrected p-values as "holm_p".
             - "friedman" and "critical_difference": Friedman's and Nemenyi's tests, or None if there are none.

@@ -68,6 +68,7 @@ def _classifier(table: ScoreTable, column: Column) -> dict[str, Any]:
     return {
         "name": column.name,
         "mean_score": table.mean_score(column),
+        "mean_accuracy": table.mean_accuracy(column),
         "mean_rank": table.mean_ranks.get(column),
         "shipped": table.is_shipped(column),
         "imported": column.classifier.is_imported,

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.errors import counted
-from tbench.metrics import metric_name
+from tbench.metrics import common_metric, metric_name
 from tbench.reporting.blocks import Cell, percent
 
 # Tags for the HTML page. The first two mark what is shown only while all classifiers, or all suites, are chosen.
@@ -25,7 +25,14 @@ class Labels(Struct, frozen=True, dict=True):
     @property
     def metric(self) -> str:
         """The name of the table's metric, or "score" if the scores come from a file."""
-        return self.name_of_metric(self.table.metric) if self.table.metric else "score"
+        if not self.table.metric:
+            return "score"
+        return self.name_of_metric(common_metric((row.info for row in self.table.grid.rows), self.table.metric))
+
+    @property
+    def adds_accuracy(self) -> bool:
+        """Whether plain accuracy is given beside the means, as it is when they are of another metric."""
+        return self.table.metric not in (None, "accuracy") and bool(self.table.covered)
 
     def name_of_metric(self, metric: str) -> str:
         """Return the name of any metric, with "by work" added if the table scores works and not cases."""

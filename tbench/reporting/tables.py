@@ -69,18 +69,22 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
             _mean_rank_cell(table, analysis, column),
             *(suite_cell(suite, column) for suite in suites.values()),
             labels.score(table.mean_score(column)),
+            *([percent(table.mean_accuracy(column))] if labels.adds_accuracy else []),
             *([labels.seconds(column)] if times else []),
         ]
 
     header = ["Classifier", "Mean rank", *map(labels.suite_name, suites), "All" if suites else "Mean"]
     each_suite = " Each suite has its own mean, with the mean rank beside it." if suites else ""
+    accuracy = ", with plain accuracy beside it" if labels.adds_accuracy else ""
+    if accuracy:
+        header.append("Accuracy")
     notes = [*_mean_rank_notes(analysis), *coverage_notes(table)]
     notes += [note for note in classifier_notes(table) if note != DUMMIES_NOTE]  # This table shows no dummies.
     if any(row.info.cautions or row.info.fidelity in ("partial", "stand-in") for row in table.covered):
         notes.append("Some problems are not the originals, or carry a caution: see the table of each problem's scores.")
     return Table(
         "summary",
-        f"{capitalised(labels.metric_with_unit)} and mean rank on {labels.coverage}.{each_suite}",
+        f"Mean rank and mean {labels.metric_with_unit} on {labels.coverage}{accuracy}.{each_suite}",
         [*header, "Seconds"] if times else header,
         [[table_row(column) for column in table.best_first]],
         notes=notes,
@@ -143,6 +147,7 @@ class ScoresLayout(Struct, frozen=True, dict=True):
         has_suites = len(table.suites) > 1
         sections = [
             *(self._sections_by_suite() if has_suites else self._sections_of_one_suite()),
+            Section([self._accuracy_row()] if labels.adds_accuracy else []),
             Section(list(map(self._problem_row, table.null_rows)), "Null problems" if has_suites else ""),
             Section([self._summary_row("Seconds", ALL_SUITES, labels.seconds)] if self.times else []),
         ]
@@ -238,6 +243,10 @@ class ScoresLayout(Struct, frozen=True, dict=True):
 
     def _mean_row(self, name: str, scores: ScoreTable, tags: str = ALL_SUITES, kind: str | None = None) -> TableRow:
         return self._summary_row(name, tags, lambda column: self._labels.score(scores.mean_score(column, kind)))
+
+    def _accuracy_row(self) -> TableRow:
+        name = "Mean plain accuracy" if len(self.table.covered) > 1 else "Plain accuracy"
+        return self._summary_row(name, ALL_SUITES, lambda column: percent(self.table.mean_accuracy(column)))
 
     def _mean_rank_rows(self) -> list[TableRow]:
         if not self._is_ranked:
