@@ -267,7 +267,8 @@ class Results:
         Parameters
         ----------
         metric : str, default=None
-            What to score, such as "macro-f1", "f1:CLASS", or "official" for each problem's own. None is accuracy.
+            What to score, such as "accuracy", "macro-f1" or "f1:CLASS". None is "official", which is each problem's own
+            metric, or else balanced accuracy.
         unit : {"case", "work"}, default=None
             Whether to score each case, as None does, or each work once.
         published : bool, default=False
@@ -365,7 +366,8 @@ def report(
     encoding : str, default=None
         The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.
     metric : str, default=None
-        What to score, such as "macro-f1", "f1:CLASS", or "official" for each problem's own. None is accuracy.
+        What to score, such as "accuracy", "macro-f1" or "f1:CLASS". None is "official", which is each problem's own
+        metric, or else balanced accuracy.
     unit : {"case", "work"}, default=None
         Whether to score each case, as None does, or each work once.
     published : bool, default=False

@@ -151,7 +151,8 @@ def _protocol_mark(setting: Setting) -> str:
 def _metric_help() -> str:
     from tbench.metrics import choices
 
-    return f"What to score: {', '.join(choices())}, or official for each problem's own.  [default: accuracy]"
+    official = "official, which is each problem's own, or else balanced accuracy"
+    return f"What to score: {', '.join(choices())}, or {official}.  [default: official]"
 
 
 _LARGEST = 10**18

@@ -33,8 +33,8 @@ def test_metrics_equal_scikit_learns(pairs):
     assert {name: score_labels(true, predicted, name) for name in expected} == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("official", "expected"), [("", 3 / 4), ("balanced-accuracy", 5 / 6), ("f1:b", 2 / 3)])
-def test_the_official_metric_is_the_problems_own_or_else_accuracy(official, expected):
+@pytest.mark.parametrize(("official", "expected"), [("", 5 / 6), ("balanced-accuracy", 5 / 6), ("f1:b", 2 / 3)])
+def test_the_official_metric_is_the_problems_own_or_else_balanced_accuracy(official, expected):
     result = make_result("aaab", "aabb", problem=ProblemInfo("p", metric=official))
     assert result.score("official") == pytest.approx(expected)
 
@@ -44,11 +44,11 @@ def test_notes_name_each_official_metric():
         store(ProblemInfo(name, metric=metric), "c", 0.8)
     assert {
         "The official metric is F1 of a for B; macro F1 for A, D.",
-        "Accuracy stands in where a problem names no official metric: C.",
+        "A problem that names none is scored by balanced accuracy: C.",
         "A mean over these problems mixes metrics.",
     } <= set(tbench.report(problems=list("ABCD"), metric="official").to_dict()["notes"])
-    unmixed = " ".join(tbench.report(problems=list("CE"), metric="official").to_dict()["notes"])
-    assert "accuracy for E" in unmixed and "mixes" not in unmixed
+    unmixed = " ".join(tbench.report(problems=list("AD"), metric="official").render().split())
+    assert "Macro F1 (%) on each problem" in unmixed and "official" not in unmixed
 
 
 @pytest.mark.parametrize(

@@ -135,8 +135,8 @@ class Comparison:
             Plain Python values, which are not rounded. The main keys are these:
 
             - "verdict": the paragraph with which the report begins.
-            - "classifiers": the ranked classifiers, best first, each with its "name", "mean_score", "mean_rank" and
-              plain "mean_accuracy".
+            - "classifiers": the ranked classifiers, best first, each with its "name", "mean_score" and "mean_rank".
+            - "mean_accuracy": their plain accuracy on the same problems, by name, whatever the "metric".
             - "problems": each problem's "name", with its "scores", "sd" and "ranks" by classifier.
             - "pairs": the Wilcoxon signed-rank tests across problems, with Holm-corrected p-values as "holm_p".
             - "friedman" and "critical_difference": Friedman's and Nemenyi's tests, or None if there are none.

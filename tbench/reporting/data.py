@@ -41,6 +41,7 @@ def _report(document: Document) -> dict[str, Any]:
         "alpha": analysis.alpha,
         "focus": analysis.focus.name if analysis.focus else None,
         "classifiers": [_classifier(table, column) for column in table.best_first],
+        "mean_accuracy": {column.name: table.mean_accuracy(column) for column in table.best_first},
         "dummies": [column.name for column in table.columns if column.info.dummy],
         "covered": [row.name for row in table.covered],
         "families": len(table.families),
@@ -68,7 +69,6 @@ def _classifier(table: ScoreTable, column: Column) -> dict[str, Any]:
     return {
         "name": column.name,
         "mean_score": table.mean_score(column),
-        "mean_accuracy": table.mean_accuracy(column),
         "mean_rank": table.mean_ranks.get(column),
         "shipped": table.is_shipped(column),
         "imported": column.classifier.is_imported,

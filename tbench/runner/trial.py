@@ -248,7 +248,7 @@ def _allows_shortcut(dataset: Dataset) -> bool:
 
 
 def _tuning_metric(dataset: Dataset) -> str:
-    return dataset.info.metric or "balanced-accuracy"
+    return metrics.metric_of(dataset.info, metrics.OFFICIAL)
 
 
 def _describe_tuning(dataset: Dataset) -> str:

@@ -22,7 +22,10 @@ def store_at_size(size, classifier, accuracy):
 
 
 def points(curve):
-    return {line["classifier"]: [(each["value"], each["score"]) for each in line["points"]] for line in curve["lines"]}
+    return {
+        line["classifier"]: [(each["value"], round(each["score"], 9)) for each in line["points"]]
+        for line in curve["lines"]
+    }
 
 
 def test_a_cell_is_the_mean_and_standard_deviation_over_seeds():
@@ -84,15 +87,30 @@ def test_values_of_one_parameter_make_a_line_for_each_value_of_the_others():
 def test_a_work_is_scored_once_by_its_summed_scores():
     scores = [[1, 0], [1, 0], [0, 9], [0, 1], [0, 1]]
     keep(make_result(list("aaabb"), list("aabbb"), list("xxxyz"), scores))
-    by_case, by_work = (tbench.report(unit=unit).to_dict()["problems"][0]["scores"]["c"] for unit in ("case", "work"))
+    by_case, by_work = (tbench.report(unit=unit, metric="accuracy").to_frame()["c"]["p"] for unit in ("case", "work"))
     assert (by_case, by_work) == (4 / 5, 2 / 3)
 
 
-def test_each_problem_has_its_official_metric():
+@pytest.mark.parametrize("metric", [None, "official"])
+def test_each_problem_has_its_official_metric_or_else_balanced_accuracy(metric):
     for info in (ProblemInfo("p", metric="f1:b"), ProblemInfo("q")):
         keep(make_result(list("aaab"), list("aabb"), problem=info))
-    data = tbench.report(metric="official").to_dict()
-    assert [(each["metric"], each["scores"]["c"]) for each in data["problems"]] == [("f1:b", 2 / 3), ("accuracy", 0.75)]
+    data = tbench.report(metric=metric).to_dict()
+    scores = {each["metric"]: each["scores"]["c"] for each in data["problems"]}
+    assert scores == pytest.approx({"f1:b": 2 / 3, "balanced-accuracy": 5 / 6})
+    assert tbench.report(problems="q", metric=metric).to_dict()["metric"] == "balanced-accuracy"
+
+
+def test_naming_the_largest_class_does_not_lead():
+    for problem in "pq":
+        keep(make_result("aaaaaaaabb", "aaaaaaaaaa", classifier="lazy", problem=problem))
+        keep(make_result("aaaaaaaabb", "aaaabbbbbb", classifier="fair", problem=problem))
+    comparison = tbench.report()
+    data = comparison.to_dict()
+    assert [(each["name"], each["mean_score"]) for each in data["classifiers"]] == [("fair", 0.75), ("lazy", 0.5)]
+    assert data["mean_accuracy"] == {"fair": 0.6, "lazy": 0.8}
+    assert "mean balanced accuracy 75.0%" in data["verdict"]
+    assert "| Mean plain accuracy | 60.0 | 80.0 |" in comparison.render("markdown")
 
 
 def test_no_bar_joins_a_pair_that_the_test_tells_apart():

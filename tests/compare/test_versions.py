@@ -126,7 +126,7 @@ def test_a_cell_is_the_mean_over_the_seeds_in_common(cli):
     report = cli(REPORT).json
     assert scores(report) == {"p": pytest.approx({"a": 0.55, "b": 0.7})}
     assert "a on p (seed 2)" in " ".join(report["notes"])
-    assert scores(cli(f"{REPORT} --seed 1").json) == {"p": {"a": 0.6, "b": 0.7}}
+    assert scores(cli(f"{REPORT} --seed 1").json) == {"p": pytest.approx({"a": 0.6, "b": 0.7})}
 
 
 def test_with_no_seed_in_common_one_is_taken_and_the_rest_named(cli):

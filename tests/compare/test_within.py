@@ -28,11 +28,11 @@ def result(predicted, labels=LABELS, works=WORKS, folds=None, repeated=(), **fie
     return replace(made, cases=replace(made.cases, repeated=list(repeated)))
 
 
-def report(*results, **options):
+def report(*results, metric="accuracy", **options):
     folder = Path(tempfile.mkdtemp(dir="."))
     for each in results:
         ResultsFolder(folder).save(each)
-    return tbench.report(results=folder, **options).to_dict()
+    return tbench.report(results=folder, metric=metric, **options).to_dict()
 
 
 def within(*results, **options):

@@ -53,7 +53,7 @@ def write_table(name, right=RIGHT, is_split=True):
 def compare(*problems, **options):
     readers = {name: Reader(place) for place, name in enumerate(RIGHT)}
     tbench.run(readers, problems, whole_works=True, debug=True, **options)
-    return tbench.report().to_dict()
+    return tbench.report(metric="accuracy").to_dict()
 
 
 def jackknife_variance(right):

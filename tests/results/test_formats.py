@@ -46,7 +46,7 @@ def test_a_spec_and_a_bundle_of_format_1_give_the_cases_that_they_gave(cli):
 
 
 def test_variants_and_cross_validated_results_of_format_1_keep_their_rows_and_scores(cli):
-    problems = cli("report --format json --results", FIRST / "variants").json["problems"]
+    problems = cli("report --metric accuracy --format json --results", FIRST / "variants").json["problems"]
     assert {each["name"]: each["scores"] for each in problems} == {
         f"trees [{variant}]": pytest.approx({"markov": first / cases, "markov:order=2,smoothing=0.5": second / cases})
         for variant, cases, first, second in (

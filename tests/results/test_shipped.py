@@ -51,7 +51,7 @@ def test_they_are_marked_and_give_way_to_the_users_own(cli, real_texts):
 def test_they_are_left_out_where_the_cases_differ(cli):
     store(field("JP")["JP", "svm"].problem, "mine", 0.9)
     report = cli("report --baselines -c mine svm --format json").json
-    assert report["problems"][0]["scores"] == {"mine": 0.9, "svm": None}
+    assert report["problems"][0]["scores"] == {"mine": pytest.approx(0.9), "svm": None}
     assert "svm on JP" in " ".join(report["notes"])
 
 
