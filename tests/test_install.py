@@ -1,7 +1,6 @@
 """tbench as a user gets it: installed outside the checkout, with an empty cache."""
 
 import shutil
-import site
 import subprocess
 import sys
 import venv
@@ -37,8 +36,9 @@ def installed(request, tmp_path_factory):
         requirement = f"git+{source.as_uri()}"
     else:
         pytest.skip("needs git")
+    libraries = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
     venv.create(folder / "env", symlinks=True)
-    save(next(folder.glob("env/lib/*/site-packages")) / "libraries.pth", "\n".join(site.getsitepackages()))
+    save(next(folder.glob("env/lib/*/site-packages")) / "libraries.pth", "\n".join(libraries))
     options = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
     call(folder / "env/bin/python", "-m", "pip", "install", *options, requirement, cwd=folder)
     shutil.rmtree(source)
