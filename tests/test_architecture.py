@@ -7,10 +7,15 @@ from tbench.data import catalogue
 from tbench.data.catalogue import built_in_suites
 
 
+def without_examples(source):
+    """An example in a docstring may name a problem."""
+    return re.sub(r'^ *>>> .*?(?=""")', "", source, flags=re.MULTILINE | re.DOTALL)
+
+
 def files_that_match(pattern, *folders):
     paths = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
     assert paths
-    return [path.name for path in paths if re.search(pattern, path.read_text("utf-8"))]
+    return [path.name for path in paths if re.search(pattern, without_examples(path.read_text("utf-8")))]
 
 
 def test_the_harness_imports_no_built_in_classifier():
