@@ -15,6 +15,7 @@ from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError
 from tbench.model import ClassifierId, Duplicates, NumberedFiles, ProblemId
+from tbench.naming import parse_classifier_name
 from tbench.options import refuse_unknown_keywords
 from tbench.plugins import registry
 from tbench.plugins.registry import Reference
@@ -170,13 +171,14 @@ def run(
     """
     given = options.check_values(options.RUN, locals())
     settings, reading = options.make_settings(given), options.make_read_options(given)
+    tuning = parse_tuning(given["tune"])
     request = RunRequest(
-        classifiers=_find_classifiers(classifiers),
+        classifiers=_find_classifiers(classifiers, tuning),
         entries=_find_problems(given["suite"], problems),
         reading=reading,
         settings=settings,
         seeds=list(dict.fromkeys(given["seed"])) or [0],
-        tuning=parse_tuning(given["tune"]),
+        tuning=tuning,
     )
     return Results(run_request(request, options.make_run_options(given)), request.entries)
 
@@ -460,18 +462,24 @@ def _refuse_idle(idle: Iterable[options.Option], given: dict[str, Any], situatio
             raise TbenchError(f"{option.flag} has no effect {situation}. Leave it out.")
 
 
-def _find_classifiers(given: Any) -> list[tuple[Reference, str | None]]:
+def _find_classifiers(given: Any, tuning: Mapping[str, Any]) -> list[tuple[Reference, str | None]]:
     """Return each classifier that `run` was given, with the other name that a dict gives it, or None."""
+
+    def as_text(each: Name) -> str:
+        """A name may carry the mark of the tuning that this run is given."""
+        name = parse_classifier_name(os.fspath(each))
+        return name.plain if name.tuned_over and tuning.keys() >= set(name.tuned_over) else os.fspath(each)
+
     found: list[tuple[Reference, str | None]] = []
     if isinstance(given, Mapping):
         for key, each in given.items():
             name = str(key)
-            reference = registry.resolve(os.fspath(each)) if _is_name(each) else _live_reference(each, name)
+            reference = registry.resolve(as_text(each)) if _is_name(each) else _live_reference(each, name)
             found.append((reference, None if name == reference.name else name))
     else:
         references = []
         for each in given if isinstance(given, list | tuple | Iterator | KeysView | ValuesView) else [given]:
-            references += registry.resolve_all([os.fspath(each)]) if _is_name(each) else [_live_reference(each)]
+            references += registry.resolve_all([as_text(each)]) if _is_name(each) else [_live_reference(each)]
         found = [(reference, None) for reference in registry.distinct(references)]
     if not found:
         raise TbenchError("Name at least one classifier.")

@@ -1,6 +1,51 @@
-"""Tell apart things that have the same name, in as few words as will do."""
+"""The marks that tbench prints after the names of classifiers and problems, and how it reads such a name back."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+UNTUNED = " (untuned)"
+"""A mark that is never printed. It asks for a classifier's untuned results, and not for its tuned ones as well."""
+
+_CLASSIFIER_MARKS = re.compile(r"(.*?[^=])((?:[†‡]| \(dummy\)| \(imported\))*)", re.DOTALL)
+_TUNING_MARK = re.compile(r" \((?:untuned|tuned over (\w+(?: and \w+)*))\)\Z")
+_PROBLEM_MARKS = re.compile(r"(?: \(null\))?§?\Z")
+
+
+class ClassifierName(NamedTuple):
+    """A classifier's name as a user gave it, which may be as tbench printed it.
+
+    Attributes:
+        name: The name without the marks of a dummy, or of a shipped or imported result.
+        plain: The name without the mark of its tuning either.
+        tuned_over: The tuned parameters, or None if the name doesn't say whether any is tuned.
+    """
+
+    name: str
+    plain: str
+    tuned_over: tuple[str, ...] | None
+    is_imported: bool
+
+
+def tuning_mark(tuning: Iterable[tuple[str, object]]) -> str:
+    """Return what follows a classifier's name if these parameters are tuned, as in "svm (tuned over c)"."""
+    keys = " and ".join(key for key, _ in tuning)
+    return f" (tuned over {keys})" if keys else ""
+
+
+def parse_classifier_name(given: str) -> ClassifierName:
+    """Split the marks from a classifier's name."""
+    name, marks = match.groups() if (match := _CLASSIFIER_MARKS.fullmatch(given)) else (given, "")
+    is_imported = "‡" in marks or "imported" in marks
+    if tuning := _TUNING_MARK.search(name):
+        keys = tuple(tuning[1].split(" and ")) if tuning[1] else ()
+        return ClassifierName(name, name[: tuning.start()], keys, is_imported)
+    return ClassifierName(name, name, () if "†" in marks else None, is_imported)  # No shipped result is tuned.
+
+
+def without_problem_marks(given: str) -> str:
+    """Return a problem's name without the marks of a null problem and of a caution. Its setting's marks stay."""
+    return _PROBLEM_MARKS.sub("", given)
 
 
 def distinguishing_facts(names: Sequence[str], facts: Sequence[Sequence[str]]) -> list[list[str]]:

@@ -12,6 +12,7 @@ from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError, counted
 from tbench.model import ClassifierId, ProblemId, Trial
 from tbench.model_selection.prepare import Loader
+from tbench.naming import tuning_mark
 from tbench.options import RunOptions
 from tbench.paths import short_path
 from tbench.plugins import registry
@@ -49,7 +50,7 @@ def reproduce(experiment: Experiment, options: RunOptions) -> list[Check]:
     return [
         Check(
             each.problem,
-            hide_in_name(each.classifier),
+            hide_in_name(each.classifier) + tuning_mark(each.trial.classifier.tuning),
             each.trial.seed,
             *_compare(each, outcomes.get(each.trial), faults),
         )

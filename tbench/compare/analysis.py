@@ -1,7 +1,7 @@
 """The statistics of a whole comparison: which classifiers differ, across the problems and within each of them.
 
 A report's verdict, its bold and the bars of its diagram all come from one set of pairwise tests, so they can't
-disagree. Dummies enter no test, and null problems enter only their own.
+disagree. Dummies enter no test, nor do dev results beside test results. Null problems enter only their own.
 """
 
 from collections import Counter
@@ -190,7 +190,9 @@ class Analysis(Struct, frozen=True, dict=True):
             return {}
         tested, focus = [column.name for column in table.best_first], self.focus.name if self.focus else None
         return {
-            row: analyse_problem(row.name, cells, table.metric, self.alpha, tested, focus)
+            row: analyse_problem(
+                row.name, cells, table.metric, self.alpha, [] if row in table.dev_rows else tested, focus
+            )
             for row in table.real_rows + table.null_rows
             if (cells := self._cells(row))
         }
@@ -227,7 +229,8 @@ class Analysis(Struct, frozen=True, dict=True):
             return []
         if parent and parent.table.metric == table.metric and parent.table.null_rows == table.null_rows:
             return parent.nulls
-        return analyse_nulls({row.name: self._cells(row) for row in table.null_rows}, table.metric, self.alpha)
+        problems = {row.name: self._cells(row) for row in table.null_rows if row not in table.dev_rows}
+        return analyse_nulls(problems, table.metric, self.alpha)
 
     def _cells(self, row: Row) -> Cells:
         return {column.name: results for column, results in self.table.results_on(row).items()}

@@ -48,11 +48,11 @@ def fill_grid(
     other_settings: Sequence[History] = (),
     folder: Path | None = None,
     keep_rows: bool = False,
-    keep_columns: bool = False,
+    named: frozenset[Column] = frozenset(),
 ) -> Grid:
     """Return the grid of these problems and classifiers.
 
-    Rows and columns with nothing in them are dropped, unless they are to be kept because the user named them.
+    Rows and columns with nothing in them are dropped, unless the user named them.
     `folder` is the results folder, for the commands that the notes offer.
     """
     every_history = [*problems, *other_settings]
@@ -67,22 +67,34 @@ def fill_grid(
     for row, history in histories.items():
         cells.fill_row(row, [(column_of[id(record)], record) for record in history if id(record) in column_of])
 
-    used = [*cells.results, *cells.failures, *((row, column) for row, column, _ in cells.left_out)]
+    used = {*cells.results, *cells.failures, *((row, column) for row, column, _ in cells.left_out)}
     used_rows, used_columns = {row for row, _ in used}, {column for row, column in used if row in rows}
     rows = [row for row in rows if keep_rows or row in used_rows]
-    partial = [] if keep_columns else _partly_shipped(cells.results, rows, shown)
-    results = {cell: each for cell, each in cells.results.items() if cell[1] not in partial}
+    results = cells.results
     grid = Grid(
         rows=rows,
-        columns=[each for each in classifiers if (keep_columns or each in used_columns) and each not in partial],
+        columns=[each for each in classifiers if each in named or each in used_columns],
         results=results,
         seeds=cells.seeds,
         failures=cells.failures,
         shipped=frozenset(cell for cell, each in results.items() if is_shipped(each[0])),
         other_settings=[row for row in other_rows if row in used_rows],
+        named=named,
+        baseline_rows=frozenset(row for row in rows if any(map(is_shipped, histories[row]))),
     )
     superseded = [column for column in grid.columns if not is_same_code(newest[column], classifiers[column][-1])]
-    notes = (*_notes_on_left_out(grid, cells, folder), *_notes_on_columns(grid, partial, superseded))
+    lacking = {
+        column: {row: histories[row][-1].trial for row in rows if (row, column) not in used} for column in classifiers
+    }
+    notes = (
+        *_notes_on_left_out(grid, cells, folder),
+        *(
+            note
+            for each in classifiers
+            for note in _notes_on_lacking(grid, each, classifiers[each], lacking[each], folder)
+        ),
+        *_notes_on_columns(grid, superseded),
+    )
     return replace(grid, notes=notes)
 
 
@@ -187,18 +199,6 @@ def _on_commonest_cases(cells: list[list[Result]]) -> Result:
     return max((each for cell in cells for each in cell), key=lambda each: (cells_with_cases_of(each), each.created))
 
 
-def _partly_shipped(
-    results: dict[CellKey, list[Result]], rows: Sequence[Row], records: Mapping[Column, History]
-) -> list[Column]:
-    """Return the shipped columns that lack a problem for which others are shipped. They would shrink every mean."""
-    shipped_rows = {row for (row, _), each in results.items() if row in rows and is_shipped(each[0])}
-    return [
-        column
-        for column, own in records.items()
-        if own and all(map(is_shipped, own)) and any((row, column) not in results for row in shipped_rows)
-    ]
-
-
 def _notes_on_left_out(grid: Grid, cells: _Cells, folder: Path | None) -> Iterator[str]:
     for reason in _Reason:
         lost = [
@@ -217,22 +217,54 @@ def _notes_on_left_out(grid: Grid, cells: _Cells, folder: Path | None) -> Iterat
             for row, column, record in lost
             for seed in (grid.seeds[row] if reason is _Reason.OTHER_FOLDS else [record.trial.seed])
         ]
-        for command in run_commands(trials, folder)[:_MOST_NAMED] if reason.needs_a_run else ():
-            if os.sep in command:  # A report is for other people, who are not to see the user's folders.
-                notify(f"To renew results that are left out: {command}")
-            else:
-                yield f"To renew them: {command}"
+        if reason.needs_a_run:
+            yield from _offer_runs(trials, folder, "To renew them", "To renew results that are left out")
 
 
-def _notes_on_columns(grid: Grid, partial: Sequence[Column], superseded: Sequence[Column]) -> Iterator[str]:
+def _notes_on_lacking(
+    grid: Grid, column: Column, history: History, lacking: Mapping[Row, Trial], folder: Path | None
+) -> Iterator[str]:
+    """Say where a classifier has not been run, what it has under other settings, and how to run it.
+
+    `lacking` has a trial of each such row. Nothing is said if the user didn't name the classifier, unless it would
+    otherwise go unseen.
+    """
+    problems = {trial.problem.name for trial in lacking.values()}
+    results = (each for each in history if isinstance(each, Result) and each.trial.problem.name in problems)
+    shown = {row.name for row in grid.rows}
+    elsewhere = list(dict.fromkeys(each.problem.full_name for each in results if each.problem.full_name not in shown))
+    if not lacking or not (column in grid.named or (elsewhere and column not in grid.columns)):
+        return
+    missing = f"{column.name} has no result on {first_few([row.name for row in lacking], _MOST_NAMED)}"
+    if elsewhere:
+        option = shlex.join(["-p", *elsewhere[:_MOST_NAMED]])
+        yield f"{missing}, but has on {first_few(elsewhere, _MOST_NAMED)}. To see that, give {option}."
+    else:
+        yield f"{missing}."
+    trials = [
+        replace(trial, classifier=column.classifier, seed=seed)
+        for row, trial in lacking.items()
+        for seed in grid.seeds[row] or [trial.seed]
+    ]
+    yield from _offer_runs(trials, folder, "To run it", f"To run {column.name} where it has no result")
+
+
+def _offer_runs(trials: Iterable[Trial], folder: Path | None, in_note: str, in_notice: str) -> Iterator[str]:
+    """Yield a note with each command that runs these trials, or give it in a notice if it names a folder."""
+    for command in run_commands(trials, folder)[:_MOST_NAMED]:
+        if os.sep in command:  # A report is for other people, who are not to see the user's folders.
+            notify(f"{in_notice}: {command}")
+        else:
+            yield f"{in_note}: {command}"
+
+
+def _notes_on_columns(grid: Grid, superseded: Sequence[Column]) -> Iterator[str]:
     def names(columns: Iterable[Column]) -> str:
         return ", ".join(column.name for column in columns)
 
     def results_of(column: Column) -> list[tuple[Row, Result]]:
         return [(row, each) for row in grid.rows for each in grid.results.get((row, column), ())]
 
-    if partial:
-        yield f"Left out, because they are not shipped for all these problems: {names(partial)}. Name one with -c."
     if superseded:
         yield f"The code of {names(superseded)} has changed since these results, and has been run elsewhere."
     if mixed := [column for column in grid.columns if len({each.code is None for _, each in results_of(column)}) > 1]:
@@ -242,7 +274,7 @@ def _notes_on_columns(grid: Grid, partial: Sequence[Column], superseded: Sequenc
         )
     for column in grid.columns:
         if tuning := column.classifier.tuning:
-            yield f"{column.name} is tuned over {' and '.join(key for key, _ in tuning)}, within each fold."
+            yield f"{column.plain_name} is tuned over {' and '.join(key for key, _ in tuning)}, within each fold."
         problems_by_warning: dict[str, dict[str, None]] = {}
         for row, result in results_of(column):
             for warning in result.warnings:

@@ -29,11 +29,12 @@ class Row(Struct, frozen=True, eq=False):
 
 
 class Column(Struct, frozen=True, eq=False):
-    """One version of a classifier, under a `name` that no other column has."""
+    """One version of a classifier, under a `name` that no other column has. Its `plain_name` has no marks."""
 
     name: str
     info: ClassifierInfo
     classifier: ClassifierId
+    plain_name: str = ""
 
 
 CellKey = tuple[Row, Column]
@@ -49,6 +50,8 @@ class Grid(Struct, frozen=True):
         shipped: The cells whose result came with the package.
         other_settings: Rows of the same problems that were not asked for. Only curves use their results.
         order_is_chosen: Whether the user named the columns, which then keep that order.
+        named: The columns that the user asked to compare. Means and ranks keep to the problems that all these have.
+        baseline_rows: The rows for which results are shipped, if the user asked for those.
         notes: Sentences that say which stored results were left out, and what else a reader must know.
     """
 
@@ -60,6 +63,8 @@ class Grid(Struct, frozen=True):
     shipped: frozenset[CellKey] = frozenset()
     other_settings: list[Row] = []
     order_is_chosen: bool = False
+    named: frozenset[Column] = frozenset()
+    baseline_rows: frozenset[Row] = frozenset()
     notes: tuple[str, ...] = ()
 
 
@@ -71,6 +76,7 @@ def with_columns(grid: Grid, new: Mapping[Column, Column]) -> Grid:
         results=rekeyed(grid.results, new),
         failures=rekeyed(grid.failures, new),
         shipped=frozenset(rekeyed(dict.fromkeys(grid.shipped), new)),
+        named=frozenset(new[column] for column in grid.named),
     )
 
 

@@ -4,13 +4,14 @@ A results folder keeps every version of a problem's texts and of a classifier's 
 is the list of all its records, oldest first. The newest record decides which version a report shows.
 """
 
+import os
 from collections.abc import Callable, Hashable, Sequence
 
 from msgspec.structs import replace
 
 from tbench.compare.grid import Column, Row
 from tbench.data import catalogue
-from tbench.naming import distinguishing_facts
+from tbench.naming import distinguishing_facts, tuning_mark
 from tbench.paths import path_endings, short_paths
 from tbench.results.record import Record, Result
 from tbench.results.store import is_shipped
@@ -116,6 +117,11 @@ def texts_path(record: Record) -> str | None:
     return record.trial.problem.reading.texts or record.trial.problem.path
 
 
+def is_elsewhere(path: str | None) -> bool:
+    """Return whether a stored path still leads somewhere, so that it can't be an old name for another path."""
+    return path is not None and os.path.lexists(path)
+
+
 def make_rows(histories: Sequence[History]) -> list[Row]:
     """Return a row for each history. Problems with one name are told apart by their paths, or else their columns."""
     newest = [history[-1] for history in histories]
@@ -139,13 +145,14 @@ def make_columns(histories: Sequence[History]) -> list[Column]:
     endings = path_endings([(name, each.path) for name, each in zip(names, ids, strict=True)])
     grids = short_paths([" ".join(f"{key}={','.join(values)}" for key, values in each.tuning) for each in ids])
     facts = [
-        ["imported" if each.is_imported else "", "tuned" if each.tuning else "", ending, grid]
+        ["imported" if each.is_imported else "", ending, grid]
         for each, ending, grid in zip(ids, endings, grids, strict=True)
     ]
+    tuned = [name + tuning_mark(each.tuning) for name, each in zip(names, ids, strict=True)]
     columns = []
-    for history, name, marks in zip(histories, names, distinguishing_facts(names, facts), strict=True):
+    for history, plain, name, marks in zip(histories, names, tuned, distinguishing_facts(tuned, facts), strict=True):
         # A classifier that can't be loaded says nothing of itself.
         described = next((each for each in reversed(history) if each.classifier.description), history[-1])
         shown = f"{name} [{', '.join(marks)}]" if marks else name
-        columns.append(Column(shown, replace(described.classifier, name=shown), history[-1].trial.classifier))
+        columns.append(Column(shown, replace(described.classifier, name=shown), history[-1].trial.classifier, plain))
     return columns

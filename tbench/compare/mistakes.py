@@ -35,7 +35,7 @@ def find_mistakes(
         raise TbenchError("Name one classifier, or two: the one that missed, and the one that got it right.")
     only = None
     if (setting, reading) != (Setting(), ReadOptions()):
-        [entry] = catalogue.with_reading([catalogue.find(problem)], reading)
+        [entry] = catalogue.with_reading([_find_texts(folder, problem)], reading)
         with no_notices():
             only = partial(_is_of, prepare(entry, DownloadCache(), setting).fingerprint)
     grid = from_folder(folder, classifiers, (), [problem], [] if seed is None else [seed], baselines, only=only)
@@ -50,6 +50,18 @@ def find_mistakes(
     pairs = zip(*with_texts(results, entry), strict=True)
     missed = [first for first, *second in pairs if not first.correct and all(each.correct for each in second)]
     return sorted(missed, key=lambda each: (each.predicted is None, -(each.margin or 0), each.id))
+
+
+def _find_texts(folder: Path, problem: str) -> catalogue.Entry:
+    """Return the problem of this name or path, or else the one whose stored results have this name."""
+    try:
+        return catalogue.find(problem)
+    except TbenchError:
+        grid = from_folder(folder, problems=[problem])
+        stored = {replace(cell[0].trial.problem, reading=ReadOptions()) for cell in grid.results.values()}
+        if len(stored) != 1:
+            raise
+        return catalogue.find_again(stored.pop())
 
 
 def _is_of(fingerprint: str, record: Record) -> bool:
@@ -67,13 +79,16 @@ def _paired(grid: Grid, classifiers: Sequence[str]) -> list[Result]:
     if others:
         names = ", ".join(f"'{each.name}'" for each in grid.rows)
         raise TbenchError(f"There are results on {names}. Name one with -p.")
-    if len(grid.columns) < len(classifiers):
+    columns = [column for column in grid.columns if column in grid.named]
+    if len(columns) < len(classifiers):
         raise TbenchError(f"{' and '.join(classifiers)} are the same classifier.")
-    for column in grid.columns:
+    for column, given in zip(columns, classifiers, strict=True):
+        if column.classifier.tuning and column.name != given:
+            notify(f"{given} is taken to mean {column.name}.")
         if (row, column) not in grid.results:
             cause = grid.failures.get((row, column)) or " ".join(grid.notes) or "Run it first."
             raise TbenchError(f"{column.name} has no result on {row.name} to show. {cause}")
-    cells = [grid.results[row, column] for column in grid.columns]
+    cells = [grid.results[row, column] for column in columns]
     pair = next([one, other] for one in cells[0] for other in cells[-1] if on_same_cases(one, other))
     if any(len(cell) > 1 for cell in cells):
         notify(f"This is seed {max(each.seed for each in pair)}. For another, give --seed.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import combinations
 from statistics import fmean, stdev
 from typing import Literal, Self, get_args
 
@@ -23,7 +24,8 @@ class ScoreTable(Struct, frozen=True, dict=True):
     """The scores of classifiers, in columns, on problems, in rows.
 
     A cell's score is the mean over its seeds, and `sds` holds the standard deviation where there are several. For
-    scores from a file, `metric` is None and the grid holds no results.
+    scores from a file, `metric` is None and the grid holds no results. `has_test_results` is set on the table of one
+    suite, if the whole table has any.
     """
 
     grid: Grid
@@ -32,6 +34,7 @@ class ScoreTable(Struct, frozen=True, dict=True):
     metric: str | None = None
     unit: Unit = "case"
     lower_is_better: bool = False
+    has_test_results: bool = False
 
     @property
     def real_rows(self) -> list[Row]:
@@ -44,11 +47,25 @@ class ScoreTable(Struct, frozen=True, dict=True):
         return [row for row in self.grid.rows if row.info.is_null]
 
     @cached_property
+    def dev_rows(self) -> list[Row]:
+        """The rows that were run with `--dev`, if there are also test results. They enter no mean, rank or test."""
+        tested = (row for row in self.real_rows if not row.setting.dev)
+        rivals = [column for column in self.grid.columns if not column.info.dummy]
+        if self.has_test_results or any((row, column) in self.scores for row in tested for column in rivals):
+            return [row for row in self.grid.rows if row.setting.dev]
+        return []
+
+    @cached_property
+    def eligible(self) -> list[Row]:
+        """The problems that may enter a mean, rank or test."""
+        return [row for row in self.real_rows if row not in self.dev_rows]
+
+    @cached_property
     def covered(self) -> list[Row]:
-        """The problems behind every mean, rank and test: the real ones on which each ranked classifier has a score."""
+        """The problems behind every mean, rank and test: those on which each ranked classifier has a score."""
         if not self.ranked:
             return []
-        return [row for row in self.real_rows if all((row, column) in self.scores for column in self.ranked)]
+        return [row for row in self.eligible if all((row, column) in self.scores for column in self.ranked)]
 
     @cached_property
     def families(self) -> list[list[Row]]:
@@ -64,15 +81,32 @@ class ScoreTable(Struct, frozen=True, dict=True):
         tables = {}
         for suite in dict.fromkeys(row.info.suite for row in self.real_rows):
             rows = [row for row in self.grid.rows if row.info.suite == suite]
-            tables[suite] = replace(self, grid=replace(self.grid, rows=rows))
+            tables[suite] = replace(self, grid=replace(self.grid, rows=rows), has_test_results=bool(self.dev_rows))
         return tables
 
     @cached_property
     def ranked(self) -> list[Column]:
-        """The classifiers that are ranked, in alphabetical order: all but dummies and those without a real score."""
-        candidates = (column for column in self.grid.columns if not column.info.dummy)
-        scored = (column for column in candidates if any((row, column) in self.scores for row in self.real_rows))
-        return sorted(scored, key=lambda column: column.name)
+        """The classifiers that are ranked, in alphabetical order. A dummy never is, nor is one without any score.
+
+        One that the user named always is, even if that narrows the comparison. Any other is ranked only if it has a
+        score on all the problems of the widest comparison that can be made.
+        """
+        scored = {column: rows for column, rows in self.scored_rows.items() if rows}
+        named = [rows for column, rows in scored.items() if column in self.grid.named]
+        allowed = frozenset(self.eligible).intersection(*named)
+        widest = _widest(allowed & self.grid.baseline_rows or allowed, scored, self.grid.named)
+        return sorted((column for column, rows in scored.items() if widest <= rows), key=lambda column: column.name)
+
+    @property
+    def unranked(self) -> list[Column]:
+        """The classifiers that are not ranked because they lack scores."""
+        return [column for column in self.columns if column in self.scored_rows and column not in self.ranked]
+
+    @cached_property
+    def scored_rows(self) -> dict[Column, frozenset[Row]]:
+        """The eligible problems on which each classifier, besides the dummies, has a score."""
+        columns = (column for column in self.grid.columns if not column.info.dummy)
+        return {column: frozenset(row for row in self.eligible if (row, column) in self.scores) for column in columns}
 
     @cached_property
     def best_first(self) -> list[Column]:
@@ -172,6 +206,22 @@ class ScoreTable(Struct, frozen=True, dict=True):
         """Return the mean score on these problems, negated if lower is better."""
         mean = fmean(self.scores[row, column] for row in rows)
         return -mean if self.lower_is_better else mean
+
+
+def _widest(allowed: frozenset[Row], scored: dict[Column, frozenset[Row]], named: frozenset[Column]) -> frozenset[Row]:
+    """Return the largest set of allowed problems that two or more classifiers share, including all the named ones.
+
+    The settings of one problem count once. A tie goes to the problems that more classifiers have.
+    """
+    others = [rows for column, rows in scored.items() if column not in named]
+    still_needed = max(0, 2 - (len(scored) - len(others)))
+    shared = dict.fromkeys(allowed.intersection(*group) for group in combinations(others, still_needed))
+
+    def width(rows: frozenset[Row]) -> tuple[int, int, int, list[str]]:
+        classifiers = sum(rows <= own for own in scored.values())
+        return len({row.problem for row in rows}), classifiers, len(rows), sorted(row.name for row in rows)
+
+    return max(shared, key=width, default=frozenset())
 
 
 def score_table(grid: Grid, metric: str = OFFICIAL, unit: Unit = "case") -> ScoreTable:

@@ -1,22 +1,22 @@
 """Choose the results that a report compares, from the names that the user gives.
 
-A problem or a classifier may be named as a table shows it, or as it was given to `run`.
+A problem may be named as any table shows it, or as it was given to `run`. `columns.py` does the same for classifiers.
 """
 
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from tbench.compare.cells import fill_grid
+from tbench.compare.cells import fill_grid, run_commands
+from tbench.compare.columns import NoSuchColumnError, choose_columns, find_column
 from tbench.compare.grid import Column, Grid, Row
 from tbench.compare.histories import (
     History,
     classifier_histories,
-    make_columns,
+    is_elsewhere,
     make_rows,
     problem_histories,
     texts_path,
@@ -25,19 +25,14 @@ from tbench.data import catalogue
 from tbench.data.catalogue import built_in_suites, find_suite, suite_with_role
 from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError, first_few, suggest
-from tbench.model import ReadOptions, Setting
+from tbench.model import ClassifierId, ReadOptions, Setting
 from tbench.model_selection.prepare import prepare
-from tbench.paths import short_path
+from tbench.naming import without_problem_marks
 from tbench.plugins import registry
-from tbench.plugins.registry import Reference, parse_value, spell
-from tbench.privacy import hide_in_name, hide_parameter
 from tbench.results.record import Record, Result
 from tbench.results.store import ResultsFolder, read_shipped
 from tbench.runner.outcome import Outcome
 from tbench.terminal import no_notices
-
-Renames = Mapping[str, str] | Iterable[str]
-"""The new name for each old one, or else each pair written as OLD=NEW."""
 
 
 def from_folder(
@@ -55,7 +50,8 @@ def from_folder(
     With no names, every result is taken. `only` limits the records that may be chosen from.
     """
     folder = ResultsFolder(path)
-    stored = _with_seeds([*folder.read_all(), *folder.read_failures()], seeds, path)
+    everything = [*folder.read_all(), *folder.read_failures()]
+    stored = _with_seeds(everything, seeds, path)
     if dev and not (stored := [record for record in stored if record.trial.setting.dev]):
         raise TbenchError(f"{path} holds no results that were made with --dev.")
     shipped = read_shipped(_shipped_problems(stored, suites, problems)) if baselines and not dev else []
@@ -66,9 +62,12 @@ def from_folder(
         raise TbenchError(f"{path} holds no results on these texts with these options.")
 
     rows, other_settings = _choose_rows(problem_histories(records), suites, problems)
-    columns = _choose_columns(classifier_histories(records), classifiers)
+    try:
+        columns, named = choose_columns(classifier_histories(records), classifiers, rows)
+    except NoSuchColumnError as error:
+        raise TbenchError(_why_no_results(error, everything, rows, path, offer_baselines=not baselines)) from None
     is_named = bool(classifiers) and "all" not in classifiers
-    grid = fill_grid(rows, columns, other_settings, path, keep_rows=bool(problems), keep_columns=is_named)
+    grid = fill_grid(rows, columns, other_settings, path, keep_rows=bool(problems), named=named)
     if not grid.results and not grid.failures:
         raise TbenchError(" ".join([f"{path} holds no results for these classifiers on these problems.", *grid.notes]))
     return replace(grid, order_is_chosen=is_named)
@@ -81,7 +80,8 @@ def from_outcomes(outcomes: Sequence[Outcome]) -> Grid:
         raise TbenchError("No classifier gave a result, so there is nothing to compare.")
     places = {id(record): place for place, record in enumerate(records)}
     problems = sorted(problem_histories(records), key=lambda history: places[id(history[0])])
-    return fill_grid(problems, _choose_columns(classifier_histories(records), ()))
+    columns, _ = choose_columns(classifier_histories(records), (), problems)
+    return fill_grid(problems, columns)
 
 
 def narrowed(grid: Grid, classifiers: Sequence[str], problems: Sequence[str]) -> Grid:
@@ -93,7 +93,34 @@ def narrowed(grid: Grid, classifiers: Sequence[str], problems: Sequence[str]) ->
         rows=list(dict.fromkeys(rows)) or grid.rows,
         columns=list(dict.fromkeys(columns)) or grid.columns,
         order_is_chosen=bool(classifiers),
+        named=frozenset(columns),
     )
+
+
+def _why_no_results(
+    error: NoSuchColumnError, stored: Sequence[Record], rows: Sequence[History], folder: Path, offer_baselines: bool
+) -> str:
+    """Name the results of a classifier that the options have left out, and give the command that makes those wanted."""
+    sentences, classifier = [str(error)], None
+    try:
+        columns, _ = choose_columns(classifier_histories(stored), [error.given], ())
+        [(column, history)] = columns.items()
+        classifier = column.classifier
+        names = list(dict.fromkeys(f"{each.problem.full_name} with seed {each.trial.seed}" for each in history))
+        sentences = [
+            f"{column.name} has no result with these options, but has on {first_few(names)}.",
+            "To see those, leave out --seed, --dev and any other setting, and give -p the name shown here.",
+        ]
+    except NoSuchColumnError:
+        with suppress(TbenchError):
+            reference = registry.resolve(error.given)
+            classifier = ClassifierId(reference.name, path=str(reference.path) if reference.path else None)
+            sentences = [f"There are no results for the classifier '{reference.name}'."]
+            shipped = read_shipped(_shipped_problems([history[-1] for history in rows], (), ()))
+            if offer_baselines and any(each.classifier.name == reference.name for each in shipped):
+                sentences.append("For those that ship with tbench, give --baselines.")
+    trials = [replace(history[-1].trial, classifier=classifier) for history in rows] if classifier else []
+    return " ".join([*sentences, *(f"To run it: {command}" for command in run_commands(trials, folder)[:1])])
 
 
 def _with_seeds(stored: list[Record], seeds: Sequence[int], path: Path) -> list[Record]:
@@ -120,7 +147,7 @@ def _shipped_problems(stored: Sequence[Record], suites: Sequence[str], problems:
     """Return the problems that are named, or else those that the user has run, or else the default suite's."""
     if suites or problems:
         in_suites = (suite for name in suites if (suite := built_in_suites().get(name.lower())))
-        named = [name for name in problems if name.lower() in catalogue.built_in()]
+        named = [name for name in map(without_problem_marks, problems) if name.lower() in catalogue.built_in()]
         return [*(name for suite in in_suites for name in suite.problems), *named]
     if stored:
         standard = (each.trial.problem for each in stored if not each.problem.variant)
@@ -149,11 +176,14 @@ def _choose_rows(
 
 def _find_rows(given: str, rows: Sequence[Row]) -> list[Row]:
     """Return the rows that have this name, with or without the marks of their setting."""
-    wanted = given.casefold()
-    found = [row for row in rows if row.info.name.casefold() == wanted or row.name.casefold() == wanted]
-    if not found:
-        raise TbenchError(f"There are no results for the problem '{given}'. {suggest(given, (r.name for r in rows))}")
-    return found
+    for wanted in (given.casefold(), without_problem_marks(given).casefold()):
+        found = [row for row in rows if wanted in (row.info.name.casefold(), row.name.casefold())]
+        # Namesakes have further marks, which the table of a run that had only one of them did not show.
+        if not found and wanted.endswith("]"):
+            found = [row for row in rows if row.name.casefold().startswith(f"{wanted[:-1]}, ")]
+        if found:
+            return found
+    raise TbenchError(f"There are no results for the problem '{given}'. {suggest(given, (row.name for row in rows))}")
 
 
 def _in_suite(given: str, histories: Sequence[History]) -> list[History]:
@@ -200,94 +230,6 @@ def _at_path(entry: catalogue.Entry, histories: Sequence[History]) -> list[Histo
         elif trial.problem.name == name and not trial.problem.built_in:
             if current := fingerprint(trial.problem.reading, trial.setting):
                 found.append([record for record in history if record.fingerprint == current])
-            elif not _is_elsewhere(texts_path(history[-1])):
+            elif not is_elsewhere(texts_path(history[-1])):
                 found.append(history)  # The texts can't be read as they were, so the name must do.
     return [history for history in found if history]
-
-
-def _choose_columns(histories: Sequence[History], names: Sequence[str]) -> dict[Column, History]:
-    """Return the named columns in the order given, each under the name that was typed, or else all of them."""
-    known = dict(zip(make_columns(histories), histories, strict=True))
-    if not names:
-        return {column: known[column] for column in sorted(known, key=lambda column: column.name)}
-    chosen: dict[Column, str] = {}
-    for given in names:
-        if given == "all" and not any(column.name == given for column in known):
-            found = [each for built_in in registry.resolve_all([given]) for each in _by_value(built_in, known)[:1]]
-            chosen |= {column: column.name for column in found if column not in chosen}
-        else:
-            column, spelling = _find_column(given, known)
-            chosen.setdefault(column, spelling)
-    if len(set(chosen.values())) < len(chosen):
-        chosen = {column: column.name for column in chosen}
-    return {
-        replace(column, name=name, info=replace(column.info, name=name)): known[column]
-        for column, name in chosen.items()
-    }
-
-
-def find_column(given: str, columns: Sequence[Column]) -> Column:
-    """Return the column that a user means by this name."""
-    return _find_column(given, {column: [] for column in columns})[0]
-
-
-def _find_column(given: str, known: dict[Column, History]) -> tuple[Column, str]:
-    """Return the column that a user means by this name, and the name to show it under."""
-    for spelling in (str, str.casefold):
-        if column := next((each for each in known if spelling(each.name) == spelling(given)), None):
-            return column, column.name
-    with suppress(TbenchError):
-        reference = registry.resolve(given)
-        if found := _by_value(reference, known):
-            return found[0], short_path(reference.name)
-    names = (column.name for column in known)
-    raise TbenchError(f"There are no results for the classifier '{hide_in_name(given)}'. {suggest(given, names)}")
-
-
-def _by_value(reference: Reference, known: dict[Column, History]) -> list[Column]:
-    """Return the columns of this classifier and these parameters, however spelt. Untuned ones come first."""
-    given = {key: parse_value(hide_parameter(key, spell(value))) for key, value in reference.parameters.items()}
-    found = []
-    for column, history in known.items():
-        classifier = column.classifier
-        changed = {key: parse_value(value) for key, value in classifier.parameters}
-        values = {key: parse_value(value) for key, value in column.info.parameters.items()} | changed
-        is_same = changed.keys() <= given.keys() and all(values.get(key, ...) == given[key] for key in given)
-        paths = {classifier.path, *(record.trial.classifier.path for record in history)}
-        is_here = not reference.path or str(reference.path) in paths or not _is_elsewhere(classifier.path)
-        if classifier.name == reference.base_name and not classifier.alias and is_same and is_here:
-            found.append(column)
-    return sorted(found, key=lambda column: (bool(column.classifier.tuning), column.classifier.is_imported))
-
-
-def _is_elsewhere(path: str | None) -> bool:
-    """Return whether a stored path still leads somewhere, so that it can't be an old name for another path."""
-    return path is not None and os.path.lexists(path)
-
-
-__all__ = ["find_column", "from_folder", "from_outcomes", "narrowed"]
-
-
-def new_columns(columns: Sequence[Column], renames: Renames) -> dict[Column, Column]:
-    """Return each column with the one that takes its place after renaming."""
-    if isinstance(renames, Mapping):
-        names = {find_column(old, columns): new for old, new in renames.items()}
-    else:
-        names = dict(_split_rename(pair, columns) for pair in ([renames] if isinstance(renames, str) else renames))
-    if not all(name.strip() for name in names.values()):
-        raise TbenchError("--rename can't give a classifier an empty name.")
-    new = {column: replace(column, name=names.get(column, column.name)) for column in columns}
-    if len({column.name for column in new.values()}) < len(new):
-        raise TbenchError("--rename would give two classifiers one name.")
-    return new
-
-
-def _split_rename(pair: str, columns: Sequence[Column]) -> tuple[Column, str]:
-    """Split OLD=NEW. Either name may hold an equals sign, so the old one is the longest that names a column."""
-    cuts = [place for place, character in enumerate(pair) if character == "=" and 0 < place < len(pair) - 1]
-    if not cuts:
-        raise TbenchError(f"--rename takes OLD=NEW, not '{pair}'.")
-    for cut in reversed(cuts):
-        with suppress(TbenchError):
-            return find_column(pair[:cut], columns), pair[cut + 1 :]
-    return find_column(pair[: cuts[-1]], columns), pair[cuts[-1] + 1 :]

@@ -15,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.errors import TbenchError, suggest
+from tbench.naming import parse_classifier_name
 from tbench.privacy import hide, hide_in_name, hide_parameter
 
 GROUP = "tbench.classifiers"  # The group of entry points under which any package may register a classifier.
@@ -68,7 +69,11 @@ class Reference(Struct, frozen=True):
 
 
 def resolve(text: str) -> Reference:
-    """Parse `name`, `file.py`, `file.py:Name` or `module:Name`, and any `:key=value,key=value` after it."""
+    """Parse `name`, `file.py`, `file.py:Name` or `module:Name`, and any `:key=value,key=value` after it.
+
+    The marks that tbench prints after a name are allowed, except those of results that the name alone can't make.
+    """
+    text = _without_marks(text)
     target, *rest = _FIRST_PARAMETER.split(text, maxsplit=1)
     reference = _resolve_target(target)
     if not rest:
@@ -147,6 +152,16 @@ def is_tbench_checkout() -> bool:
     Those are registered by entry point, and must not be found a second time as files.
     """
     return (DROP_IN_FOLDER / "markov.py").is_file() and Path("tbench", "version.py").is_file()
+
+
+def _without_marks(text: str) -> str:
+    name = parse_classifier_name(text)
+    if name.is_imported:
+        raise TbenchError(f"'{hide(text)}' names imported predictions, which tbench can't run.")
+    if name.tuned_over:
+        options = " ".join(f"--tune {key}=A,B" for key in name.tuned_over)
+        raise TbenchError(f"'{hide(text)}' doesn't say which values to tune over. Run it with {options}.")
+    return name.plain
 
 
 def _resolve_target(target: str) -> Reference:

@@ -3,17 +3,19 @@
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from tbench.compare.analysis import Analysis
+from tbench.compare.columns import Renames, find_column, new_columns, tuned_versions
 from tbench.compare.grid import CellKey, Column, Grid, rekeyed, with_columns
 from tbench.compare.scores import ScoreTable, Unit, score_table
-from tbench.compare.selection import Renames, find_column, new_columns
 from tbench.errors import TbenchError, suggest
 from tbench.metrics import OFFICIAL
+from tbench.naming import UNTUNED, parse_classifier_name
 from tbench.options import OVERWRITE, PATH, TEXT, check_argument, refuse_unknown_keywords
 from tbench.output import write_output
 from tbench.reporting.blocks import Table
@@ -83,14 +85,20 @@ class Comparison:
         if published and not any(row.info.published for row in grid.rows):
             raise TbenchError("--published has no effect, since none of these problems lists a published figure.")
         renamed = new_columns(grid.columns, rename or {})
+        names = {new: _name_for_command(old, grid.columns) for old, new in renamed.items()}
         grid = with_columns(grid, renamed)
+        focused = _find_focus(focus, renamed) if focus else None
+        if focused:
+            grid = replace(grid, named=grid.named | {focused})
         if given_scores is None:
             table = score_table(grid, metric, unit)
         else:
             table = ScoreTable(grid, rekeyed(given_scores, renamed), lower_is_better=lower_is_better)
-        analysis = Analysis(table, alpha, _find_focus(focus, renamed, table) if focus else None)
+        if focused and focused not in table.ranked:
+            raise TbenchError(f"--focus: '{focused.name}' is a dummy, or has no score that can enter a test.")
+        analysis = Analysis(table, alpha, focused)
         self._document = Document(analysis, title, times, details, published, transpose)
-        self._request = replace(request or PageRequest(), names={new: old.name for old, new in renamed.items()})
+        self._request = replace(request or PageRequest(), names=names)
         self._grid = grid
         self._inputs = [path.absolute() for path in inputs]
         self._rendered: dict[str, str] = {}
@@ -275,13 +283,16 @@ class Comparison:
         return [result for cell in cells for result in grid.results.get(cell, ())]
 
 
-def _find_focus(given: str, renamed: dict[Column, Column], table: ScoreTable) -> Column:
+def _find_focus(given: str, renamed: dict[Column, Column]) -> Column:
     """Return the classifier that `--focus` names, by its name either after or before any renaming."""
-    focus = next((new for new in renamed.values() if new.name == given), None)
-    try:
-        focus = focus or renamed[find_column(given, list(renamed))]
-    except TbenchError:
-        focus = find_column(given, table.grid.columns)
-    if focus not in table.ranked:
-        raise TbenchError(f"--focus: '{focus.name}' is a dummy or has no score on a real problem, so enters no test.")
-    return focus
+    columns = list(renamed.values())
+    if not any(column.name in (given, parse_classifier_name(given).name) for column in columns):
+        with suppress(TbenchError):
+            return renamed[find_column(given, list(renamed))]
+    return find_column(given, columns)
+
+
+def _name_for_command(column: Column, columns: Sequence[Column]) -> str:
+    """Return the name by which `-c` chooses this column and no other."""
+    has_tuned = not column.classifier.tuning and tuned_versions(column, columns)
+    return column.plain_name + UNTUNED if has_tuned else column.name

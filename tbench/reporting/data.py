@@ -42,6 +42,7 @@ def _report(document: Document) -> dict[str, Any]:
         "focus": analysis.focus.name if analysis.focus else None,
         "classifiers": [_classifier(table, column) for column in table.best_first],
         "mean_accuracy": {column.name: table.mean_accuracy(column) for column in table.best_first},
+        "unranked": _names(table.unranked),
         "dummies": [column.name for column in table.columns if column.info.dummy],
         "covered": [row.name for row in table.covered],
         "families": len(table.families),

@@ -51,8 +51,8 @@ class Labels(Struct, frozen=True, dict=True):
         """The problems that the ranks and tests cover, such as "9 of the 10 problems in 7 families"."""
         table = self.table
         problems = counted(len(table.covered), "problem")
-        if len(table.covered) < len(table.real_rows):
-            problems = f"{len(table.covered)} of the {len(table.real_rows)} problems"
+        if len(table.covered) < len(table.eligible):
+            problems = f"{len(table.covered)} of the {len(table.eligible)} problems"
         if len(table.families) == len(table.covered):
             return problems
         return f"{problems} in {len(table.families)} {'family' if len(table.families) == 1 else 'families'}"

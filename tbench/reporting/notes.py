@@ -36,10 +36,12 @@ def all_notes(table: ScoreTable) -> list[str]:
 
 def coverage_notes(table: ScoreTable) -> Iterator[str]:
     """Say which problems and classifiers the means, ranks and tests cover, and which they leave out."""
+    if table.dev_rows:
+        yield "Results made with --dev enter no mean, rank or test beside test results. To compare them, give --dev."
     if not table.covered:
         yield "There are no means or ranks, because no real problem has a score from every classifier."
         return
-    if left_out := [row.name for row in table.real_rows if row not in table.covered]:
+    if left_out := [row.name for row in table.eligible if row not in table.covered]:
         covered = [row.name for row in table.covered]
         kept = ", ".join(covered) if len(covered) <= _MAX_NAMED else counted(len(covered), "problem")
         yield (
@@ -49,8 +51,9 @@ def coverage_notes(table: ScoreTable) -> Iterator[str]:
     elif len(table.covered) > 1:
         yield f"Means and ranks cover {counted(len(table.covered), 'problem')}."
     yield from family_notes(table)
-    if unranked := [column.name for column in table.columns if not column.info.dummy and column not in table.ranked]:
-        yield f"Not ranked, for want of any score: {', '.join(unranked)}."
+    if unranked := [column.name for column in table.unranked]:
+        lacks = "it lacks" if len(unranked) == 1 else "each lacks"
+        yield f"{listed(unranked)} {'is' if len(unranked) == 1 else 'are'} shown but not ranked, as {lacks} some score."
 
 
 def family_notes(table: ScoreTable) -> Iterator[str]:

@@ -4,6 +4,7 @@ The methods say only what was really run and tested.
 """
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import resources
@@ -38,13 +39,16 @@ _Parts = Iterator[str | Cite]
 
 
 def verdict(analysis: Analysis) -> str:
-    """Say which classifier leads, what the test finds, what failed, and whether a null problem raised an alarm."""
-    sentences = [_leader(analysis), _test_result(analysis), _failures(analysis.table), _null_alarms(analysis)]
+    """Say which classifier leads, what the test finds, who failed or is not ranked, and what null problems show."""
+    table = analysis.table
+    sentences = [_leader(analysis), _test_result(analysis), _failures(table), *_unranked(table), _null_alarms(analysis)]
     return " ".join(filter(None, sentences))
 
 
 def _leader(analysis: Analysis) -> str:
     table, labels = analysis.table, Labels(analysis.table)
+    if table.dev_rows and not table.eligible:
+        return "No classifier leads, because these results were made with --dev, and there are test results elsewhere."
     if not table.ranked:
         return "No classifier, besides dummies, has a score on a problem that is not null."
     if not table.covered:
@@ -134,6 +138,26 @@ def _failures(table: ScoreTable) -> str:
     return f"{listed(failed)}." if failed else ""
 
 
+def _unranked(table: ScoreTable) -> Iterator[str]:
+    """Name the classifiers that are not ranked, and say how to compare those that have some scores."""
+    if not table.covered:
+        return
+    are_few = len(table.covered) <= _MAX_CLASSIFIERS_IN_VERDICT
+    where = listed((row.name for row in table.covered), "or") if are_few else "these problems"
+    if absent := [column.name for column in table.unranked if not table.scored_rows[column]]:
+        subject = "has no score on {}, and is" if len(absent) == 1 else "have no scores on {}, and are"
+        yield f"{listed(absent)} {subject.format(where)} not ranked."
+    partial = [column for column in table.unranked if table.scored_rows[column]]
+    if len(partial) > 1:
+        yield f"{listed(column.name for column in partial)} are not ranked, as each lacks a score on some problem."
+        yield "To compare one of them where it has scores, name it with --focus."
+    elif partial:
+        lacking = [row.name for row in table.covered if row not in table.scored_rows[partial[0]]]
+        where = listed(lacking, "or") if are_few or len(lacking) == 1 else f"{len(lacking)} of these problems"
+        yield f"{partial[0].name} is not ranked, as it has no score on {where}."
+        yield f"To compare it where it has scores, give --focus {shlex.quote(partial[0].name)}."
+
+
 def _null_alarms(analysis: Analysis) -> str:
     tested = [each for each in analysis.nulls if each.holm_p is not None]
     alarms: dict[str, list[str]] = {}
@@ -175,6 +199,8 @@ def _classifiers(table: ScoreTable) -> _Parts:
         yield f"Their parameters, defaults included, were these. {'. '.join(described)}. "
     if dummies := [column.name for column in table.columns if column.info.dummy]:
         yield f"{listed(dummies)} {'is a dummy' if len(dummies) == 1 else 'are dummies'}, shown but never ranked. "
+    if unranked := [column.name for column in table.unranked]:
+        yield f"We show the scores of {listed(unranked)} without ranks, as some of them are missing. "
     for column in table.columns:
         yield from _tuning(table, column)
     yield from _unused_capitals_rule(table)
@@ -341,6 +367,8 @@ def _statistics(analysis: Analysis) -> _Parts:
     table = analysis.table
     if table.covered:
         yield f"Means and ranks are of {Labels(table).metric} on {_named_problems(table, table.covered)}. "
+    if table.dev_rows:
+        yield "Results on development data entered no mean, rank or test. "
     if table.metric == "official":
         yield from (f"{note} " for note in official_notes([row.info for row in table.grid.rows]))
     yield from (f"{note} " for note in (*unit_notes(table), *family_notes(table)))

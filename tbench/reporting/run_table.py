@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from tbench.compare.run_summary import SeedMean, mean_over_problems, seed_mean
 from tbench.errors import counted
+from tbench.naming import tuning_mark
 from tbench.paths import path_endings
 from tbench.runner.outcome import Outcome
 from tbench.terminal import one_line, plain_table
@@ -35,12 +36,9 @@ def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], Hashable]) -> 
 
 
 def _title(outcome: Outcome) -> str:
-    remarks = ["dummy"] if outcome.classifier.dummy else []
-    if outcome.trial.classifier.is_imported:
-        remarks.append("imported")
-    if tuning := outcome.trial.classifier.tuning:
-        remarks.append(f"tuned over {' and '.join(key for key, _ in tuning)}")
-    name = outcome.classifier.name + (f" ({', '.join(remarks)})" if remarks else "")
+    classifier = outcome.trial.classifier
+    name = outcome.classifier.name + tuning_mark(classifier.tuning)
+    name += (" (imported)" if classifier.is_imported else "") + (" (dummy)" if outcome.classifier.dummy else "")
     return one_line(f"{name} on {outcome.problem.suite or 'your problems'}")
 
 

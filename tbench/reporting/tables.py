@@ -73,6 +73,7 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
             *([labels.seconds(column)] if times else []),
         ]
 
+    ranked_in_a_suite = [each for each in table.unranked if any(each in suite.mean_ranks for suite in suites.values())]
     header = ["Classifier", "Mean rank", *map(labels.suite_name, suites), "All" if suites else "Mean"]
     each_suite = " Each suite has its own mean, with the mean rank beside it." if suites else ""
     accuracy = ", with plain accuracy beside it" if labels.adds_accuracy else ""
@@ -86,7 +87,7 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
         "summary",
         f"Mean rank and mean {labels.metric_with_unit} on {labels.coverage}{accuracy}.{each_suite}",
         [*header, "Seconds"] if times else header,
-        [[table_row(column) for column in table.best_first]],
+        [[table_row(column) for column in (*table.best_first, *ranked_in_a_suite)]],
         notes=notes,
     )
 
