@@ -41,6 +41,9 @@ class Command(BaseEstimator):
         The program and its arguments, quoted as in a shell. No shell is started.
     random_state : int, default=0
         The value of TBENCH_SEED. A run sets it from --seed.
+    depends_on : str, list of str or None, default=None
+        A file or folder that holds all that the program reads, beyond what its
+        arguments name. Without it, tbench runs the program afresh each time.
 
     Examples
     --------
@@ -53,6 +56,7 @@ class Command(BaseEstimator):
 
     run: str = ""
     random_state: int = 0
+    depends_on: str | list[str] | None = None
 
     version = 1
     isolated = True  # Whatever the program starts then ends with the worker's process group.
@@ -66,7 +70,12 @@ class Command(BaseEstimator):
             raise ValueError(f"run can't be split into arguments: {str(error).lower()}") from None
 
     @property
-    def depends_on(self) -> list[str]:
+    def declares_all_files(self) -> bool:
+        """Whether a stored result may be reused, since nothing shows which files a program opens."""
+        return self.depends_on is not None
+
+    @property
+    def named_files(self) -> list[str]:
         """The program, and each file or folder that an argument names, alone or as in --weights=FILE."""
         if not self.run:
             return []

@@ -10,7 +10,7 @@ import hashlib
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import islice
@@ -184,6 +184,18 @@ def remember_words(source: str) -> None:
 def marks_of_environment(text: str) -> list[str]:
     """Return a mark for each environment variable's value that the text holds."""
     return sorted(set(MARK.findall(_hide_environment(text, include_paths=True)))) if text else []
+
+
+def marks_of_variables(names: Iterable[str]) -> dict[str, str]:
+    """Return a mark for the value of each of these environment variables that is set, unless the system sets it."""
+    chosen = sorted(name for name in os.environ.keys() & names if not _SYSTEM_VARIABLE.fullmatch(name))
+    return {name: _mark(os.environ[name]) for name in chosen}
+
+
+def secret_hider() -> Callable[[str], str]:
+    """Return a function that hides the secrets that are known now. It is quick enough for a vocabulary's words."""
+    secrets = _known_secrets()
+    return lambda text: _replace(text, secrets) if any(secret in text for secret in secrets) else text
 
 
 def restore_from_environment(text: str) -> str:

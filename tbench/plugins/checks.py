@@ -1,22 +1,17 @@
 """Fit a classifier on generated texts, to find faults that would spoil its scores. This is `tbench check`."""
 
-import os
 import random
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
-from tbench.errors import first_few
 from tbench.plugins import contract, estimators
 from tbench.plugins.contract import ContractError, Predictions
-from tbench.plugins.dependencies import DataFiles, record_files_read
-from tbench.plugins.loading import Plugin, forget_file
+from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
 from tbench.privacy import hide
-from tbench.terminal import notify
 
 _SEED = 7
 _COMMON_WORDS = ("the", "of", "and", "to", "in", "that", "it", "was", "with", "but", "upon", "which")
@@ -30,23 +25,8 @@ class CheckResult(Struct, frozen=True):
 
 
 def check_classifier(reference: Reference) -> list[CheckResult]:
-    """Run the checks on a classifier, and return a result for each one that could be run.
-
-    A file that a plugin reads without listing it in `depends_on` gets only a notice, since it may never change.
-    """
-    if reference.is_trusted:
-        return _Checks(Plugin(reference)).run()
-    forget_file(reference)  # What the plugin reads while it is imported counts too.
-    folders = [Path.cwd(), reference.path.parent] if reference.path else [Path.cwd()]
-    with record_files_read(folders) as read:
-        plugin = Plugin(reference)
-        results = _Checks(plugin).run()
-    if undeclared := sorted(os.path.relpath(path) for path in read - DataFiles(plugin).paths):
-        notify(
-            f"{reference.name} reads {first_few(undeclared)}, which depends_on doesn't list. "
-            "After a change there, a run would reuse its old results."
-        )
-    return results
+    """Run the checks on a classifier, and return a result for each one that could be run."""
+    return _Checks(Plugin(reference)).run()
 
 
 class ToyDataset:

@@ -1,14 +1,12 @@
 """Find what a classifier depends on: its source files, the libraries that they import, and its data files."""
 
 import ast
-import hashlib
 import importlib.util
 import inspect
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib import metadata
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -18,14 +16,13 @@ from typing import Any
 
 from tbench.plugins import estimators
 from tbench.plugins.contract import ContractError
+from tbench.plugins.inputs import checksums_under, files_under
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import BUILT_IN_PACKAGE
 from tbench.version import VERSION
 
 _DISTRIBUTIONS = {"sklearn": "scikit-learn"}
-_CODE_SUFFIXES = (".py", ".pyc", ".so")
 _IMPORT_STATEMENT = re.compile(rb"\n *((?:from [\w.]+ )?import (?:\([^)]*\)|[\w., ]+(?=\r?\n| #)))")
-_IGNORED_FOLDERS = ("__pycache__", ".git")
 
 
 class SourceFiles:
@@ -48,7 +45,7 @@ class SourceFiles:
         """Add a module and all that it imports. A library is only noted by name, unless it is Python's own."""
         top, *rest = dotted.split(".")
         if f"{dotted}.".startswith(f"{BUILT_IN_PACKAGE}."):
-            folder = _built_in_folder()
+            folder = built_in_folder()
             self._add_along(folder, rest[1:], folder.parent)
         elif top == "__main__":
             self.add_file(Path(str(sys.modules[top].__file__)))
@@ -72,7 +69,7 @@ class SourceFiles:
         if path.suffix != ".py":
             return
         source = path.read_bytes()
-        if path.is_relative_to(_built_in_folder()):  # Parsing a whole file is slow, and these have a known layout.
+        if path.is_relative_to(built_in_folder()):  # Parsing a whole file is slow, and these have a known layout.
             source = b"\n".join(_IMPORT_STATEMENT.findall(source))
         for level, dotted in _imports(source):
             if level:
@@ -100,7 +97,8 @@ class SourceFiles:
 
 
 @cache
-def _built_in_folder() -> Path:
+def built_in_folder() -> Path:
+    """Return the folder that holds the built-in classifiers."""
     return Path(importlib.import_module(BUILT_IN_PACKAGE).__path__[0])
 
 
@@ -172,18 +170,23 @@ class DataFiles:
         checksums: For each listed file or folder, the checksums of its files. They are named only by their place inside
             a listed folder, so that a copy on another machine has the same key.
         portable: The files that would be found under the same relative name on another machine, by that name.
-        paths: The absolute path of every file.
+        locations: The absolute path of each listed file or folder.
+        named: Those of the locations that only a program's arguments name. The program may well write them.
     """
 
     def __init__(self, plugin: Plugin) -> None:
         self.checksums: list[dict[str, str]] = []
         self.portable: dict[str, Path] = {}
-        self.paths: set[Path] = set()
+        self.locations: list[Path] = []
         self._plugin_folder = plugin.reference.path.parent if plugin.reference.path else None
         function = plugin.target if inspect.isfunction(plugin.target) else None
         for owner in (plugin.module, function, *estimators.parts(plugin.example)):
             for path in _depends_on(owner):
                 self._add(path)
+        declared = len(self.locations)
+        for name in getattr(plugin.example, "named_files", ()) if plugin.reference.built_in else ():
+            self._add(Path(name))
+        self.named = self.locations[declared:]
 
     def _add(self, declared: Path) -> None:
         # A plugin may open a relative path from the working folder or from its own, so both count.
@@ -192,11 +195,12 @@ class DataFiles:
         if not locations:
             raise ContractError(f"depends_on lists {declared}, and there is no such file or folder")
         for location in locations:
-            files = {file.relative_to(location): file for file in _files_under(location)}
-            self.checksums.append({inner.as_posix(): _file_checksum(file) for inner, file in files.items()})
-            self.paths.update(file.resolve() for file in files.values())
+            self.checksums.append(checksums_under(location))
+            self.locations.append(Path(os.path.normpath(location)))
             if name := self._portable_name(declared):
-                self.portable |= {(name / inner).as_posix(): file for inner, file in files.items()}
+                self.portable |= {
+                    (name / each.relative_to(location)).as_posix(): each for each in files_under(location)
+                }
 
     def _portable_name(self, declared: Path) -> Path | None:
         if self._plugin_folder and declared.is_relative_to(self._plugin_folder):
@@ -219,52 +223,3 @@ def _depends_on(owner: Any) -> list[Path]:
     if isinstance(given, set):
         paths.sort(key=str)
     return [Path(path).expanduser() for path in paths]
-
-
-def _files_under(location: Path) -> Iterator[Path]:
-    if location.is_file():
-        yield location
-    for folder, subfolders, names in os.walk(location, followlinks=True):
-        subfolders[:] = [name for name in subfolders if name not in _IGNORED_FOLDERS]
-        yield from (path for name in names if (path := Path(folder, name)).is_file())
-
-
-def _file_checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-@contextmanager
-def record_files_read(folders: Sequence[Path]) -> Iterator[set[Path]]:
-    """Collect the data files in these folders that are read within the block. The set is filled when the block ends.
-
-    It leaves out files that were also written, and it can't see those that compiled code opens.
-    """
-    opened: list[tuple[Any, int]] = []
-    is_recording = True
-
-    def record(event: str, arguments: tuple[Any, ...]) -> None:
-        if is_recording and event == "open" and not isinstance(arguments[0], int):
-            opened.append((arguments[0], arguments[2]))
-
-    found: set[Path] = set()
-    sys.addaudithook(record)  # A hook can't be removed, so it is switched off afterwards.
-    try:
-        yield found
-    finally:
-        is_recording = False
-    paths = [(Path(os.fsdecode(name)).resolve(), flags) for name, flags in opened]
-    written = {path for path, flags in paths if flags & (os.O_WRONLY | os.O_RDWR)}
-    found.update(path for path, _ in paths if path not in written and _is_data_file(path, folders))
-
-
-def _is_data_file(path: Path, folders: Sequence[Path]) -> bool:
-    """Return whether a file lies in one of the folders, and is not code, installed or hidden."""
-    if path.suffix in _CODE_SUFFIXES or is_installed(path) or not path.is_file():
-        return False
-    relative = (path.relative_to(folder) for folder in folders if path.is_relative_to(folder))
-    return any(not _is_hidden(each) for each in relative)
-
-
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(".") for part in path.parts)

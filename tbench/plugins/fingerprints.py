@@ -4,10 +4,12 @@ The digest enters the key of a stored result, so it decides whether a run may re
 """
 
 import inspect
+import os
 import re
 import sys
 import textwrap
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -17,15 +19,18 @@ from tbench.hashing import checksum, digest
 from tbench.model import ClassifierInfo
 from tbench.paths import short_path
 from tbench.plugins import estimators
-from tbench.plugins.dependencies import DataFiles, SourceFiles, is_library
+from tbench.plugins.dependencies import DataFiles, SourceFiles, built_in_folder, is_installed, is_library
+from tbench.plugins.inputs import Input, contents
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference, spell
-from tbench.privacy import hide_parameter, marks_of_environment
+from tbench.plugins.watching import UserFolders, files_read
+from tbench.privacy import hide_parameter, marks_of_environment, marks_of_variables, secret_hider
 
 _LONGEST_VALUE = 300  # A parameter's value is cut to this many characters for display.
 
 # A vectorizer notes the address of its stop words, which differs in each process.
 _IGNORED_ATTRIBUTES = ("_stop_words_id",)
+_QUOTED_NAME = re.compile(rb"""['"](\w+)(?=['"])""")
 
 
 class Identity(Struct, frozen=True):
@@ -36,9 +41,14 @@ class Identity(Struct, frozen=True):
         docstring: The whole docstring of the classifier's class or function.
         code: A digest of its source files, the files in `depends_on`, and a live object's state. It does not cover
             `changed`, which enters a result's key separately.
+        state: A digest of the object that a user's plugin builds, which its source alone may not decide.
+        environment: A digest of the environment variables that its source names, if any is set.
+        sources: The user's files that `code` covers.
+        named: Those of the `sources` that only a program's arguments name. The program may well write them.
+        reads: What it found in the user's files while it was loaded.
         libraries: The installed packages that it imports, whose versions also enter the key.
         files: The source and data files that a cluster's worker needs, by relative name.
-        reusable: Whether `code` is sure to be complete, so that a stored result can be served.
+        reusable: Whether `code` and `state` are sure to be complete, so that a stored result can be served.
         changed: The given parameters that differ from their defaults, with each value as `spell` writes it.
         parameter_names: The parameters that can be set or tuned.
         notices: What the user should be told before it runs.
@@ -48,6 +58,11 @@ class Identity(Struct, frozen=True):
     info: ClassifierInfo
     docstring: str
     code: str
+    state: str | None
+    environment: str | None
+    sources: tuple[Input, ...]
+    named: tuple[Input, ...]
+    reads: tuple[Input, ...]
     libraries: tuple[str, ...]
     files: dict[str, Path]
     reusable: bool
@@ -65,10 +80,11 @@ def identify(reference: Reference) -> Identity:
     docstring = inspect.cleandoc(documented.__doc__ or "")
     citation = getattr(example, "citation", "")
 
-    # These three attributes are no part of the contract, so on a user's classifier they may mean anything.
+    # These attributes are no part of the contract, so on a user's classifier they may mean anything.
     built_in = example if reference.built_in else None
     version = getattr(built_in, "version", None)
     isolated = getattr(built_in, "isolated", False)
+    declares_all = getattr(built_in, "declares_all_files", True)
     resolved = getattr(built_in, "resolved_parameters", {})  # For example, the commit that a model's branch is at.
 
     data = DataFiles(plugin)
@@ -83,19 +99,55 @@ def identify(reference: Reference) -> Identity:
     )
     sources = SourceFiles(own_package=(reference.module or "").partition(".")[0])
     state, reusable = _live_state(plugin, sources) if plugin.module is None else _imported_state(plugin, sources)
-    source_checksums = {name: checksum(path.read_bytes()) for name, path in sources.files.items()}
+    texts = {name: path.read_bytes() for name, path in sources.files.items()}
+    own = {name: path for name, path in sources.files.items() if not path.is_relative_to(built_in_folder())}
+    built, is_complete = _built_state(plugin, own.values()) if plugin.module and not built_in else (None, True)
+    reads = files_read(reference)
+    system_files = [path for path in data.named if not UserFolders(reference).hold(str(path))]  # Such as Rscript.
     return Identity(
         info=info,
         docstring=docstring,
-        code=digest(state, source_checksums, data.checksums, resolved),
+        code=digest(state, {name: checksum(text) for name, text in texts.items()}, data.checksums, resolved),
+        state=built,
+        environment=_environment(texts[name] for name in own) if built else None,
+        sources=tuple(contents(path) for path in (*own.values(), *data.locations) if path not in system_files),
+        named=tuple(map(contents, data.named)),
+        reads=tuple(reads),
         libraries=tuple(sorted(sources.libraries)),
-        files=data.portable | sources.files,
-        reusable=reusable,
+        files=_portable(reads, reference) | data.portable | sources.files,
+        reusable=reusable and is_complete and declares_all,
         changed=_changed_parameters(plugin),
         parameter_names=plugin.parameter_names,
         notices=tuple(f"{reference.name}: {notice}" for notice in estimators.notices_about_groups(example)),
         isolated=isolated,
     )
+
+
+def code_of_file(path: Path, attribute: str | None) -> str | None:
+    """Return the `code` of a plugin's file without running it, or None if more than its source may enter that."""
+    sources, import_path = SourceFiles(), sys.path[:]
+    try:
+        sys.path += [str(path.parent), str(Path.cwd())]
+        sources.add_file(path)
+    finally:
+        sys.path[:] = import_path
+    texts = {name: file.read_bytes() for name, file in sources.files.items()}
+    if any(re.search(rb"depends_on|Frozen|importlib|__import__|sys\.path", text) for text in texts.values()):
+        return None
+    return digest([attribute, []], {name: checksum(text) for name, text in texts.items()}, [], {})
+
+
+def _environment(sources: Iterable[bytes]) -> str | None:
+    using = (source for source in sources if b"environ" in source or b"getenv" in source)
+    marks = marks_of_variables(name.decode() for source in using for name in _QUOTED_NAME.findall(source))
+    return digest(marks) if marks else None
+
+
+def _portable(reads: Iterable[Input], reference: Reference) -> dict[str, Path]:
+    """Return the files that were read in the plugin's folder or the working one, by their names from there."""
+    paths = [Path(each.path) for each in reads if each.kind == "contents"]
+    roots = [Path.cwd(), *([reference.path.parent] if reference.path else [])]
+    return {path.relative_to(root).as_posix(): path for root in roots for path in paths if path.is_relative_to(root)}
 
 
 def _format_value(key: str, value: Any) -> str:
@@ -141,11 +193,30 @@ def _imported_state(plugin: Plugin, sources: SourceFiles) -> tuple[object, bool]
     hasher = _ObjectHasher(sources)
     parts = estimators.parts(plugin.example, into_frozen=False)
     models = [hasher.hash(part) for part in parts if estimators.is_frozen(part)]
-    # Nor does it show the parameters that it takes from the environment. A built-in takes none, and a variable that
-    # happens to equal one of its defaults must not change its key.
+    # A parameter that is hidden as a secret makes another version of the classifier. A built-in takes none from the
+    # environment, and a variable that happens to equal one of its defaults must not change its key.
     not_given = [value for key, value in plugin.parameters.items() if key not in reference.parameters]
     marks = [] if reference.built_in else marks_of_environment(" ".join(map(estimators.full_repr, not_given)))
     return [reference.attribute, models, *marks], hasher.is_complete
+
+
+def _built_state(plugin: Plugin, own_files: Iterable[Path]) -> tuple[str, bool]:
+    """Digest the classifier that a plugin builds, with its modules' constants. Also return whether that is complete."""
+    files = {str(path) for path in own_files if not is_installed(path)}
+    namespaces = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
+    by_file = {each["__file__"]: _constants(each) for each in namespaces if str(each.get("__file__")) in files}
+    hasher = _ParameterHasher(plugin.reference)
+    state = digest(hasher.hash(plugin.example), sorted(map(hasher.hash, by_file.values())))
+    return state, hasher.is_complete
+
+
+def _constants(namespace: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the numbers and strings in a module or a class, any of which may have come from the environment."""
+
+    def is_plain(value: Any) -> bool:
+        return all(map(is_plain, value)) if type(value) is tuple else isinstance(value, int | float | str | PurePath)
+
+    return {key: value for key, value in namespace.items() if not key.startswith("__") and is_plain(value)}
 
 
 def _live_state(plugin: Plugin, sources: SourceFiles) -> tuple[object, bool]:
@@ -172,11 +243,12 @@ class _ObjectHasher:
         self._seen: dict[int, tuple[object, str]] = {}  # Each object is kept, so that no other gets its id.
         self._is_own_module: dict[str, bool] = {}
         self._depth = 0
+        self._hide_secrets = secret_hider()
 
     def hash(self, value: Any) -> str:
         """Return a text that stands for the value, and is the same in every process."""
         if value is None or isinstance(value, int | float | complex | str):
-            return ascii(value)
+            return ascii(self._hide_secrets(value) if isinstance(value, str) else value)
         if id(value) not in self._seen:
             # While a value is being digested, any reference back to it from inside is written as its depth.
             self._seen[id(value)] = value, f"enclosing {self._depth}"
@@ -218,12 +290,17 @@ class _ObjectHasher:
             # A search draws from it with its own seed, but it also holds a generator that differs in each process.
             return self.hash((type(value.dist), value.args, value.kwds))
         if hasattr(type(value), "cache_info"):  # A cached function would be reduced to its name.
-            return self.hash(value.__wrapped__)
+            return self._cached_function(value)
         # Anything else is taken apart as pickle would. The fourth and fifth parts are iterators over its items.
         reduced = value.__reduce_ex__(4)
         if isinstance(reduced, str):
             return self.hash(reduced)
         return self.hash((*reduced[:3], *(list(items or ()) for items in reduced[3:5])))
+
+    def _cached_function(self, function: Any) -> str:
+        if function.cache_info().currsize and self._add_module(function.__module__):
+            self.is_complete = False  # What it remembers can't be seen, and may come from a file that has changed.
+        return self.hash(function.__wrapped__)
 
     def _definition(self, value: type | FunctionType) -> Any:
         """Return the name of a class or function, and also its code, unless a library defines it under that name."""
@@ -253,6 +330,38 @@ class _ObjectHasher:
             elif not (is_own and Path(str(file)) in self._sources.files.values()):
                 self._sources.add_module(name)
         return self._is_own_module[name]
+
+
+class _ParameterHasher(_ObjectHasher):
+    """Digests an object whose source is digested separately, so that the digest is the same in any folder."""
+
+    def __init__(self, reference: Reference) -> None:
+        super().__init__(SourceFiles())
+        self._folders = sorted(UserFolders(reference).own, key=len, reverse=True)
+
+    def hash(self, value: Any) -> str:
+        if isinstance(value, str | PurePath):
+            text = str(value)
+            folder = next((each for each in self._folders if (text + os.sep).startswith(each + os.sep)), "")
+            value = text.removeprefix(folder)
+        return super().hash(value)
+
+    def _definition(self, value: type | FunctionType) -> Any:
+        if isinstance(value, type):
+            classes = (each for each in value.__mro__ if _is_own(each.__module__))
+            return [value.__qualname__, self.hash([_constants(vars(each)) for each in classes])]
+        closure = [cell.cell_contents for cell in value.__closure__ or ()] if _is_own(value.__module__) else []
+        return [value.__qualname__, self.hash(closure)]
+
+    def _cached_function(self, function: Any) -> str:
+        return self.hash(function.__wrapped__)
+
+    def _add_module(self, name: str) -> bool:
+        return False
+
+
+def _is_own(module: str) -> bool:
+    return not is_library(module, getattr(sys.modules.get(module), "__file__", None))
 
 
 def _names_in(code: CodeType) -> list[str]:

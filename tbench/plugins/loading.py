@@ -136,12 +136,6 @@ class Plugin:
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
 
-def forget_file(reference: Reference) -> None:
-    """Make the next import of a plugin's file run that file again."""
-    if reference.path:
-        sys.modules.pop(_module_name(reference.path), None)
-
-
 def _import_module(reference: Reference) -> ModuleType:
     if not reference.built_in:
         # The user's folders go last on the path, so that a plugin called xgboost.py can still import xgboost.

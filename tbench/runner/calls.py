@@ -10,6 +10,7 @@ from msgspec import Struct
 from tbench.errors import TbenchError
 from tbench.plugins.contract import ContractError
 from tbench.plugins.registry import Reference
+from tbench.plugins.watching import watching
 from tbench.privacy import hide
 
 Value = TypeVar("Value")
@@ -32,8 +33,9 @@ class Call(Struct, frozen=True):
     files: dict[str, Path] = {}
 
     def make(self) -> Any:
-        """Make the call in this process."""
-        return self.function(self.reference, *self.arguments)
+        """Make the call in this process, and watch which files the classifier reads."""
+        with watching(self.reference):
+            return self.function(self.reference, *self.arguments)
 
 
 class Failure(Struct, frozen=True):

@@ -17,6 +17,7 @@ from tbench.options import RunOptions
 from tbench.plugins.dependencies import own_file
 from tbench.plugins.fingerprints import Identity, identify
 from tbench.plugins.registry import Reference
+from tbench.plugins.watching import forget_files_read
 from tbench.runner.calls import Call, Executor, Failure, guarded
 
 if TYPE_CHECKING:
@@ -56,8 +57,10 @@ class LocalExecutor:
         if self._options.debug and reference.path:
             _forget_modules(reference.path.parent)
             sys.dont_write_bytecode = True  # A .pyc file can hide an edit made within the same second.
+        forget_files_read(reference)
         if reference.is_trusted and not self._options.debug:
-            return guarded(identify, reference)
+            identity: Identity | Failure = guarded(Call(reference, identify).make)
+            return identity
         return self.call(reference, identify)
 
     def call(

@@ -138,16 +138,23 @@ def _identify_candidates(spec: ClassifierSpec, identity: Identity, local: LocalE
     candidates = spec.candidates
     if len(candidates) > CANDIDATE_LIMIT:
         raise TbenchError(f"--tune gives {len(candidates):,} combinations, over the limit of {CANDIDATE_LIMIT:,}.")
-    codes, data, files = {identity.code}, {identity.info.data}, dict(identity.files)
+    every = [identity]
     for values in candidates:
         candidate = local.identify(spec.with_values(values))
         if isinstance(candidate, Failure):
             return candidate
-        codes.add(candidate.code)
-        data.add(candidate.info.data)
-        files |= candidate.files
-    info = replace(identity.info, data=digest(sorted(filter(None, data))) if any(data) else None)
-    return replace(identity, info=info, code=digest(sorted(codes)), files=files)
+        every.append(candidate)
+    data = sorted({each.info.data for each in every if each.info.data})
+    return replace(
+        identity,
+        info=replace(identity.info, data=digest(data) if data else None),
+        code=digest(sorted({each.code for each in every})),
+        state=identity.state and digest([each.state for each in every]),
+        sources=tuple(sorted({source for each in every for source in each.sources})),
+        reads=tuple(sorted({read for each in every for read in each.reads})),
+        files={name: path for each in every for name, path in each.files.items()},
+        reusable=all(each.reusable for each in every),
+    )
 
 
 def parse_tuning(given: str | Iterable[str] | Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any]]:

@@ -3,7 +3,6 @@
 import pytest
 
 from support.plugins import plugin
-from support.writing import save
 
 SCORES = "def decision_function(self, texts): return [[{0}] * len(self.classes_) for _ in texts]"
 BACKWARDS = "def decision_function(self, texts): return [list(range(len(self.classes_))) for _ in texts]"
@@ -16,17 +15,6 @@ def test_a_sound_classifier_passes(cli):
 def test_a_tie_may_go_to_any_class_and_a_text_may_go_unanswered(cli):
     unanswered = "guesses = [None if len(text) % 5 == 0 else guess for text, guess in zip(texts, guesses)]"
     assert cli("check", plugin(predict=unanswered, more=SCORES.format(1))).status == 0
-
-
-@pytest.mark.parametrize("declared", [False, True])
-def test_files_that_the_key_would_miss_are_named(cli, declared):
-    for name in ("early.txt", "late.txt"):
-        save(name, "")
-    reads = "Path('late.txt').read_text(); Path('own.log').write_text(''); Path('own.log').read_text()"
-    before = "open('early.txt').close()\n" + ("depends_on = ['early.txt', 'late.txt']" if declared else "")
-    outcome = cli("check", plugin(before=before, fit=reads))
-    assert outcome.status == 0
-    assert outcome.err == "" if declared else "reads early.txt, late.txt, which depends_on" in outcome.err
 
 
 @pytest.mark.parametrize(
