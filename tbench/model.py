@@ -145,7 +145,8 @@ class Problem(Struct, frozen=True):
 
     `protocol` is the name of a splitter. `codes` maps the source's own codes, such as 0 and 1, to the classes' labels.
     `question` asks whether the works are really parts of larger ones, which must be settled before folds are dealt.
-    `near_copies` are the pairs of works, by name, that share most of their text. Single rows are never near copies.
+    `near_copies` are the pairs of works, by name, that share most of their text. If the problem `has_single_rows`,
+    as a table with no column of works has, then a work of one row is never a near copy.
     """
 
     info: ProblemInfo
@@ -157,6 +158,7 @@ class Problem(Struct, frozen=True):
     codes: dict[str, str] = {}
     question: str = ""
     near_copies: tuple[tuple[str, str], ...] = ()
+    has_single_rows: bool = False
 
     @property
     def scored_works(self) -> list[Work]:

@@ -33,6 +33,7 @@ QUESTIONED = ""
 """The name of the work that the questioned cases belong to."""
 
 _Piece = list[str]  # The texts of consecutive cases of one work.
+_Part = tuple[str, str]  # A work and a class. Most works have only one.
 _ALPHA = 0.05
 # Pieces of an unusual size must be scored besides the test cases, so each work gives only this much of them.
 _EXTRA_BYTES_A_WORK = 12_000
@@ -99,19 +100,20 @@ class HeldOutWorks:
 
     def __init__(self, dataset: Dataset) -> None:
         self._pretext, self._classes, self._n_folds = dataset.pretext, dataset.classes, len(dataset.tests)
-        self._labels = {case.work: case.label for case in dataset.tested}
-        self._cases: dict[str, list[str]] = {work: [] for work in self._labels}
+        self._cases: dict[_Part, list[str]] = {}
+        self._numbers: dict[str, int] = {}
         for case in dataset.tested:
-            self._cases[case.work].append(case.text)
-        self._sizes = {work: _total_bytes(texts) for work, texts in self._cases.items()}
-        self.n_works = len(self._cases)
+            self._cases.setdefault((case.work, case.label), []).append(case.text)
+            self._numbers.setdefault(case.work, len(self._numbers))
+        self._sizes = {part: _total_bytes(texts) for part, texts in self._cases.items()}
+        self.n_works = len(self._numbers)
 
     def extra_cases(self, passages: Iterable[Passage]) -> Iterator[Case]:
         """Yield the cases that must be scored, besides the test cases, to measure the accuracy for these passages."""
         for size in sorted({size for passage in passages if (size := self._unusual_size(passage))}):
-            for work, label in self._labels.items():
-                for [text] in self._excerpts(work, size):
-                    if text not in self._cases[work]:
+            for (work, label), texts in self._cases.items():
+                for [text] in self._excerpts((work, label), size):
+                    if text not in texts:
                         yield Case(text, label, work)
 
     def accuracy(self, scores: Scores) -> Accuracy:
@@ -136,13 +138,13 @@ class HeldOutWorks:
             return rounded_length(passage.size)
         return None
 
-    def _runs_of_cases(self, work: str, size: int) -> list[_Piece]:
+    def _runs_of_cases(self, work: _Part, size: int) -> list[_Piece]:
         """Group a work's test cases into pieces of about this many bytes."""
         texts = self._cases[work]
         length = min(max(round(size * len(texts) / self._sizes[work]), 1), len(texts))
         return [texts[start : start + length] for start in range(0, len(texts) - length + 1, length)]
 
-    def _excerpts(self, work: str, size: int) -> list[_Piece]:
+    def _excerpts(self, work: _Part, size: int) -> list[_Piece]:
         """Cut from a work some pieces of this many bytes, each of which is one case."""
         if self._sizes[work] <= size:
             return [[text] for text in self._cases[work]]
@@ -150,17 +152,16 @@ class HeldOutWorks:
         chosen = evenly_spaced(len(data) // size, max(_EXTRA_BYTES_A_WORK // size, 1))
         return [[data[index * size : (index + 1) * size].decode(errors="ignore")] for index in chosen]
 
-    def _measure(self, pieces: Mapping[str, list[_Piece]], scores: Scores) -> Accuracy:
+    def _measure(self, pieces: Mapping[_Part, list[_Piece]], scores: Scores) -> Accuracy:
         """Return the accuracy on these pieces of each work. A tie gives no verdict, so it counts as wrong."""
         no_verdict = len(self._classes)
         rows = []
-        for number, (work, own) in enumerate(pieces.items()):
-            label = self._classes.index(self._labels[work])
+        for (work, label), own in pieces.items():
             for piece in own:
                 best = best_candidate(np.array([scores[work, text] for text in piece]))
-                rows.append((number, label, no_verdict if best is None else best))
+                rows.append((self._numbers[work], self._classes.index(label), no_verdict if best is None else best))
         works, true, predicted = np.array(rows).T
-        run = EncodedPredictions(works, true, predicted, len(pieces), self._n_folds)
+        run = EncodedPredictions(works, true, predicted, self.n_works, self._n_folds)
         estimated = estimate([run], Scorer("accuracy", len(self._classes)))
         return Accuracy(estimated.score, score_interval(estimated, _ALPHA))
 

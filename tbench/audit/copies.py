@@ -6,11 +6,11 @@ Passages are compared by their shingles, which are the runs of eight consecutive
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tbench.audit.corpus import SPLIT_NAMES, Corpus, Finding, Integers
 from tbench.errors import first_few
 from tbench.model_selection.duplicates import STOCK_PHRASE_BYTES
+from tbench.model_selection.near_copies import shingle_hashes
 
 _SHINGLE_WORDS = 8
 # Two works are near duplicates if they share this part of the shorter one's shingles, or one passage of this length.
@@ -29,7 +29,7 @@ class SharedShingles:
     """
 
     def __init__(self, corpus: Corpus) -> None:
-        distinct = [np.unique(_shingle_hashes(words), return_index=True) for words in corpus.words]
+        distinct = [np.unique(shingle_hashes(words, _SHINGLE_WORDS), return_index=True) for words in corpus.words]
         self.totals = np.array([len(hashes) for hashes, _ in distinct])
         everything = np.sort(np.concatenate([hashes for hashes, _ in distinct]))
         # The largest number is added so that every search ends inside the array.
@@ -55,8 +55,8 @@ def duplicates(corpus: Corpus) -> Iterator[Finding]:
         if len(words) and len(work.text.encode()) > STOCK_PHRASE_BYTES:
             by_words.setdefault(words.tobytes(), []).append(index)
     for name, works in by_name.items():
-        if len(works) > 1:
-            yield Finding("duplicate", [name], f"The work {name} is on both sides of the split, or has two labels.")
+        if any(corpus.can_leak_between(works[0], other) for other in works[1:]):
+            yield Finding("duplicate", [name], f"The work {name} is on both sides of the split.")
     for works in by_words.values():
         if any(corpus.can_leak_between(works[0], other) for other in works[1:]):
             names = corpus.names(works)
@@ -100,16 +100,6 @@ def repeated_passages(corpus: Corpus, shingles: SharedShingles) -> Iterator[Find
             names = corpus.names(work for work, _ in passages)
             message = f'"{opening}" recurs in {len(names)} works of {label}: {first_few(names)}.'
             yield Finding("boilerplate", names, message)
-
-
-def _shingle_hashes(words: NDArray[np.uint32]) -> NDArray[np.uint64]:
-    """Return the hash of the shingle that begins at each word."""
-    hashes = np.zeros(max(len(words) - _SHINGLE_WORDS + 1, 0), np.uint64)
-    for offset in range(_SHINGLE_WORDS):
-        hashes += words[offset : offset + len(hashes)]
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
-        hashes ^= hashes >> np.uint64(29)
-    return hashes
 
 
 def _overlapping_pairs(shingles: SharedShingles) -> Iterator[tuple[int, int, int, int]]:

@@ -42,7 +42,7 @@ class Finding(Struct, frozen=True):
 
 
 class Corpus:
-    """A problem's scored works, each with its rows joined into one line of text.
+    """A problem's scored works, each with its rows joined into one line of text, or into one for each of its classes.
 
     `words` holds each work's words as their numbers in `vocabulary`, without regard to case or punctuation.
     `is_split` says that the problem has a fixed split, `is_unspaced` that its script puts no blanks between words, and
@@ -75,7 +75,8 @@ class Corpus:
 
     def can_leak_between(self, one: int, other: int) -> bool:
         """Return whether one of two works can be trained on, or tuned on, while the other is tested."""
-        return not self.is_split or self.works[one].split != self.works[other].split
+        first, second = self.works[one], self.works[other]
+        return first.split != second.split if self.is_split else first.name != second.name
 
     def names(self, works: Iterable[int]) -> list[str]:
         """Return the names of these works, each once."""

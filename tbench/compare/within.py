@@ -358,21 +358,24 @@ def _commonest_confusions(matrix: Ints, classes: Sequence[str]) -> list[Confusio
 
 
 def _most_missed(runs: Sequence[EncodedPredictions], works: Sequence[str], classes: Sequence[str]) -> list[MissedWork]:
-    """Return the works with the most wrong predictions. A tie goes to the shorter work, and then to the first."""
+    """Return the works with the most wrong predictions. A tie goes to the shorter work, and then to the first.
+
+    A work with several classes is listed for each apart.
+    """
     if not runs:
         return []
-    work = np.concatenate([run.work for run in runs])
+    parts, work = np.unique(np.concatenate([run.work * len(classes) + run.true for run in runs]), return_inverse=True)
     true = np.concatenate([run.true for run in runs])
     predicted = np.concatenate([run.predicted for run in runs])
     sizes = np.bincount(work)
     is_wrong = true != predicted
-    work, true, predicted = work[is_wrong], true[is_wrong], predicted[is_wrong]
+    work, predicted = work[is_wrong], predicted[is_wrong]
     missed = np.bincount(work, minlength=len(sizes))
     answers = [*classes, _NO_ANSWER]
     return [
         MissedWork(
-            works[number],
-            label=classes[true[work == number][0]],
+            works[parts[number] // len(classes)],
+            label=classes[parts[number] % len(classes)],
             missed=int(missed[number]),
             predictions=int(sizes[number]),
             usually_taken_for=answers[np.bincount(predicted[work == number]).argmax()],

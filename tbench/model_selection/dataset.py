@@ -13,9 +13,11 @@ from tbench.errors import TbenchError, first_few
 from tbench.hashing import derive_seed, digest
 from tbench.model import Case, Setting, Split, Work, names_by_class
 from tbench.model_selection.design import Design, make_design
-from tbench.model_selection.duplicates import unwrapped
+from tbench.model_selection.duplicates import find_copies, resolve_dev_leaks
+from tbench.model_selection.near_copies import unwrapped
 from tbench.model_selection.splitters import Fold
 from tbench.pretext import segment
+from tbench.terminal import notify
 
 
 class Dataset:
@@ -58,7 +60,9 @@ class Dataset:
         if not self.design.splitter.uses_given_split or self.design.problem.duplicates != "keep":
             return []
         known = {unwrapped(case.text) for case in self.training(0)}
-        return [place for place, case in enumerate(self.tested) if unwrapped(case.text) in known]
+        trained = {work.name for work in self.training_works(0)}
+        copied = {name for pair in self.design.near_copies if not trained.isdisjoint(pair) for name in pair}
+        return [place for place, case in enumerate(self.tested) if unwrapped(case.text) in known or case.work in copied]
 
     @property
     def dev_works(self) -> list[Work]:
@@ -67,6 +71,17 @@ class Dataset:
             return []
         return [work for work in self.design.problem.works if work.split == "dev"]
 
+    @cached_property
+    def tuning_works(self) -> list[Work]:
+        """The dev works on which parameters are chosen, after the rule for duplicates has dealt with test texts."""
+        if not self.dev_works:
+            return []
+        problem = self.design.problem
+        problem, notices = resolve_dev_leaks(problem, find_copies(problem.works, problem.near_copies))
+        for notice in notices:
+            notify(f"{self.info.name}, for tuning: {notice}")
+        return [work for work in problem.works if work.split == "dev"]
+
     def training_works(self, fold: int) -> list[Work]:
         """Return a fold's training works, or under `--train-works` a random sample of each class's."""
         train = self.folds[fold].train
@@ -74,18 +89,21 @@ class Dataset:
         if not (most := self.design.setting.train_works):
             return works
         # The order of a class's works doesn't depend on the number drawn, so smaller samples lie inside larger ones.
-        drawn: set[str] = set()
-        for names in names_by_class(works).values():
-            drawn.update(sorted(names, key=lambda name: digest(self.seed, "training", name))[:most])
-        return [work for work in works if work.name in drawn]
+        # A work with several classes gives its rows only to those that drew it.
+        drawn = {
+            label: set(sorted(names, key=lambda name: digest(self.seed, "training", name))[:most])
+            for label, names in names_by_class(works).items()
+        }
+        return [work for work in works if work.name in drawn[work.label]]
 
     def training(self, fold: int) -> list[Case]:
         """Return a fold's training cases."""
         if self.pretext.join:
             return self.cut(self.training_works(fold))
-        names = self.folds[fold].train
         if self.design.setting.train_works:
-            names = {work.name for work in self.training_works(fold)}
+            drawn = {(work.name, work.label) for work in self.training_works(fold)}
+            return [case for case in self._unjoined_cases if (case.work, case.label) in drawn]
+        names = self.folds[fold].train
         return [case for case in self._unjoined_cases if case.work in names]
 
     def cut(self, works: list[Work]) -> list[Case]:
@@ -98,7 +116,7 @@ class Dataset:
 
     def design_for_tuning(self, fold: int) -> Design:
         """Return a design without the fold's test works. It tests the dev split, or folds of the training works."""
-        dev = [replace(work, split="test") for work in self.dev_works]
+        dev = [replace(work, split="test") for work in self.tuning_works]
         training = [replace(work, split="train" if dev else None) for work in self.training_works(fold)]
         info = replace(self.info, name=f"{self.info.name}, tuning on its training works", kind=None)
         problem = replace(
@@ -134,8 +152,8 @@ class Dataset:
             untrained = [label for label, works in by_class.items() if not any(work in train for work in works)]
             if untrained and self.design.groups.has_mixed_labels:
                 raise TbenchError(
-                    f"{name}: copies with other labels put every work of {first_few(untrained)} in one fold. "
-                    "Mend their labels, or give another --seed."
+                    f"{name}: works or copies that have several labels put every work of {first_few(untrained)} in one "
+                    "fold. Give another --seed, or mend the labels if they are wrong."
                 )
             if untrained:
                 raise TbenchError(f"{name}: under {protocol}, a fold has no training works of {first_few(untrained)}.")
@@ -169,10 +187,13 @@ def list_cases(dataset: Dataset) -> list[ListedCase]:
     splits: dict[str, Split] = {}
     works = dataset.works
     if len(dataset.folds) == 1:
-        splits |= {work.name: "train" for work in dataset.training_works(0)}
+        trained = {(work.name, work.label) for work in dataset.training_works(0)}
         splits |= {work.name: "dev" for work in dataset.dev_works}
         splits |= dict.fromkeys(dataset.folds[0].test, "test")
-        works = [work for work in dataset.design.problem.works if work.name in splits]
+        works = [
+            work for work in dataset.design.problem.works if work.name in splits or (work.name, work.label) in trained
+        ]
+        splits |= {name: "train" for name, _ in trained}
     if dataset.pretext.join:
         untested = [work for work in works if work.name not in dataset.fold_of and splits.get(work.name) != "dev"]
         cases = dataset.cut(untested) + dataset.cut(dataset.dev_works) + dataset.tested

@@ -19,6 +19,7 @@ class Design(Struct, frozen=True):
         setting: Only what differs from the problem's own ways, so that one experiment has one spelling.
         notices: What the user should be told about the works and the split.
         set_aside: The names of the works that are in no fold and no score.
+        near_copies: The pairs of near copies that share a fold, or that the rule for duplicates has dealt with.
         fingerprint: A digest of the works and of how they are split and cut. `prepare` adds it.
     """
 
@@ -28,6 +29,7 @@ class Design(Struct, frozen=True):
     groups: WorkGroups
     notices: list[str]
     set_aside: list[str]
+    near_copies: tuple[tuple[str, str], ...] = ()
     fingerprint: str = ""
 
 
@@ -39,22 +41,29 @@ def make_design(own: Problem, asked: Setting) -> Design:
         pretext=changed_pretext(own.pretext, asked),
         duplicates=asked.duplicates or own.duplicates,
     )
-    tests_dev_split = asked.dev and any(work.split == "dev" for work in problem.works)
     notices: list[str] = []
+    tests_dev_split = False
     if asked.dev:
-        problem, notices = _without_test_works(problem, asked)
+        problem, notices = _without_copies_of_test_texts(problem)
+        tests_dev_split = any(work.split == "dev" for work in problem.works)
+        problem = _without_test_works(problem, asked)
     _require_two_classes(problem)
-    copies = find_copies(problem.works)
+    copies = find_copies(problem.works, problem.near_copies)
     groups = WorkGroups(problem.works, copies)
     standard = PredefinedSplit() if tests_dev_split else choose_splitter(problem, groups)
     splitter = choose_splitter(problem, groups, asked.protocol, asked.folds)
 
-    _require_consistent_rows(problem, is_split=splitter.uses_given_split)
     if splitter.uses_given_split:
+        _refuse_torn_works(problem)
         problem, leak_notices = duplicates.resolve_leaks(problem, copies)
         notices += leak_notices
+    elif problem.question:
+        raise TbenchError(f"{problem.info.name}: {problem.question}")
     else:
         duplicates.refuse_copies(problem, copies)
+    if near_copies := _near_copies_that_matter(own, splitter.uses_given_split, asked.dev):
+        pairs = [f"'{one}' with '{other}'" for one, other in near_copies]
+        notices.append(f"these works share most of their text, and count as copies: {first_few(pairs, 3)}.")
     notices += duplicates.conflict_notices(problem, copies)
     notices += splitter.check(problem, groups)
     notices += _train_works_notices(problem, splitter, asked.train_works)
@@ -67,7 +76,7 @@ def make_design(own: Problem, asked: Setting) -> Design:
     if asked.duplicates not in (None, own.duplicates):
         setting = replace(setting, duplicates=_rule_that_matters(own, asked, splitter))
     problem = replace(problem, info=own.info.marked(*marks(setting)))
-    return Design(problem, setting, splitter, groups, notices, set_aside)
+    return Design(problem, setting, splitter, groups, notices, set_aside, near_copies)
 
 
 def changed_pretext(own: Pretext, setting: Setting) -> Pretext:
@@ -90,22 +99,29 @@ def _least_setting(own: Pretext, changed: Pretext) -> Setting:
     )
 
 
-def _without_test_works(problem: Problem, asked: Setting) -> tuple[Problem, list[str]]:
-    """Return the problem for `--dev`, with any notice.
+def _without_copies_of_test_texts(problem: Problem) -> tuple[Problem, list[str]]:
+    """Apply the rule for duplicates to both the training works and the dev works, as `--dev` needs."""
+    if not any(work.split in ("test", "dev") for work in problem.works):
+        raise NothingToHoldBackError(
+            f"{problem.info.name} has no test split, so --dev has nothing to hold back: every work is tested in turn."
+        )
+    _refuse_torn_works(problem)
+    copies = find_copies(problem.works, problem.near_copies)
+    problem, notices = duplicates.resolve_leaks(problem, copies)
+    problem, dev_notices = duplicates.resolve_dev_leaks(problem, copies)
+    return problem, notices + dev_notices
+
+
+def _without_test_works(problem: Problem, asked: Setting) -> Problem:
+    """Return the problem for `--dev`.
 
     The dev works take the place of the test works. Without them, or if folds are asked for, the training works are
     cross-validated.
     """
     name, splits = problem.info.name, {work.split for work in problem.works}
-    if splits.isdisjoint({"test", "dev"}):
-        raise NothingToHoldBackError(
-            f"{name} has no test split, so --dev has nothing to hold back: every work is tested in turn."
-        )
     asks_for_given_split = asked.protocol and splitter_for(asked.protocol).uses_given_split
     if asks_for_given_split and "dev" not in splits:
         raise TbenchError(f"{name} has no dev split, so --dev needs folds. Leave out --protocol {asked.protocol}.")
-    _require_consistent_rows(problem, is_split=True)
-    problem, notices = duplicates.resolve_leaks(problem, find_copies(problem.works))
     works = [work for work in problem.works if work.split == "train"]
     if "dev" in splits and (asks_for_given_split or not asked.protocol) and not asked.folds:
         works += [replace(work, split="test") for work in problem.works if work.split == "dev"]
@@ -113,7 +129,7 @@ def _without_test_works(problem: Problem, asked: Setting) -> tuple[Problem, list
         works = [replace(work, split=None) for work in works]
     # Copies among the training works don't stop a plain run, so they don't stop this one.
     rule = "drop" if problem.duplicates == "refuse" else problem.duplicates
-    return replace(problem, works=tuple(works), protocol=None, folds=None, duplicates=rule), notices
+    return replace(problem, works=tuple(works), protocol=None, folds=None, duplicates=rule)
 
 
 def _require_two_classes(problem: Problem) -> None:
@@ -122,18 +138,27 @@ def _require_two_classes(problem: Problem) -> None:
         raise TbenchError(f"{problem.info.name}: a problem needs at least two classes, and this has {found}.")
 
 
-def _require_consistent_rows(problem: Problem, is_split: bool) -> None:
-    """Raise an error if the rows of one work differ in their class, or under a given split in their side."""
-    name = problem.info.name
+def _refuse_torn_works(problem: Problem) -> None:
+    """Raise an error if a given split puts the rows or parts of one work on different sides."""
     first_rows: dict[str, Work] = {}
     for work in problem.works:
         first = first_rows.setdefault(work.name, work)
-        if is_split and first.split != work.split:
+        if first.split != work.split:
             raise TbenchError(
-                f"{name}: the work '{work.name}' is in both {first.split} and {work.split}. Keep it on one side."
+                f"{problem.info.name}: the work '{work.name}' is in both {first.split} and {work.split}. "
+                "Keep it on one side."
             )
-        if first.label != work.label:
-            raise TbenchError(f"{name}: the work '{work.name}' has two labels, '{first.label}' and '{work.label}'.")
+
+
+def _near_copies_that_matter(own: Problem, is_split: bool, is_dev: bool) -> tuple[tuple[str, str], ...]:
+    """Return the near copies that the protocol could put on opposite sides."""
+    if not own.near_copies or not (is_split or is_dev):
+        return own.near_copies
+    splits = {work.name: work.split for work in own.works}
+    opposed = [{"train", "test"}]
+    if is_dev:
+        opposed += [{"dev", "test"}, {"train", "dev"} if is_split else {"train"}]
+    return tuple(pair for pair in own.near_copies if {splits.get(name) for name in pair} in opposed)
 
 
 def _train_works_notices(problem: Problem, splitter: Splitter, train_works: int | None) -> list[str]:
@@ -149,10 +174,10 @@ def _train_works_notices(problem: Problem, splitter: Splitter, train_works: int 
 
 def _rule_that_matters(own: Problem, asked: Setting, splitter: Splitter) -> Duplicates | None:
     """Return the user's rule for duplicates, or None if the problem's own rule would have done just the same."""
-    copies = find_copies(own.scored_works)
+    copies = find_copies(own.scored_works, own.near_copies)
     if not asked.dev and not splitter.uses_given_split:  # Copies share a fold, so a rule only refuses or allows them.
         return "keep" if own.duplicates == "refuse" and duplicates.first_pair(copies) else None
-    leaks = duplicates.leaks_into(copies, "test")
+    leaks = duplicates.leaks_into(copies, "test") + duplicates.leaks_into(copies, "test", source="dev")
     if asked.dev and splitter.uses_given_split and "keep" in (own.duplicates, asked.duplicates):
         leaks += duplicates.leaks_into(copies, "dev")
     return asked.duplicates if leaks else None

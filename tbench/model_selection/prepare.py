@@ -28,7 +28,10 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # These are parameters of glibc's
 
 def prepare(entry: Entry, downloads: DownloadCache, setting: Setting) -> Design:
     """Return the problem's design under a setting, with its fingerprint, and give its notices to the user."""
-    design = make_design(normalised_problem(entry, downloads, setting.keep_case), setting)
+    return _prepared(make_design(normalised_problem(entry, downloads, setting.keep_case), setting))
+
+
+def _prepared(design: Design) -> Design:
     for notice in design.notices:
         notify(f"{design.problem.info.name}: {notice}")
     design = replace(design, fingerprint=_fingerprint(design))
@@ -75,10 +78,10 @@ def _fingerprint(design: Design) -> str:
     """Return a digest of all that, with the seed, determines the cases and the folds.
 
     Stored results are matched by it, so the names and their order here must never change, whatever the fields come to
-    be called. Anything new enters only when it is in use, as the last two names and a work's `meta` do.
+    be called. Anything new enters only when it is in use, as the last three names and a work's `meta` do.
     """
     pretext, splitter = design.problem.pretext, design.splitter
-    settings: dict[str, int] = {
+    settings: dict[str, int | str] = {
         "case_size": pretext.case_size,
         "keep_case": pretext.keep_case,
         "wrap": pretext.wrap,
@@ -89,6 +92,8 @@ def _fingerprint(design: Design) -> str:
         settings["as published"] = True
     if design.setting.train_works:
         settings["train works"] = design.setting.train_works
+    if design.near_copies:
+        settings["near copies"] = digest(design.near_copies)
     works: list[tuple[object, ...]] = []
     for work in design.problem.works:
         summary = work.name, work.label, work.split, checksum(work.text.encode())
@@ -99,13 +104,19 @@ def _fingerprint(design: Design) -> str:
 
 def overview(entry: Entry, downloads: DownloadCache, setting: Setting) -> dict[str, Any]:
     """Return a problem's provenance and the sizes of its classes, as `tbench show` gives them."""
-    design = prepare(entry, downloads, setting)
+    problem = normalised_problem(entry, downloads, setting.keep_case)
+    design = _prepared(make_design(replace(problem, question=""), setting))  # The sizes don't depend on the folds.
+    if problem.question and not design.splitter.uses_given_split:
+        notify(f"{problem.info.name}: before it can be run, note that {problem.question}")
     dataset = Dataset(design, seed=0)
     works, cases = design.problem.works, list_cases(dataset)
     is_split = design.splitter.uses_given_split
-    sides = {work.name: (work.label, f"{work.split}_" if is_split else "") for work in works}
-    counts = {"works": Counter(sides.values()), "cases": Counter(sides[case.work] for case in cases)}
-    used = {prefix for _, prefix in sides.values()}
+    sides = {work.name: f"{work.split}_" if is_split else "" for work in works}
+    counts = {  # A work with several classes counts in each.
+        "works": Counter((label, sides[name]) for name, label in {(work.name, work.label) for work in works}),
+        "cases": Counter((case.label, sides[case.work]) for case in cases),
+    }
+    used = set(sides.values())
     prefixes = [prefix for prefix in ("train_", "dev_", "test_", "") if prefix in used]
     work_bytes, case_bytes = (sum(len(each.text.encode()) + 1 for each in texts) for texts in (works, cases))
     return {

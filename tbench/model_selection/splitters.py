@@ -149,7 +149,7 @@ class CrossValidation(Splitter, frozen=True):
 
 
 class KFold(CrossValidation, frozen=True):
-    """Stratified k-fold cross-validation, in which the seed shuffles each class's groups."""
+    """Stratified k-fold cross-validation, in which the seed shuffles the groups."""
 
     name = "k-fold"
     allows_join = True
@@ -172,11 +172,8 @@ class KFold(CrossValidation, frozen=True):
         return self.folds
 
     def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
-        # The rotation runs on from one class into the next, so that the folds differ in size by one group at most.
-        # A class's groups go to successive folds, so even a class with fewer groups than folds is always trained on.
-        shuffled = [group for of_class in groups.shuffled_by_class(seed) for group in of_class]
-        for fold in range(self.folds):
-            yield Fold.holding_out({name for group in shuffled[fold :: self.folds] for name in group.works})
+        for held_out in groups.deal(self.folds, seed):
+            yield Fold.holding_out({name for group in held_out for name in group.works})
 
     def check(self, problem: Problem, groups: WorkGroups) -> list[str]:
         notices = super().check(problem, groups)
@@ -201,7 +198,7 @@ class LeaveOneOut(CrossValidation, frozen=True):
 
 
 class OneHeldOut(CrossValidation, frozen=True):
-    """One fold, which tests one random group of each class."""
+    """One fold, which tests one random group of each class. A group with several classes serves for all of them."""
 
     name = "one-held-out"
 
@@ -210,7 +207,13 @@ class OneHeldOut(CrossValidation, frozen=True):
         return "one random work of each class held out"
 
     def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
-        yield Fold.holding_out({name for first, *_ in groups.shuffled_by_class(seed) for name in first.works})
+        test: set[str] = set()
+        tested_classes: set[str] = set()
+        for group in groups.shuffled(seed):
+            if not tested_classes.issuperset(group.labels):
+                test.update(group.works)
+                tested_classes.update(group.labels)
+        yield Fold.holding_out(test)
 
 
 SPLITTERS: dict[str, type[Splitter]] = {each.name: each for each in (PredefinedSplit, KFold, LeaveOneOut, OneHeldOut)}

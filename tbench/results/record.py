@@ -37,7 +37,7 @@ class Cases(Struct, frozen=True):
         scores: The score of each class. They are left out if there are many classes, so that a result stays small.
         rank: The rank of the true class among the scores, counted from 0.
         margin: The lead of the best score over the next.
-        verdicts: The class that is predicted for each work of several cases.
+        verdicts: The class that is predicted for each work of several cases, or each part as `_units` names it.
         repeated: The positions of the cases whose text is also in training.
         undecided: The positions of the cases in which every class has the same score.
     """
@@ -86,6 +86,7 @@ class Result(Record, frozen=True, kw_only=True):
         versions: The versions of tbench and of the libraries that the classifier imports.
         train_accuracy: The accuracy on the training cases. It is measured on null problems only.
         chosen, tuned_on: The tuned parameters of each fold, and the criterion by which they were chosen.
+        near_copies: The pairs of works that share most of their text, and were kept from opposite sides for that.
         warnings: What a built-in warned of. Another classifier's warnings might quote a text, so they are not kept.
     """
 
@@ -100,6 +101,7 @@ class Result(Record, frozen=True, kw_only=True):
     chosen: list[Chosen] | None = None
     tuned_on: str | None = None
     has_capitals: bool | None = None
+    near_copies: tuple[tuple[str, str], ...] = ()
     warnings: list[str] = []
 
     def __post_init__(self) -> None:
@@ -153,7 +155,8 @@ def make_record(trial: Trial, dataset: Dataset, classifier: ClassifierInfo, code
 def key_of(record: Record, dataset: Dataset, versions: dict[str, str]) -> str:
     """Return a digest of all that decides a trial's predictions. Where its files lie is no part of that."""
     classifier = replace(record.trial.classifier, path=None)
-    criterion = dataset.info.metric if classifier.tuning else None
+    # The rule for duplicates may change the dev works on which parameters are chosen, and nothing else.
+    criterion = (dataset.info.metric, dataset.design.problem.duplicates) if classifier.tuning else None
     problem = record.fingerprint, dataset.cases_digest, dataset.info.is_null, criterion
     return digest(FORMAT, problem, record.trial.seed, classifier, record.code, versions)
 
@@ -181,6 +184,7 @@ def make_result(
         classes=dataset.classes,
         cases=with_scores(cases, scores, dataset.classes),
         has_capitals=dataset.pretext.keep_case and any(case.text != case.text.lower() for case in tested),
+        near_copies=(dataset.design.problem if record.trial.classifier.tuning else dataset.design).near_copies,
     )
 
 
@@ -210,7 +214,7 @@ def _predictions_by_work(cases: Cases, scores: Scores | None, classes: Sequence[
     A tie goes to the first class.
     """
     rows_by_work: dict[str, list[int]] = {}
-    for row, work in enumerate(cases.work):
+    for row, work in enumerate(_units(cases)):
         rows_by_work.setdefault(work, []).append(row)
     verdicts: dict[str, str | None] = {}
     for work, rows in rows_by_work.items():
@@ -226,16 +230,25 @@ def _predictions_by_work(cases: Cases, scores: Scores | None, classes: Sequence[
     return verdicts
 
 
+def _units(cases: Cases) -> list[str]:
+    """Return the name of each case's work. A work with several classes has no one answer, so it has a part for each."""
+    pairs = list(zip(cases.work, cases.label, strict=True))
+    last = dict(pairs)
+    mixed = {work for work, label in pairs if last[work] != label}
+    return [f"{work} ({label})" if work in mixed else work for work, label in pairs]
+
+
 def by_work(cases: Cases) -> Cases:
     """Return the cases that result from taking each test work as one case."""
-    rows = list({work: row for row, work in enumerate(cases.work)}.values())
-    repeated = {cases.work[row] for row in cases.repeated}
+    units = _units(cases)
+    rows = list({unit: row for row, unit in enumerate(units)}.values())
+    repeated = {units[row] for row in cases.repeated}
     return Cases(
         fold=[cases.fold[row] for row in rows],
         work=[cases.work[row] for row in rows],
         label=[cases.label[row] for row in rows],
-        predicted=[cases.verdicts.get(cases.work[row], cases.predicted[row]) for row in rows],
-        repeated=[place for place, row in enumerate(rows) if cases.work[row] in repeated],
+        predicted=[cases.verdicts.get(units[row], cases.predicted[row]) for row in rows],
+        repeated=[place for place, row in enumerate(rows) if units[row] in repeated],
     )
 
 

@@ -42,7 +42,7 @@ class EncodedPredictions(Struct, frozen=True, eq=False):
         return np.bincount(self.work, values, self.n_works).astype(float)
 
     def work_labels(self) -> Ints:
-        """Return each work's class, or 0 for a work that was not tested."""
+        """Return each work's class, or one of them if it has several, or 0 for a work that was not tested."""
         labels = np.zeros(self.n_works, np.intp)
         labels[self.work] = self.true
         return labels
@@ -168,24 +168,28 @@ def _effective_size(weights: Floats) -> float:
 def _jackknife(run: EncodedPredictions, scorer: Scorer, counts: Floats) -> Floats:
     """Return how far the score falls when each work is left out, scaled so that the squares add up to the variance.
 
-    Leaving a work out changes the counts of its own class and of the classes that it was taken for. Only the terms of
+    Leaving a work out changes the counts of its own classes and of the classes that it was taken for. Only the terms of
     those classes are worked out again, which is quick even with thousands of works and many classes.
     """
     is_right = run.true == run.predicted
-    right = run.sum_by_work(is_right.astype(float))
     is_confused = ~is_right & (run.predicted < scorer.n_classes)
-    confused_works, taken_for, times = sparse_crosstab(run.work[is_confused], run.predicted[is_confused])
+    first_cells = run.work * scorer.n_classes
+    cells = np.append(first_cells + run.true, (first_cells + run.predicted)[is_confused])
 
     # Each column is a work and a class, with the counts that the class loses if the work is left out.
-    works = np.append(np.arange(run.n_works), confused_works)
-    classes = np.append(run.work_labels(), taken_for)
-    lost = np.hstack([[right, run.work_sizes(), right], np.outer([0, 0, 1], times)])
+    distinct, columns = np.unique(cells, return_inverse=True)
+    works, classes = np.divmod(distinct, scorer.n_classes)
+    of_true, of_confused = np.split(columns, [len(run.true)])
+    right, true, confused = (
+        np.bincount(each, minlength=len(distinct)) for each in (of_true[is_right], of_true, of_confused)
+    )
+    lost = np.array([right, true, right + confused])
 
     points, weights = scorer.terms(counts)
     new_points, new_weights = scorer.terms(counts[:, classes] - lost, classes)
     without_each = ratio(
-        points.sum() + np.bincount(works, new_points - points[classes]),
-        weights.sum() + np.bincount(works, new_weights - weights[classes]),
+        points.sum() + np.bincount(works, new_points - points[classes], run.n_works),
+        weights.sum() + np.bincount(works, new_weights - weights[classes], run.n_works),
     )
     return np.asarray((scorer.score(counts) - without_each) * np.sqrt(1 - 1 / _stratum_sizes(run, scorer)))
 
@@ -193,11 +197,13 @@ def _jackknife(run: EncodedPredictions, scorer: Scorer, counts: Floats) -> Float
 def _stratum_sizes(run: EncodedPredictions, scorer: Scorer) -> Floats:
     """Return the number of test works in each work's stratum.
 
-    Under a macro average each class is a stratum, unless it has only one work. Otherwise all the works are one.
+    Under a macro average each class is a stratum, unless it has only one work. Otherwise all the works are one, as
+    they are if any work has several classes.
     """
     is_tested, labels = run.work_sizes() > 0, run.work_labels()
     in_class = np.bincount(labels, is_tested)[labels]
-    return np.where(scorer.is_macro_average & (in_class > 1), in_class, is_tested.sum())
+    is_stratified = scorer.is_macro_average and np.array_equal(labels[run.work], run.true)
+    return np.where(is_stratified & (in_class > 1), in_class, is_tested.sum())
 
 
 def _degrees_of_freedom(run: EncodedPredictions, scorer: Scorer, weights: Floats) -> float:

@@ -1,9 +1,13 @@
-"""Test whether a score is above chance, by a permutation test that shuffles the labels among the test works."""
+"""Test whether a score is above chance, by a permutation test that shuffles the labels among the test works.
+
+A work with several classes has no one label to exchange, so its labels are shuffled among its own cases instead.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from tbench.metrics import Floats, Ints, Scorer
 from tbench.stats.intervals import INFLATION_FOR_MANY_FOLDS, EncodedPredictions, Estimate, sparse_crosstab
@@ -35,14 +39,48 @@ def shuffle_test(estimated: Estimate, n_shuffles: int = SHUFFLES) -> float:
 
 def _shuffled_scores(estimated: Estimate, n_shuffles: int) -> Iterator[Floats]:
     """Yield the scores of seeded shuffles, in batches. Each shuffle serves every run, and their scores are averaged."""
-    runs, scorer = estimated.runs, estimated.scorer
+    scorer = estimated.scorer
+    runs, blocks = _with_mixed_works_taken_apart(estimated.runs, scorer.n_classes)
     tested = np.unique(np.concatenate([run.work for run in runs]))
     labels = np.max([run.work_labels()[tested] for run in runs], axis=0)
+    n_whole = len(tested) - len(blocks)
     rng = np.random.default_rng(0)
     batch_size = math.ceil(_CELLS_IN_A_BATCH / max(len(tested), scorer.n_classes))
     for start in range(0, n_shuffles, batch_size):
-        shuffles = rng.permuted(np.tile(labels, (min(batch_size, n_shuffles - start), 1)), axis=1)
+        size = min(batch_size, n_shuffles - start)
+        among_works = rng.permuted(np.tile(labels[:n_whole], (size, 1)), axis=1)
+        within_works = labels[n_whole:][np.argsort(blocks + rng.random((size, len(blocks))))]
+        shuffles = np.hstack([among_works, within_works])
         yield np.mean([_scores(run, scorer, tested, shuffles) for run in runs], axis=0)
+
+
+def _with_mixed_works_taken_apart(
+    runs: Sequence[EncodedPredictions], n_classes: int
+) -> tuple[list[EncodedPredictions], Ints]:
+    """Give each case of a work with several classes a work number of its own, which is the same in every run.
+
+    The new numbers follow the others. Return the runs, and the work that each new number came from, in sorted order.
+    """
+    n_works = runs[0].n_works
+    cells = [run.work * n_classes + run.true for run in runs]
+    is_mixed = np.bincount(np.unique(np.concatenate(cells)) // n_classes, minlength=n_works) > 1
+    width = max(map(len, cells))
+    keys = [(own * width + _occurrence(own))[is_mixed[run.work]] for run, own in zip(runs, cells, strict=True)]
+    distinct = np.unique(np.concatenate(keys))
+    renumbered = []
+    for run, own in zip(runs, keys, strict=True):
+        work = run.work.copy()
+        work[is_mixed[run.work]] = n_works + np.searchsorted(distinct, own)
+        renumbered.append(replace(run, work=work, n_works=n_works + len(distinct)))
+    return renumbered, distinct // (width * n_classes)
+
+
+def _occurrence(values: Ints) -> Ints:
+    """Return how many times each value has occurred before."""
+    order = np.argsort(values, kind="stable")
+    counts = np.empty_like(order)
+    counts[order] = np.arange(len(values)) - np.searchsorted(values[order], values[order])
+    return counts
 
 
 def _scores(run: EncodedPredictions, scorer: Scorer, tested: Ints, shuffles: Ints) -> Floats:
