@@ -14,8 +14,8 @@ from tbench import options
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError
-from tbench.model import ClassifierId, Duplicates, NumberedFiles, ProblemId
-from tbench.naming import parse_classifier_name
+from tbench.model import ClassifierId, Duplicates, NumberedFiles, ProblemId, Setting
+from tbench.naming import is_dev_name, parse_classifier_name
 from tbench.options import refuse_unknown_keywords
 from tbench.plugins import registry
 from tbench.plugins.registry import Reference
@@ -442,7 +442,7 @@ def _compare_scores(classifiers: list[str], problems: list[str], given: dict[str
     _refuse_idle([*options.SELECTION, *options.DISPLAY_OF_RESULTS], given, "with --scores")
     path, lower_is_better = given["scores"], given["lower_is_better"]
     table = read_score_file(path, given["encoding"])
-    rows = [Row(info, info.name, info.family or info.name) for info in table.infos]
+    rows = [Row(info, info.name, info.family or info.name, Setting(dev=is_dev_name(info.name))) for info in table.infos]
     columns = [Column(info.name, info, ClassifierId(info.name)) for info in table.classifier_infos]
     scores = {(rows[row], columns[column]): score for (row, column), score in table.scores.items()}
     grid = narrowed(Grid(rows, columns), classifiers, problems)

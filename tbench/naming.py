@@ -43,6 +43,11 @@ def parse_classifier_name(given: str) -> ClassifierName:
     return ClassifierName(name, name, () if "†" in marks else None, is_imported)  # No shipped result is tuned.
 
 
+def is_dev_name(name: str) -> bool:
+    """Return whether a problem's name, in a table of scores that a report wrote, has the mark of `--dev`."""
+    return bool(re.search(r" \[(.*, )?dev(, .*)?\]\Z", name))
+
+
 def without_problem_marks(given: str) -> str:
     """Return a problem's name without the marks of a null problem and of a caution. Its setting's marks stay."""
     return _PROBLEM_MARKS.sub("", given)
