@@ -16,7 +16,7 @@ from tbench.model_selection.design import Design, make_design
 from tbench.model_selection.duplicates import WorkGroups, find_copies
 from tbench.terminal import notify
 
-_UNKNOWN_AUTHOR_LABELS = ("unknown", "questioned", "disputed")
+UNKNOWN_AUTHOR_LABELS = ("unknown", "questioned", "disputed")
 _PARTS_OF_A_SINGLE_WORK = 3
 # A known work is a copy of a questioned text if blocks of this length cover this share of the shorter of the two.
 _BLOCK_CHARACTERS, _COPY_SHARE = 32, 1 / 3
@@ -83,7 +83,7 @@ def _candidates_works(known: Problem, questioned: Sequence[QuestionedText]) -> l
     """Return the works that have a named author and no questioned text, with a notice of what is left out."""
     name, detector = known.info.name, _CopyDetector(questioned)
     labels = list(names_by_class(known.scored_works))
-    unnamed = [label for label in labels if label.casefold() in _UNKNOWN_AUTHOR_LABELS]
+    unnamed = [label for label in labels if label.casefold() in UNKNOWN_AUTHOR_LABELS]
     works = [work for work in known.scored_works if work.label not in unnamed]
     copies = dict.fromkeys(work.name for work in whole_works(works) if detector.is_copy(work.text))
     works = [work for work in works if work.name not in copies]

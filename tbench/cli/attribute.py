@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from tbench import options
 from tbench.cli import shared
@@ -40,6 +41,7 @@ def attribute(
     files: tuple[Path, ...], known: str, output: Path | None, overwrite: bool, output_format: str, **given: Any
 ) -> None:
     """Rank the candidates for each file and say how often that is right, or abstain and say why."""
+    from tbench.attribution.candidates import UNKNOWN_AUTHOR_LABELS
     from tbench.attribution.questioned import WindowSize, check_window
     from tbench.attribution.summary import as_text
     from tbench.attribution.verdicts import AttributionOptions, attribute
@@ -63,6 +65,7 @@ def attribute(
     with one_encoding_notice():
         texts = {str(path): read_document(path, options.make_read_options(given)) for path in files}
     entry = shared.find_problem(known, given | ({"encoding": None} if _has_its_own_encoding(known, given) else {}))
+    entry = replace(entry, expected_classes=UNKNOWN_AUTHOR_LABELS)
     problem = normalised_problem(entry, DownloadCache(), setting.keep_case)
     results = attribute(texts, problem, attribution_options, run_options)
     if output_format == "json":

@@ -69,6 +69,7 @@ class Entry(Struct, frozen=True, eq=False):
         path: Its spec, folder or table. A table in memory has none, and is in `frame`.
         reading: The user's options for reading it.
         is_named: Whether the user named it, as against its coming with a suite.
+        expected_classes: Classes such as `unknown` that raise no question, because the caller deals with them.
     """
 
     name: str
@@ -77,6 +78,7 @@ class Entry(Struct, frozen=True, eq=False):
     reading: ReadOptions = ReadOptions()
     frame: Any = None
     is_named: bool = True
+    expected_classes: tuple[str, ...] = ()
 
     @property
     def is_spec(self) -> bool:
@@ -190,12 +192,12 @@ def read(
         file = entry.spec_file()
         pretext = file.pretext
         problem = run_recipe(file, downloads, reading.encoding, lambda text: edit(text, pretext))
-        problem = replace(problem, works=without_classes(problem.works, reading.skip_class))
+        problem = replace(problem, works=without_classes(problem.works, reading.skip_class, problem.codes))
     else:
         if reading.texts:
             problem = _with_own_texts(entry)
         else:
-            problem = read_problem(entry.path or entry.frame, entry.name, reading)
+            problem = read_problem(entry.path or entry.frame, entry.name, reading, entry.expected_classes)
         works = list(problem.works)
         problem = replace(problem, works=())  # The list alone now holds the old texts.
         edit_in_place(works, lambda text: edit(text, problem.pretext))
@@ -309,10 +311,11 @@ def _listed_path(folder: Path, name: str) -> Path:
 def _problems_in(folder: Path) -> list[Path]:
     """Return every spec, table and folder of texts in a folder, except those that a spec draws on."""
     from tbench.data.layouts.listing import entries, is_output_folder
+    from tbench.data.layouts.pan import COLLECTION_FILE
     from tbench.data.layouts.registry import can_read
     from tbench.data.layouts.tables import file_of_other_split
 
-    paths = [path for path in entries(folder) if path.name[0] != "_" and path.name != SUITE_FILE]
+    paths = [path for path in entries(folder) if path.name[0] != "_" and path.name not in (SUITE_FILE, COLLECTION_FILE)]
     paths = [path for path in paths if not is_output_folder(path)]
     used = _files_used_by([path for path in paths if is_spec(path)])
     paths = [path for path in paths if not any(each.is_relative_to(path.resolve()) for each in used)]

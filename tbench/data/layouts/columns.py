@@ -1,6 +1,7 @@
 """Turn the rows of tables into works, by choosing the columns that hold the text, the label, the work and the split."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -13,7 +14,7 @@ from tbench.data.layouts.cells import CellTable, Unusable
 from tbench.data.layouts.delimited import SEPARATORS
 from tbench.data.layouts.splits import is_only_a_split, split_named
 from tbench.data.layouts.summary import ReadSummary
-from tbench.errors import TbenchError, counted, first_few, suggest
+from tbench.errors import TbenchError, first_few, suggest
 from tbench.model import ReadOptions, Split, Work
 
 ROLES = ("text", "label", "work", "split")
@@ -28,6 +29,7 @@ _SYNONYMS = {
 }
 _ID_HEADING = re.compile(r"|idx?|index|.*[_ ]id|unnamed: \d+|__index_level_\d+__", re.IGNORECASE)
 _SAMPLE_ROWS = 20_000
+_MOST_SPLIT_SPELLINGS = 20
 
 Columns = Mapping[str, str]
 """The column for each role, as `CellTable.column` takes it."""
@@ -66,6 +68,11 @@ def _named_columns(given: Columns) -> dict[str, str]:
     return {role: column for role, column in given.items() if column != NO_COLUMN or role not in ("work", "split")}
 
 
+def columns_option(given: Columns, **changes: str) -> str:
+    """Return the `--columns` that keeps those that the user gave and makes these changes, as it is typed."""
+    return "--columns " + shlex.quote(",".join(f"{role}={column}" for role, column in {**given, **changes}.items()))
+
+
 def expected_headings(given: Columns) -> list[str]:
     """Return the names that a header should hold, if the user gave these columns."""
     columns = {"text": "text", "label": "label", **_named_columns(given)}.values()
@@ -90,7 +97,10 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
     A test work whose label was withheld gets an empty one.
     """
     first = tables[0].table
-    columns = _columns_for(tables[0], parse_columns(options.columns))
+    given = parse_columns(options.columns)
+    columns = _columns_for(tables[0], given)
+    if "split" not in given:
+        columns |= _split_column(tables, columns, given)
     for each in tables:
         summary.describe(each.table.kind)
     if first.may_lack_header and not first.header:
@@ -109,7 +119,11 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
         elif not each.table.rows:
             summary.leave_out("table", "with no rows", name)
         else:
-            found = _works_from_table(each, columns, counts[each.split], summary, f"{name} " if len(tables) > 1 else "")
+            own = dict(columns)
+            if each.split and "split" in own and not (each.table.has(own["split"]) or own["split"].isdecimal()):
+                del own["split"]  # The table's name gives its split.
+            _check_cells_without_heading(each.table, own, given, summary)
+            found = _works_from_table(each, own, counts[each.split], summary, f"{name} " if len(tables) > 1 else "")
             counts[each.split] += len(found)
             works += found
     return works
@@ -132,9 +146,12 @@ def _works_from_table(
             used.append(index)
         else:
             summary.leave_out("row", "with no text", f"{prefix}{table.unit} {table.rows[index].line}")
-    summary.notices += _notices(source, columns, texts, set(labels))
+    summary.notices += _swallowed_rows(table, texts, set(labels)) if table.may_lack_header else ()
+    first_rows = dict(zip(reversed(labels), reversed(table.rows), strict=True))
+    for label in dict.fromkeys(labels):
+        summary.places.setdefault(label, table.where(first_rows[label]))
 
-    splits = {index: source.split or _split_of_row(table, index, split_cells[index]) for index in used}
+    splits = {index: _split_of_row(table, index, split_cells[index]) or source.split for index in used}
     has_test_labels = any(labels[index] for index in used if splits[index] == "test")
     _check_filled(table, "label", labels, [index for index in used if has_test_labels or splits[index] != "test"])
     for role, cells in (("split", split_cells), ("work", names)):
@@ -165,7 +182,10 @@ def _split_of_row(table: CellTable, index: int, cell: str) -> Split | None:
     if (split := _split_in_cell(cell)) or not cell:
         return split
     choices = suggest(cell, ["train", "dev", "test", "aside"])
-    raise TbenchError(f"{table.where(table.rows[index])}: '{cell}' is not a split. {choices}")
+    raise TbenchError(
+        f"{table.where(table.rows[index])}: '{cell}' is not a split. {choices} "
+        "To run folds instead, give split=none in --columns."
+    )
 
 
 @cache
@@ -197,8 +217,6 @@ def _columns_for(source: SplitTable, given: Columns) -> dict[str, str]:
     table, named = source.table, _named_columns(given)
     if named and not table.has_columns:
         raise TbenchError(f"{table.origin}: --columns has no effect on {table.kind}. Leave it out.")
-    if "split" in named and source.split:
-        raise TbenchError(f"{table.origin}: its name gives the split, so --columns can't. Leave split= out.")
     if not table.rows:
         raise TbenchError(f"{table.origin}: has no rows of data.")
 
@@ -211,7 +229,7 @@ def _columns_for(source: SplitTable, given: Columns) -> dict[str, str]:
         columns |= _only_choice(table, columns, missing)
     if set(table.indices(columns["text"])) & set(table.indices(columns["label"])):
         raise TbenchError(f"{table.origin}: --columns puts the label in the text. {table.listing()}")
-    if source.split:
+    if source.split and "split" not in named:
         columns.pop("split", None)
     return columns
 
@@ -281,19 +299,6 @@ def _used_indices(table: CellTable, columns: Columns) -> set[int]:
 # Signs that a table was not read as its author meant
 
 
-def _notices(source: SplitTable, columns: Columns, texts: list[str], labels: set[str]) -> Iterator[str]:
-    table = source.table
-    used = _used_indices(table, columns)
-    unused = [index for index in range(table.width) if index not in used]
-    if table.may_lack_header:
-        yield from _swallowed_rows(table, texts, labels)
-        yield from _cells_without_heading(table, [index for index in unused if index > max(used)])
-    if source.split:
-        yield from _overruled_split_column(table, unused, source.split)
-    elif "split" not in columns:
-        yield from _unused_split_column(table, unused)
-
-
 def _swallowed_rows(table: CellTable, texts: list[str], labels: set[str]) -> Iterator[str]:
     """A text with a label at each of its line breaks is really rows that a stray quotation mark has joined."""
 
@@ -311,32 +316,73 @@ def _swallowed_rows(table: CellTable, texts: list[str], labels: set[str]) -> Ite
                 return
 
 
-def _cells_without_heading(table: CellTable, indices: list[int]) -> Iterator[str]:
-    """A text with a separator in it, and no quotation marks, runs on into the columns to its right."""
-    nameless = [index for index in indices if any(table.header) and not table.header[index]]
-    rows = [row for row in table.rows if any(index < len(row.cells) and row.cells[index] for index in nameless)]
-    if rows:
-        yield (
-            f"{table.origin} has {counted(len(rows), 'row')} with cells under no heading, which are not used: "
-            f"{first_few([f'{table.unit} {row.line}' for row in rows])}. "
-            "If they continue the text, join their columns to it by number, as in --columns text=2+3."
+def _check_cells_without_heading(table: CellTable, columns: Columns, given: Columns, summary: ReadSummary) -> None:
+    """A text with a separator in it, and no quotation marks, runs on into the columns to its right.
+
+    Raise an error if one may have done so, unless the user chose the columns.
+    """
+    if not (table.may_lack_header and any(table.header)):
+        return
+    nameless = [
+        index for index in range(max(_used_indices(table, columns)) + 1, table.width) if not table.header[index]
+    ]
+    rows = (
+        [row for row in table.rows if any(row.cells[index : index + 1] > ("",) for index in nameless)]
+        if nameless
+        else []
+    )
+    if rows and not given:
+        text = table.indices(columns["text"])
+        joined = columns_option(columns, text=_spell_column(table, [*text, *nameless]))
+        remedy = f"add {joined}" if text[-1] + 1 == nameless[0] else "put the text in quotation marks"
+        raise TbenchError(
+            f"{table.where(rows[0])}: has cells under no heading, as {len(rows):,} of the {len(table.rows):,} rows do. "
+            f"If they are part of the text, {remedy}. If not, add {columns_option(columns)}."
         )
+    for row in rows:
+        summary.leave_out("row", "in part, where it has cells under no heading", f"{table.unit} {row.line}")
 
 
-def _unused_split_column(table: CellTable, indices: list[int]) -> Iterator[str]:
-    for index in indices:
-        cells = set(table.cells_at(index))
-        if len(cells) > 1 and all(map(is_only_a_split, cells)):
-            name = table.heading(index)
-            yield f"the column '{name}' looks like a split, and is not used. To use it, add split={name} to --columns."
-
-
-def _overruled_split_column(table: CellTable, indices: list[int], split: Split) -> Iterator[str]:
-    for index in indices:
-        if table.heading(index).lower() != "split":
+def _split_column(tables: Sequence[SplitTable], columns: Columns, given: Columns) -> dict[str, str]:
+    """Return the column of splits, if one under another name plainly is that. Raise an error if one may be."""
+    first = tables[0].table
+    if tables[0].split:
+        _refuse_other_splits_in_files(tables, given)
+        return {}
+    if "split" in columns:
+        return {}
+    candidates: dict[str, list[str]] = {}  # Each has those of its cells that are no split.
+    is_train_and_test = False
+    for index in sorted(set(range(first.width)) - _used_indices(first, columns)):
+        cells = Counter(cell for each in tables for cell in each.table.cells_at(index))
+        if len(cells) > _MOST_SPLIT_SPELLINGS:
             continue
-        if others := sorted(cell for cell in set(table.cells_at(index)) if cell and split_named(cell) != split):
-            yield (
-                f"all of {table.origin} is taken for the {split} split, though its column 'split' also has "
-                f"{first_few(others)}. To use that column, join the tables into one."
+        splits = {cell: split for cell in cells if (split := _split_in_cell(cell))}
+        if {"train"} < set(splits.values()) and sum(cells[cell] for cell in splits) > cells.total() / 2:
+            candidates[_spell_column(first, [index])] = sorted(cells.keys() - splits.keys())
+            is_train_and_test = "test" in splits.values()
+    if not candidates:
+        return {}
+    usable = [name for name, strays in candidates.items() if not strays]
+    if len(candidates) == 1 and usable and is_train_and_test:
+        return {"split": usable[0]}
+
+    name, strays = next(iter(candidates.items()))
+    choices = " or ".join(columns_option(given, split=each) for each in usable or [name])
+    mend = "" if usable else f"change {first_few([*map(repr, strays)])} in it to train, dev, test or aside, and "
+    raise TbenchError(
+        f"{first.origin}: the column {' or '.join(map(repr, candidates))} may give each row's split. If so, {mend}use "
+        f"{choices}. To run folds instead, use {columns_option(given, split=NO_COLUMN)}."
+    )
+
+
+def _refuse_other_splits_in_files(tables: Sequence[SplitTable], given: Columns) -> None:
+    """Raise an error if a table that is named for one split has a column `split` that gives another."""
+    for each in tables:
+        cells = set(each.table.cells_at(each.table.indices("split")[0])) if each.table.has("split") else set()
+        if others := sorted(cell for cell in cells if _split_in_cell(cell) not in (None, each.split)):
+            raise TbenchError(
+                f"{each.table.origin}: is named for the {each.split} split, but its column 'split' has "
+                f"{first_few(others)}. To follow the column, use {columns_option(given, split='split')}. "
+                f"To follow the names, use {columns_option(given, split=NO_COLUMN)}."
             )

@@ -5,19 +5,20 @@ A work's class comes from the folder that holds it, or else from the author in i
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from tbench.data.layouts.columns import refuse_table_options
+from tbench.data.layouts.columns import parse_columns, refuse_table_options
 from tbench.data.layouts.documents import XML_SUFFIXES, Document, read_documents
 from tbench.data.layouts.formats import has_table_suffix
-from tbench.data.layouts.listing import DataFile, Folder, files_in, is_readme_or_licence
+from tbench.data.layouts.listing import NOT_PLAIN_TEXT, DataFile, Folder, files_in, is_readme_or_licence
 from tbench.data.layouts.splits import (
     choose_splits,
     in_split_order,
     is_only_a_split,
     may_name_a_split,
     split_named,
+    without_split_word,
     words_of,
 )
 from tbench.data.layouts.summary import BESIDE_THE_DATA, ReadSummary
@@ -25,11 +26,16 @@ from tbench.errors import TbenchError, first_few
 from tbench.model import ReadOptions, Split, Work
 from tbench.terminal import printable
 
+_DOCUMENT_SUFFIXES = (".txt", ".text", ".html", ".htm", *XML_SUFFIXES)
 _STYLO_OUTPUT = re.compile(r"stylo_config|classify_config|table_with_frequencies|freq_table_\w+|final_results")
 
 
 class NoLayoutError(TbenchError):
     """Nothing in the folder looks like a data set."""
+
+
+class AmbiguousLayoutError(TbenchError):
+    """The folder fits two layouts. The message offers the `--layout` for each."""
 
 
 def no_layout_error(folder: Folder) -> NoLayoutError:
@@ -45,24 +51,57 @@ def no_layout_error(folder: Folder) -> NoLayoutError:
 
 def find_class_folders(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
     """Find the layout `<class>/*.txt`."""
-    return _files_in_class_folders(folder, None, summary) if len(folder.filled_subfolders) > 1 else None
+    if len(folder.filled_subfolders) + bool(options.layout and hidden_classes(folder)) < 2:
+        return None
+    files = _files_in_class_folders(folder, None, options, summary)
+    if not _are_classes_settled(options):
+        _ask_about_kinds_of_file(folder, files)
+        _ask_about_subfolders(folder, files)
+    _ask_about_splits_in_names(folder, files, "class-folders", options)
+    return files
+
+
+def find_class_subfolders(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
+    """Find the layout `<anything>/<class>/*.txt`, such as `part1/ham` and `part2/ham`, whose parts are pooled."""
+    if not (parts := [each for each in folder.subfolders if each.subfolders]):
+        return None
+    summary.describe(f"folders that are pooled ({first_few([each.name for each in parts])})")
+    summary.leave_out_others(folder.path, [each.path for each in parts])
+    return [file for part in parts for file in _files_in_class_folders(part, None, options, summary)]
+
+
+def find_splits_in_names(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
+    """Find class folders or authors' files whose names give a split, as `ham_train/1.txt` and `ham/test1.txt` do."""
+    if len(folder.filled_subfolders) > 1:
+        files = _files_in_class_folders(folder, None, options, summary)
+    elif not (files := _files_naming_authors(folder, None, summary) or []):
+        return None
+    summary.describe("each with its split in its path")
+    files = [_with_split_in_name(file, folder) for file in files]
+    if lacking := [file.path for file in files if not file.split and not is_readme_or_licence(file.path)]:
+        raise TbenchError(f"{lacking[0]}: its path doesn't name one split. Put train, dev or test in its name.")
+    return files
 
 
 def find_author_files(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
     """Find files named `Author_Title.txt`, or TEI files whose headers may name their authors."""
-    return _files_naming_authors(folder, None, summary)
+    if files := _files_naming_authors(folder, None, summary):
+        _ask_about_splits_in_names(folder, files, "author-files", options)
+    return files
 
 
 def find_split_folders(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
     """Find the layout `train/<class>/*.txt` or `train/Author_Title.txt`, with the same for the other splits."""
     if not (splits := split_subfolders(folder)):
         return None
+    if not options.layout:
+        _ask_about_folders_beside_splits(folder, splits)
     summary.describe(f"a folder a split ({', '.join(each.name for each in splits)})")
     summary.leave_out_others(folder.path, [each.path for each in splits])
     files = []
     for subfolder, split in splits.items():
         if subfolder.subfolders:
-            files += _files_in_class_folders(subfolder, split, summary)
+            files += _files_in_class_folders(subfolder, split, options, summary)
         elif named := _files_naming_authors(subfolder, split, summary):
             files += named
         else:
@@ -72,9 +111,10 @@ def find_split_folders(folder: Folder, options: ReadOptions, summary: ReadSummar
 
 def find_class_split_folders(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
     """Find the layout `<class>/train/*.txt`, with the same for the other splits."""
-    if len(folder.filled_subfolders) < 2:
+    hidden = hidden_classes(folder)
+    by_class = {each: _splits_of_class(each) for each in folder.filled_subfolders + (hidden if options.layout else [])}
+    if len(by_class) < 2:
         return None
-    by_class = {each: _splits_of_class(each) for each in folder.filled_subfolders}
     splits = {subfolder: split for found in by_class.values() for subfolder, split in found.items()}
     has_train_and_other = any({"train"} < set(found.values()) for found in by_class.values())
     if not has_train_and_other or any(map(_holds_classes_or_tables, splits)):
@@ -88,6 +128,8 @@ def find_class_split_folders(folder: Folder, options: ReadOptions, summary: Read
     splits = in_split_order(splits)
     summary.describe("a folder a class")
     summary.describe(f"each with a folder a split ({first_few(list(dict.fromkeys(each.name for each in splits)))})")
+    if not options.layout:
+        _leave_out_hidden(hidden, "class-split-folders", summary)
     class_paths = list(dict.fromkeys(each.path.parent for each in splits))
     for parent in (folder.path, *class_paths):
         summary.leave_out_others(parent, [*class_paths, *(each.path for each in splits)])
@@ -98,11 +140,35 @@ def find_class_split_folders(folder: Folder, options: ReadOptions, summary: Read
     ]
 
 
-def _files_in_class_folders(folder: Folder, split: Split | None, summary: ReadSummary) -> list[DataFile]:
+def hidden_classes(folder: Folder) -> list[Folder]:
+    """Return the hidden subfolders with the same kind of file as another subfolder, as `.NET` does beside `Java`."""
+    if not folder.hidden_subfolders:
+        return []
+    kinds = {_usual_suffix(files_in(each.path)) for each in folder.filled_subfolders}
+    return [each for each in folder.hidden_subfolders if _usual_suffix(files_in(each.path)) in kinds - {""}]
+
+
+def _leave_out_hidden(hidden: list[Folder], layout: str, summary: ReadSummary) -> None:
+    for each in hidden:
+        summary.leave_out_path(each.path, f"with a hidden name, which --layout {layout} would take for a class")
+
+
+def _usual_suffix(paths: Iterable[Path]) -> str:
+    """Return the commonest suffix of the files, if there are any. A serial number or a checksum counts as `.txt`."""
+    suffixes = Counter(path.suffix.lower() if path.suffix[1:].isalpha() else ".txt" for path in paths)
+    return max(suffixes, key=lambda suffix: suffixes[suffix], default="")
+
+
+def _files_in_class_folders(
+    folder: Folder, split: Split | None, options: ReadOptions, summary: ReadSummary
+) -> list[DataFile]:
+    hidden = hidden_classes(folder)
+    if not options.layout:
+        _leave_out_hidden(hidden, "split-folders" if split else "class-folders", summary)
     summary.leave_out_others(folder.path, [each.path for each in folder.subfolders])
     summary.describe("a folder a class")
     files = []
-    for subfolder in folder.subfolders:
+    for subfolder in (hidden if options.layout else []) + folder.subfolders:
         if not (paths := list(files_in(subfolder.path))):
             summary.leave_out_path(subfolder.path, "with no text")
         label = printable(subfolder.name)
@@ -142,6 +208,18 @@ def refuse_half_a_split(folder: Folder) -> None:
                 f"{folder.path}: has {subfolder.name}/ but not the other side of the split. "
                 f"Add it, or give {subfolder.path} to run folds."
             )
+
+
+def may_be_class_folders(folder: Folder) -> bool:
+    """Return whether there are several subfolders, each of which holds texts itself, and not just tables or folders."""
+    subfolders = folder.filled_subfolders + hidden_classes(folder)
+    return len(subfolders) > 1 and all(each.files and not _holds_classes_or_tables(each) for each in subfolders)
+
+
+def _with_split_in_name(file: DataFile, folder: Folder) -> DataFile:
+    """Return the file with the split that its path names, and with that word taken out of its label."""
+    label = file.label and (without_split_word(file.label) or file.label)
+    return DataFile(file.path, split_named(file.path.relative_to(folder.path).as_posix()), label)
 
 
 def _may_be_a_split(folder: Folder) -> bool:
@@ -229,8 +307,8 @@ def read_files_as_works(
             works.append(Work(name, label, file.split, document.text))
         else:
             summary.leave_out_path(file.path, "with no author")
-    _refuse_splits_as_classes(works, folder)
-    summary.notices += _notices(works)
+    if not (options.layout and all(file.label for file in files)):
+        _refuse_splits_as_classes(works, folder)
     return works
 
 
@@ -255,54 +333,77 @@ def _refuse_splits_as_classes(works: Sequence[Work], folder: Folder) -> None:
         )
 
 
-# Signs that the folders or names that were taken for classes are something else
+# Questions, where the folders or names that would be taken for classes may be something else
 
 
-def _notices(works: Sequence[Work]) -> Iterator[str]:
-    paths_by_class: dict[str, list[PurePosixPath]] = {}
-    for work in works:
-        paths_by_class.setdefault(work.label, []).append(PurePosixPath(work.name))
-    if len(paths_by_class) > 1:
-        yield from _different_kinds_of_file(paths_by_class)
-        yield from _same_subfolders(paths_by_class)
-    yield from _unused_split(works)
+def _are_classes_settled(options: ReadOptions) -> bool:
+    return bool(options.layout) or options.exact_labels
 
 
-def _different_kinds_of_file(paths_by_class: dict[str, list[PurePosixPath]]) -> Iterator[str]:
-    """A repository has folders of scripts and of docs, which would pass for classes."""
-    first_class_by_suffix: dict[str, str] = {}
-    for label, paths in sorted(paths_by_class.items()):
-        # What follows a dot may also be a serial number or a checksum.
-        suffixes = Counter(path.suffix.lower() if path.suffix[1:].isalpha() else ".txt" for path in paths)
-        first_class_by_suffix.setdefault(suffixes.most_common(1)[0][0], label)
-    if len(first_class_by_suffix) > 1:
-        examples = sorted(f"{label} has {suffix}" for suffix, label in first_class_by_suffix.items())
-        yield (
-            f"the classes hold different kinds of file ({first_few(examples)}). "
-            "If these folders are not classes, give the folder or table that holds the texts."
+def _paths_by_class(files: Sequence[DataFile]) -> dict[str, list[Path]]:
+    paths: dict[str, list[Path]] = {}
+    for file in files:
+        if file.path.suffix.lower() not in NOT_PLAIN_TEXT and not is_readme_or_licence(file.path):
+            paths.setdefault(str(file.label), []).append(file.path)
+    return paths
+
+
+def _ask_about_kinds_of_file(folder: Folder, files: Sequence[DataFile]) -> None:
+    """A repository has folders of scripts, and of its texts as `tei` and as `txt`, which would pass for classes."""
+    examples: dict[str, str] = {}
+    for label, paths in _paths_by_class(files).items():
+        suffix = _usual_suffix(paths)
+        is_document = suffix in _DOCUMENT_SUFFIXES and f".{label.lower()}" not in _DOCUMENT_SUFFIXES
+        examples.setdefault("a document" if is_document else suffix, f"{label} has {suffix}")
+    if len(examples) > 1:
+        raise AmbiguousLayoutError(
+            f"{folder.path}: its folders hold different kinds of file ({first_few(list(examples.values()))}). If they "
+            "are classes, add --layout class-folders. If not, give the folder or table that holds the texts."
         )
 
 
-def _same_subfolders(paths_by_class: dict[str, list[PurePosixPath]]) -> Iterator[str]:
+def _ask_about_subfolders(folder: Folder, files: Sequence[DataFile]) -> None:
     """The true classes may lie a level lower, as in `part1/ham`, `part1/spam`, `part2/ham` and `part2/spam`."""
-    subfolders = [{_folder_below(label, path) for path in paths} for label, paths in paths_by_class.items()]
-    shared = [name for name in set.intersection(*subfolders) if name and not split_named(name)]
-    if len(shared) > 1:
-        yield (
-            f"each class has the subfolders {first_few(sorted(shared))}, which are pooled. "
-            "If those are the classes, give one of the folders that hold them."
+    below = [{each.name for each in subfolder.filled_subfolders} for subfolder in folder.filled_subfolders]
+    if len(shared := sorted(name for name in set.intersection(*below) if not split_named(name))) > 1:
+        raise AmbiguousLayoutError(
+            f"{folder.path}: each of its folders ({first_few(list(_paths_by_class(files)))}) has the subfolders "
+            f"{first_few(shared)}. If the folders are the classes, add --layout class-folders. If the subfolders are, "
+            "add --layout class-subfolders."
         )
 
 
-def _folder_below(label: str, path: PurePosixPath) -> str:
-    names = path.parts[:-1]
-    return names[names.index(label) + 1] if label in names[:-1] else ""
+def _ask_about_splits_in_names(folder: Folder, files: Sequence[DataFile], layout: str, options: ReadOptions) -> None:
+    """Most paths may name a split, and give some class both training and test works, as `ham/train1.txt` does."""
+    if options.layout or "split" in parse_columns(options.columns):
+        return
+    named = [each for file in files if (each := _with_split_in_name(file, folder)).split]
+    splits: dict[str, set[Split | None]] = {}
+    for file in named:
+        splits.setdefault(file.label or _author_in_name(file.path, "_"), set()).add(file.split)
+    if len(named) > len(files) / 2 and any({"train", "test"} <= each for each in splits.values()):
+        raise AmbiguousLayoutError(
+            f"{folder.path}: most of its paths name a split, as {named[0].path.relative_to(folder.path)} does. To run "
+            f"that split, add --layout splits-in-names. To run folds instead, add --layout {layout}."
+        )
 
 
-def _unused_split(works: Sequence[Work]) -> Iterator[str]:
-    splits = Counter(split_named(work.name) for work in works if work.split is None)
-    if splits["train"] and splits["test"] and splits[None] < splits.total() / 2:
-        yield (
-            "most files' paths name a split, which is not used. "
-            "To use it, move them to train/<class>/ and test/<class>/."
+def _ask_about_folders_beside_splits(folder: Folder, splits: dict[Folder, Split]) -> None:
+    """`training` and `development` may be two classes of several, if the other folders hold the same as they do."""
+
+    def contents(each: Folder) -> tuple[bool, str]:
+        return bool(each.subfolders), _usual_suffix(files_in(each.path))
+
+    if not (others := [each for each in folder.filled_subfolders if each not in splits]):
+        return
+    of_splits = set(map(contents, splits))
+    alike = [each.name for each in others if contents(each) in of_splits]
+    if len(alike) > ("test" in splits.values()):  # One folder more, such as stylo's `corpus`, is usual beside a test.
+        raise AmbiguousLayoutError(
+            f"{folder.path}: {first_few([each.name for each in splits])} are named like splits, but the same kind of "
+            f"texts are also in {first_few(alike)}. If all these folders are classes, add --layout class-folders. "
+            "To read the splits alone, add --layout split-folders."
+            if all(each.subfolders or may_name_authors(each.files) for each in splits)
+            else f"{folder.path}: {first_few([each.name for each in splits])} are named like splits, but hold no "
+            "classes. If all the folders are classes, add --layout class-folders."
         )

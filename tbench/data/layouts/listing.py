@@ -1,8 +1,10 @@
 """List the files in a user's folder that may be data.
 
-Hidden files, the operating system's files and tbench's own output are never data.
+Hidden files, the operating system's files and tbench's own output are never data. A hidden folder may be a class, as
+`.NET` is, unless it is known to be a tool's.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -23,6 +25,11 @@ _LATEX_SUFFIXES = {
     *(".tex", ".bib", ".sty", ".cls", ".bst", ".aux", ".log", ".bbl", ".blg", ".out", ".toc", ".fls", ".fdb_latexmk"),
 }
 _SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "__pycache__", "icon\r"}
+_TOOL_FOLDER = re.compile(
+    r"\.(git.*|svn|hg|bzr|dvc|idea|vscode|v?env|tox|.*cache.*|ipynb_checkpoints|rproj\.user|obsidian"
+    r"|dropbox.*|stfolder|stversions|trash.*|appledouble|spotlight.*|fseventsd|temporaryitems)",
+    re.IGNORECASE,
+)
 _README_OR_LICENCE = re.compile(r"(.+\.)?read_?me([._-].*)?|(licen[cs]e|copying|citation)(\.\w+)?", re.IGNORECASE)
 _RESULT_FILE = re.compile(
     r"""[\w-]+\.(
@@ -55,6 +62,13 @@ class Folder(Struct, frozen=True, dict=True):
     def filled_subfolders(self) -> "list[Folder]":
         """The subfolders that are not empty."""
         return [subfolder for subfolder in self.subfolders if subfolder._contents]
+
+    @cached_property
+    def hidden_subfolders(self) -> "list[Folder]":
+        """The hidden subfolders that hold anything, and are not known to be a tool's."""
+        paths = (path for path in self.path.iterdir() if path.name[0] == "." and not _TOOL_FOLDER.fullmatch(path.name))
+        folders = (Folder(path) for path in sorted(paths) if path.is_dir() and os.access(path, os.R_OK | os.X_OK))
+        return [folder for folder in folders if folder._contents]
 
     @cached_property
     def _contents(self) -> list[Path]:

@@ -3,14 +3,14 @@
 To add a layout, add an entry to `LAYOUTS`. To add a table's file format, see `formats`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from tbench.data.layouts import folders, labels, tables
+from tbench.data.layouts import folders, labels, pan, tables
 from tbench.data.layouts.documents import XML_SUFFIXES
 from tbench.data.layouts.formats import is_table
 from tbench.data.layouts.listing import (
@@ -31,7 +31,7 @@ from tbench.terminal import notify
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Evidence = Literal["strong", "medium", "weak"]
+Evidence = Literal["strong", "medium", "weak", "none"]
 
 
 class Layout(Struct, frozen=True):
@@ -42,7 +42,8 @@ class Layout(Struct, frozen=True):
     files into works.
 
     `evidence` is how much a fit shows. A strong fit is always taken. A medium one gives way to a subfolder that holds
-    texts or splits. A weak one gives way to any subfolder that the folder seems only to wrap.
+    texts or splits. A weak one gives way to any subfolder that the folder seems only to wrap. A layout whose fit
+    shows nothing is taken only when `--layout` names it.
     """
 
     name: str
@@ -53,6 +54,7 @@ class Layout(Struct, frozen=True):
 
 # Of two layouts that fit with the same evidence, the first is taken.
 LAYOUTS = (
+    Layout("pan", pan.find_pan_problem, folders.read_files_as_works),
     Layout("table-folders", tables.find_table_folders, tables.read_rows_as_works),
     Layout("split-folders", folders.find_split_folders, folders.read_files_as_works),
     Layout("split-files", tables.find_split_files, tables.read_rows_as_works),
@@ -60,6 +62,8 @@ LAYOUTS = (
     Layout("class-split-folders", folders.find_class_split_folders, folders.read_files_as_works, "weak"),
     Layout("class-folders", folders.find_class_folders, folders.read_files_as_works, "weak"),
     Layout("author-files", folders.find_author_files, folders.read_files_as_works, "weak"),
+    Layout("class-subfolders", folders.find_class_subfolders, folders.read_files_as_works, "none"),
+    Layout("splits-in-names", folders.find_splits_in_names, folders.read_files_as_works, "none"),
 )
 
 
@@ -71,24 +75,20 @@ class _Match(Struct, frozen=True):
     files: list[DataFile]
 
 
-def read_problem(source: "Path | DataFrame", name: str, options: ReadOptions) -> Problem:
-    """Read a folder, a table's file or a DataFrame, keeping the source's order. A notice tells what was understood."""
+def read_problem(
+    source: "Path | DataFrame", name: str, options: ReadOptions, expected: Collection[str] = ()
+) -> Problem:
+    """Read a folder, a table's file or a DataFrame, keeping the source's order. A notice tells what was understood.
+
+    `expected` are classes, such as `unknown`, that raise no question, because the caller deals with them.
+    """
     summary = ReadSummary(source if isinstance(source, Path) else Path(name))
     with one_encoding_notice():
         found = _read_works(source, name, options, summary)
-    found = labels.with_class_names(labels.without_unlabelled_test(found, summary), summary)
-    if not found:
-        raise TbenchError(f"{summary.data_path}: holds no labelled text. {summary.left_out()}".strip())
-
-    codes = {code: labels.in_nfc(label) for code, label in summary.codes.items() if label}
-    # The user may give a class to skip by its name or by its code.
-    skipped = [label if label in codes.values() else codes.get(label, label) for label in options.skip_class]
-    works = labels.without_classes(labels.with_something_to_test(found, summary), skipped)
-    for label in skipped:
-        summary.leave_out("class", "by --skip-class", label)
+    works, codes = labels.settle_classes(found, options, summary, expected)
 
     notify(summary.line(works))
-    for sentence in (*summary.cautions, *summary.notices, *labels.class_notices(works)):
+    for sentence in (*summary.cautions, *summary.notices):
         notify(f"{name}: {sentence}")
     return Problem(ProblemInfo(name, cautions=tuple(summary.cautions)), works, duplicates="drop", codes=codes)
 
@@ -110,18 +110,50 @@ def can_read(path: Path) -> bool:
 
 
 def _read_works(source: "Path | DataFrame", name: str, options: ReadOptions, summary: ReadSummary) -> list[Work]:
+    if options.layout not in (None, "table") and not (isinstance(source, Path) and source.is_dir()):
+        raise TbenchError(
+            f"{summary.root}: --layout {options.layout} is for a folder, and this is not one. Leave it out."
+        )
     if not isinstance(source, Path):
         return tables.read_frame(source, name, options, summary)
     if not source.is_dir():
         return tables.read_table_file(source, options, summary)
-    match = _detect_layout(Folder(source), options, summary)
-    summary.data_path = match.folder.path
+    match = (_named_layout if options.layout else _detect_layout)(Folder(source), options, summary)
+    summary.data_path, summary.layout = match.folder.path, match.layout.name
     return match.layout.read(match.folder, match.files, options, summary)
+
+
+def _named_layout(folder: Folder, options: ReadOptions, summary: ReadSummary) -> _Match:
+    """Return the layout that `--layout` names. Raise an error unless it fits the folder or one that it wraps."""
+    layout = next(each for each in LAYOUTS if each.name == options.layout)
+    inner: Folder | None = folder
+    for _ in range(DEPTH_LIMIT):
+        if not inner:
+            break
+        if (files := layout.find(inner, options, summary)) is not None:
+            return _Match(layout, inner, files)
+        outer, inner = inner, _wrapped_folder(inner, options)
+        summary.leave_out_others(outer.path, [inner.path] if inner else [])
+    seen = [f"{each.name}/" for each in folder.subfolders] + [path.name for path in folder.files]
+    raise TbenchError(f"{folder.path}: doesn't fit --layout {layout.name}. It holds {first_few(seen) or 'nothing'}.")
 
 
 def _detect_layout(folder: Folder, options: ReadOptions, summary: ReadSummary, depth: int = 0) -> _Match:
     """Return the layout of the folder, or of the subfolder that it wraps. Raise an error if none fits."""
+    try:
+        return _best_fit(folder, options, summary, depth)
+    except folders.AmbiguousLayoutError:
+        raise
+    except TbenchError as error:
+        if not folders.may_be_class_folders(folder) or pan.problem_file(folder):
+            raise
+        names = first_few([each.name for each in folders.hidden_classes(folder) + folder.filled_subfolders])
+        raise folders.AmbiguousLayoutError(
+            f"{error} If the folders {names} are classes, add --layout class-folders."
+        ) from None
 
+
+def _best_fit(folder: Folder, options: ReadOptions, summary: ReadSummary, depth: int) -> _Match:
     def first_match(evidence: Evidence) -> _Match | None:
         for layout in LAYOUTS:
             if layout.evidence == evidence and (files := layout.find(folder, options, summary)) is not None:

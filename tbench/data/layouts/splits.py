@@ -62,6 +62,14 @@ def is_only_a_split(name: str) -> bool:
     return len(words) == 1 and words[0] in SPLIT_WORDS
 
 
+def without_split_word(name: str) -> str:
+    """Return the name without the split that starts or ends it, as `ham` for `ham_train` and for `Test Set - ham`."""
+    word = rf"({'|'.join(SPLIT_WORDS)})([\W_]?(set|data))?"
+    return (
+        re.sub(rf"[ _.-]*{word}$|^{word}[ _.-]*", "", name, count=1, flags=re.IGNORECASE) if split_named(name) else name
+    )
+
+
 def may_name_a_split(name: str) -> bool:
     """Return whether one of the name's words starts or ends with a split, as in `paperstest` but also in `contest`."""
     return any(_possible_splits(name))

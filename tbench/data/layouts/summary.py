@@ -18,14 +18,18 @@ class ReadSummary:
     """What the readers have learnt about one source. They add to it as they go.
 
     `root` is the path that the user gave, and `data_path` is where the data was found, which may be a folder or two
-    below. `codes` gives the name of each numbered class. `notices` and `cautions` are sentences for the user, and the
-    cautions are also stored with every result.
+    below. `layout` is the name of that folder's layout. `codes` gives the name of each numbered class, `merged` the
+    other spellings of a class, and `places` the first row of a table that has each label. `notices` and `cautions` are
+    sentences for the user, and the cautions are also stored with every result.
     """
 
     def __init__(self, root: Path) -> None:
         self.root = root
         self.data_path = root
+        self.layout = ""
         self.codes: dict[str, str] = {}
+        self.merged: dict[str, list[str]] = {}
+        self.places: dict[str, str] = {}
         self.notices: list[str] = []
         self.cautions: list[str] = []
         self._description: list[str] = []
@@ -63,13 +67,20 @@ class ReadSummary:
         ]
         return f"Left out {'; '.join(phrases)}." if phrases else ""
 
+    def merged_spellings(self) -> str:
+        """Return a sentence that lists the spellings that were taken for one class, or an empty string if none were."""
+        phrases = [f"{first_few([*map(repr, others)])} into {name!r}" for name, others in sorted(self.merged.items())]
+        more = f"; and the spellings of {len(phrases) - _MOST_NAMED:,} more" if len(phrases) > _MOST_NAMED else ""
+        return f"Merged the labels {'; '.join(phrases[:_MOST_NAMED])}{more}." if phrases else ""
+
     def line(self, works: Sequence[Work]) -> str:
         """Return the line that tells how the source was read, which classes and works it has, and what was left out."""
         labels = sorted({work.label for work in works if work.split != "aside"})
         shown = [f"'{label[:40]}'" if "," in label else label[:40] for label in labels]
         classes = f"{counted(len(labels), 'class')} ({first_few(shown)})"
-        description = ", ".join(self._description)
-        return one_line(f"Read {self.data_path} as {description}: {classes}; {_split_sizes(works)}. {self.left_out()}")
+        description = ", ".join(self._description) + (f" (--layout {self.layout})" if self.layout else "")
+        changes = f"{self.merged_spellings()} {self.left_out()}"
+        return one_line(f"Read {self.data_path} as {description}: {classes}; {_split_sizes(works)}. {changes}")
 
 
 def _split_sizes(works: Sequence[Work]) -> str:

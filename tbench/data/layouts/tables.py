@@ -152,7 +152,7 @@ def read_rows_as_works(folder: Folder, files: list[DataFile], options: ReadOptio
     works = works_from_tables(_load_tables(files, options, summary), options, summary)
     labels = {work.label for work in works if work.split != "test"}
     for path in _paths_beside(folder, files):
-        if not summary.codes and (codes := names_of_codes(path, labels, options.encoding)):
+        if not summary.codes and (codes := names_of_codes(path, labels, options)):
             summary.codes = codes
             summary.describe(f"classes named by {path.name}")
         else:

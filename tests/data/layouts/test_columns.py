@@ -49,15 +49,55 @@ def test_any_columns_give_the_same_works(export, name, contents, options):
     [
         ('text,label\n"A verse,\nand more",b\n"Well,a\nthen,b\nso be it",a', "a.csv, line 4 seems to hold other rows"),
         ('label,text\nb,first\na,"Well\nb,so be it"', "a.csv, line 3 seems to hold other rows"),
-        ("label,text,,\na,one,,\nb,two, and more,", "1 row with cells under no heading, which are not used: line 3"),
-        ("text,label,subset\nx,a,train\ny,b,test", "add split=subset to --columns"),
-        ("text,label\nx,1\ny,1.0\nz,0", "almost alike, and are kept apart: 1, 1.0"),
-        ("text,label\nx,1\ny,-1\nz,0", "--skip-class=-1"),
     ],
-    ids=["stray quotes", "label first", "overflow", "split", "spelling", "minus one"],
+    ids=["stray quotes", "label first"],
 )
 def test_a_doubtful_reading_is_pointed_out(export, contents, notice):
     assert notice in export(save("a.csv", contents)).notices
+
+
+def test_cells_under_no_heading_are_asked_about(export):
+    save("a.csv", "label,text,,\na,one,,\nb,two, and more,")
+    export("a.csv").refuses_with(r"a.csv, line 3: .*--columns text=text\+3\+4,label=label.*--columns text=text,")
+    assert export("a.csv", "--columns text=text+3+4,label=label").rows[1] == ("two and more", "b", None)
+    read_back = export("a.csv", "--columns text=text,label=label")
+    assert read_back.rows[1] == ("two", "b", None)
+    assert "cells under no heading (line 3)" in read_back.notices
+
+
+def test_a_column_of_train_and_test_is_the_split(export):
+    save("a.csv", delimited([("text", "label", "subset"), *expected("train", "test")]))
+    assert export("a.csv").rows == expected("train", "test")
+    assert "split=subset" in export("a.csv").notices
+    assert {split for _, _, split in export("a.csv", "--columns split=none").rows} == {None}
+
+
+@pytest.mark.parametrize(
+    ("contents", "offer"),
+    [
+        ("v,label,old,new\nx,a,train,test\ny,b,test,train", "text=v,split=old or --columns text=v,split=new"),
+        ("v,label,team\nx,a,training\ny,b,development", "use --columns text=v,split=team"),
+        ("v,label,part\nx,a,train\ny,b,test\nz,b,spare", "change 'spare' in it"),
+    ],
+    ids=["two columns", "no test", "another value"],
+)
+def test_a_column_that_may_be_the_split_is_asked_about(export, contents, offer):
+    export(save("a.csv", contents), "--columns text=v").refuses_with(f"{offer}.*--columns text=v,split=none")
+    assert {split for _, _, split in export("a.csv", "--columns text=v,split=none").rows} == {None}
+
+
+def test_a_split_column_that_contradicts_the_files_names_is_asked_about(export):
+    save("set/train.csv", "text,label,split\nx,a,train\ny,b,dev")
+    save("set/test.csv", "text,label\nz,a")
+    export().refuses_with("train.csv: .* has dev.*split=split.*split=none")
+    assert [split for _, _, split in export(options="--columns split=split").rows] == ["train", "dev", "test"]
+    assert [split for _, _, split in export(options="--columns split=none").rows] == ["train", "train", "test"]
+
+
+def test_none_overrules_the_columns_named_work_and_split(export):
+    save("a.csv", "text,label,work,split\nx,a,book,train\ny,b,book,test")
+    works = export("a.csv", "--columns work=none,split=None").works
+    assert [(work.work, work.split) for work in works] == [("text 1", None), ("text 2", None)]
 
 
 def test_labels_may_be_longer_than_the_texts(export):

@@ -24,7 +24,8 @@ def test_every_file_is_used_or_named_and_system_files_are_passed_over(cli, essay
     outcome = cli("export essays")
     assert {"tiny.txt", "NOTES.TXT"} <= {Path(case["work"]).name for case in cases(outcome)}
     assert outcome.err.splitlines()[0] == (
-        "Read essays as a folder a split (train, test), a folder a class: 2 classes (Ashdown, Brightwell); "
+        "Read essays as a folder a split (train, test), a folder a class (--layout split-folders): "
+        "2 classes (Ashdown, Brightwell); "
         "8 training and 4 test works. Left out 1 file beside the data (README); "
         "1 file with no text (train/Ashdown/empty.txt); 1 file not in plain text (train/Ashdown/scan.pdf)."
     )
@@ -79,18 +80,75 @@ def test_each_class_may_hold_the_split(export, splits):
 
 
 @pytest.mark.parametrize(
-    ("path", "notice"),
+    ("path", "layout"),
     [
-        ("{label}_{split}/1.txt", "name a split, which is not used"),
-        ("{label}/{split}.txt", "name a split, which is not used"),
-        ("{label}_{split}1.txt", "name a split, which is not used"),
-        ("part{number}/{label}/1.txt", "each class has the subfolders a, b"),
+        ("{label}_{split}/1.txt", "class-folders"),
+        ("{label}/{split}.txt", "class-folders"),
+        ("{label}_{split}1.txt", "author-files"),
     ],
 )
-def test_folders_that_may_not_be_classes_are_pointed_out(export, path, notice):
-    splits = list(enumerate(("train", "test")))
-    save_all(*(path.format(label=label, split=split, number=number) for number, split in splits for label in "ab"))
-    assert notice in export().notices
+def test_a_split_in_the_names_is_asked_about(export, path, layout):
+    pairs = [(label, split) for label in "ab" for split in ("test", "train")]
+    save_all(*(path.format(label=label, split=split) for label, split in pairs))
+    export().refuses_with(f"--layout splits-in-names.*--layout {layout}")
+    assert export(options="--layout splits-in-names").labels_and_splits == pairs
+    for answer in (f"--layout {layout}", "--columns split=none"):
+        assert [split for _, split in export(options=answer).labels_and_splits] == [None] * 4
+
+
+def test_classes_that_may_lie_a_level_lower_are_asked_about(export):
+    save_all(*(f"part{number}/{label}/1.txt" for number in "12" for label in "ab"))
+    export().refuses_with("subfolders a, b.*--layout class-folders.*--layout class-subfolders")
+    assert export(options="--layout class-subfolders").labels == ["a", "b", "a", "b"]
+    assert export(options="--layout class-folders").labels == ["part1", "part1", "part2", "part2"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["development", "legal", "sales", "training"],
+        ["car", "plane", "train"],
+        ["testing", "training"],
+        ["development", "testing", "training", "validation"],
+    ],
+    ids=" ".join,
+)
+def test_classes_that_are_named_like_splits_are_asked_about(export, labels):
+    save_all(*(f"download/{label}/1.txt" for label in labels))
+    export().refuses_with("--layout class-folders")
+    read_back = export(options="--layout class-folders")
+    assert read_back.labels_and_splits == [(label, None) for label in labels]
+    assert "(--layout class-folders)" in read_back.notices
+
+
+def test_classes_are_not_dropped_for_two_that_pass_for_splits(export):
+    save_all(*(f"{label}/{kind}_1.txt" for label in ("training", "development", "sales") for kind in ("memo", "note")))
+    export().refuses_with("also in sales.*--layout class-folders.*--layout split-folders")
+    assert set(export(options="--layout class-folders").labels) == {"training", "development", "sales"}
+    assert set(export(options="--layout split-folders").labels) == {"memo", "note"}
+
+
+def test_a_layout_that_does_not_fit_is_refused(export):
+    save_all("a/1.txt", "b/1.txt")
+    export(options="--layout split-folders").refuses_with("set: doesn't fit --layout split-folders. It holds a/, b/")
+    export(options="--layout folders").refuses_with("one of .*class-folders")
+    export(save("a.csv", "text,label\nx,a"), "--layout pan").refuses_with("is for a folder")
+
+
+@pytest.mark.parametrize("split", ["", "train"])
+def test_a_hidden_folder_of_texts_is_named_or_used(export, split):
+    save_all(*(f"{split}/{name}/1.txt" for name in (".NET", "Java", "Rust", ".git", ".ipynb_checkpoints")))
+    save_all(f"{split}/.editor/settings.json", *(["test/Java/2.txt"] if split else []))
+    layout = "--layout split-folders" if split else "--layout class-folders"
+    assert set(export().labels) == {"Java", "Rust"}
+    assert f"1 folder with a hidden name, which {layout} would take" in export().notices and ".NET" in export().notices
+    assert set(export(options=layout).labels) == {".NET", "Java", "Rust"}
+
+
+def test_a_hidden_folder_may_be_one_of_two_classes(export):
+    save_all(".NET/1.txt", "Java/1.txt")
+    export().refuses_with(r"\.NET, Java are classes, add --layout class-folders")
+    assert export(options="--layout class-folders").labels == [".NET", "Java"]
 
 
 def test_splits_are_not_taken_for_authors(export):
@@ -114,7 +172,7 @@ def test_a_class_whose_name_holds_a_splits_is_a_class(export, labels):
     "names",
     [
         ("Ash_The Train.txt", "Ash_X.txt", "Ash_Y.txt", "Elm_A Test.txt"),
-        ("Ash_train.txt", "Ash_test.txt", "Ash_dev.txt", "Elm_train.txt", "README_first.txt", "old/1.txt"),
+        ("Ash_train.txt", "Ash_ship.txt", "Ash_dev.txt", "Elm_train.txt", "README_first.txt", "old/1.txt"),
         ("Ash-one.txt", "Ash-two-more.txt", "Ash-three.txt", "Elm-one.txt"),
         (
             "corpus/Ash_1.txt",
@@ -142,7 +200,8 @@ def test_a_folder_of_texts_comes_before_what_describes_it(export, beside):
 def test_a_repositorys_folders_do_not_pass_for_classes_in_silence(export):
     save_all("css/style.css")
     save("set/tei/a.xml", "<TEI><body>Words.</body></TEI>")
-    assert "different kinds of file (css has .css, tei has .xml)" in export().notices
+    export().refuses_with(r"different kinds of file \(css has .css, tei has .xml\).*--layout class-folders")
+    assert export(options="--layout class-folders").labels == ["css", "tei"]
 
 
 def test_one_notice_names_the_files_in_windows_1252(export, essays):

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 from pathlib import Path
 
 import pyarrow
@@ -9,26 +10,135 @@ from support.layouts import SPLITS, delimited, expected, rows_of, save_all, save
 from support.writing import save
 
 
-def test_a_class_with_no_test_works_is_pointed_out_and_can_be_skipped(export, cli):
-    save_all("train/urls_pos.txt", "train/labeledBow.feat", "train/unsup/0_0.txt")
+def save_labels(*labels, path="a.csv"):
+    save_table(path, [(f"Text {number} of {path}", label) for number, label in enumerate(labels)])
+    return path
+
+
+@pytest.mark.parametrize(
+    ("labels", "name"),
+    [
+        (["Spam", "spam.", "spam", "SPAM", "spam"], "spam"),
+        (["spam", "Spam", "Spam"], "Spam"),
+        (["Spam", "spam.", "spam"], "spam"),
+        (["1.0", "1", "+1", "1.00"], "1"),
+        (["-1.0", "-1"], "-1"),
+        (["New  York", "new york", "New York", "New York"], "New York"),
+        (["Bront\u00eb", "Bronte\u0308", "BRONT\u00cb"], "Bront\u00eb"),
+        (["['north']", '["north"]', "North"], "north"),
+    ],
+)
+def test_spellings_are_one_class_in_the_commonest(export, labels, name):
+    for order in (labels, labels[::-1]):
+        read_back = export(save_labels(*order, "else"))
+        assert read_back.labels == [name] * len(labels) + ["else"]
+        assert "Merged the labels" in read_back.notices
+    exact = export("a.csv", "--exact-labels")
+    assert exact.labels == [unicodedata.normalize("NFC", label) for label in (*labels[::-1], "else")]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["C", "C++", "C#", ".NET", "NET"],
+        ["A+", "A", "A-"],
+        ["-1", "0", "1"],
+        ["-2", "-1", "0", "1", "2"],
+        ["1.1", "1.10", "1", "01", "10", "1e1"],
+        [".", ",", "!"],
+        ["Smith, John", "Smith, Jane", "Doe, John", "Smith", "James, Henry", "Doe, Jane", "Roe, Ann"],
+        ["a|b", "c;d", "[other]"],
+        ["positive", "very positive", "negative", "very negative"],
+        ["science", "fiction", "science fiction"],
+        ["sport", "other", "none", "NA"],
+    ],
+    ids=lambda labels: labels[0],
+)
+def test_distinct_labels_stay_as_they_are(export, labels):
+    assert export(save_labels(*labels)).labels == labels
+
+
+def test_spellings_are_merged_across_splits_and_folders(export):
+    save_all("train/Elm/1.txt", "train/Elm/2.txt", "test/elm./3.txt", "train/Ash/1.txt", "test/Ash/2.txt")
+    assert export().labels == ["Ash", "Elm", "Elm", "Ash", "Elm"]
+    for spelling in ("Elm", "elm."):
+        assert export(options=f"--skip-class {spelling}").labels == ["Ash", "Ash"]
+
+
+def test_predictions_may_have_any_of_the_sources_spellings(cli):
+    save_labels("spam", "spam", "ham", "ham", path="set/train.csv")
+    save_labels("Spam.", "HAM", "spam", path="set/test.csv")
+    save("guesses.txt", "Spam.\nHAM\nham\n")
+    assert cli("import mine guesses.txt -p set --format json").json[0]["correct"] == 2
+
+
+def test_a_list_of_labels_names_numbers_in_any_spelling(export):
+    save_labels("0", "1.0", "0.0", path="set/all.csv")
+    save("set/classes.txt", "ham\nspam\n")
+    assert export().labels == ["ham", "spam", "ham"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["joy", "joy|fear", "anger"],
+        ["calm", "joy|fear", "joy|anger"],
+        ["0", "0,2", "1"],
+        ["joy", "joy, fear", "fear"],
+        ["calm", "joy, fear", "fear, anger", "anger, joy"],
+        ["Doe, Jane", "Doe, Jane; Roe, Ann", "Poe, Ed"],
+        ["a", "a b", "b", "c", "b c"],
+        ["['joy']", "['anger', 'fear']"],
+        ["[0]", "[1 2]"],
+    ],
+    ids=lambda labels: labels[1],
+)
+def test_several_labels_a_text_are_refused(export, labels):
+    export(save_labels(*labels)).refuses_with("a.csv, line 3: .* several labels.* --exact-labels")
+    assert export("a.csv", "--exact-labels").labels == labels
+
+
+@pytest.mark.parametrize("name", ["unsup", "Unlabeled"])
+def test_unlabelled_training_texts_are_not_learnt(export, name):
+    save_all("train/urls_pos.txt", "train/labeledBow.feat", f"train/{name}/0_0.txt")
     save_all(*(f"{split}/{label}/1_9.txt" for split in ("train", "test") for label in ("neg", "pos")))
-    assert ("unsup", "train") in export().labels_and_splits
-    assert "no test works: unsup" in cli("export set").err
-    assert {label for label, _ in export(options="--skip-class unsup").labels_and_splits} == {"neg", "pos"}
-    assert "no test works" not in cli("export set --skip-class unsup").err
-    export(options="--skip-class unsupp").refuses_with("Did you mean 'unsup'")
+    assert export().labels == export(options=f"--skip-class {name}").labels == ["neg", "pos"] * 2
+    assert f"1 class of unlabelled training texts ({name})" in export().notices
+    assert (name, "train") in export(options="--exact-labels").labels_and_splits
+    export(options=f"--skip-class {name}p").refuses_with(f"Did you mean '{name}'")
 
 
-def test_a_class_that_may_be_none_is_pointed_out(export):
-    save_all("Ash/1.txt", "Elm/1.txt", "Unknown/1.txt")
-    assert "--skip-class Unknown" in export().notices
+@pytest.mark.parametrize(
+    ("label", "splits"),
+    [("Unknown", [""]), ("unsup", [""]), ("unknown", ["test"]), ("other", ["train"]), ("unsup", ["train", "test"])],
+)
+def test_a_class_that_may_be_none_is_asked_about(export, label, splits):
+    sides = ["train", "test"] if any(splits) else [""]
+    save_all(*(f"{split}/{name}/1.txt" for split in sides for name in ("Ash", "Elm")))
+    save_all(*(f"{split}/{label}/1.txt" for split in splits))
+    export().refuses_with(f"--skip-class {label}.*--exact-labels")
+    assert set(export(options=f"--skip-class {label}").labels) == {"Ash", "Elm"}
+    assert label in export(options="--exact-labels").labels
 
 
-def test_a_class_has_one_spelling(export):
-    save_all("Bront\u00eb_1.txt", "Bronte\u0308_2.txt", "Elm_1.txt", "Elm_2.txt", "elm_3.txt")
-    assert {label for label, _ in export().labels_and_splits} == {"Bront\u00eb", "Elm", "elm"}
-    assert "almost alike, and are kept apart: Elm, elm" in export().notices
-    assert {label for label, _ in export(options="--skip-class Brontë").labels_and_splits} == {"Elm", "elm"}
+def test_minus_one_beside_a_count_from_zero_is_asked_about(export):
+    export(save_labels("0", "1", "2", "-1")).refuses_with("--skip-class=-1")
+    assert export("a.csv", "--skip-class=-1").labels == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize("label", ["unknown", "other"])
+def test_a_class_with_training_and_test_works_is_real(export, label):
+    save_all(*(f"{split}/{name}/1.txt" for split in ("train", "test") for name in ("Ash", label)))
+    assert export().labels == ["Ash", label] * 2
+
+
+def test_a_test_split_with_one_label_is_asked_about(export):
+    save_labels("0", "1", path="set/train.csv")
+    save_labels("0", "0.0", path="set/test.csv")
+    export().refuses_with("all 2 test rows have the label '0'.*--test-labels withheld.*--test-labels real")
+    assert export(options="--test-labels real").labels_and_splits[2:] == [("0", "test")] * 2
+    assert export(options="--test-labels withheld").labels_and_splits == [("0", None), ("1", None)]
+    export("set/train.csv", "--test-labels withheld").refuses_with("no test split")
 
 
 @pytest.mark.parametrize(

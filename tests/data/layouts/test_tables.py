@@ -72,12 +72,11 @@ def test_paired_files_may_have_headings(export):
     assert export().rows == expected(None)
 
 
-def test_an_empty_split_and_an_overruled_split_column_are_pointed_out(export):
-    save("set/train.csv", delimited([("text", "label", "split"), *expected("train", "dev")]))
+def test_an_empty_split_is_pointed_out(export):
+    save("set/train.csv", delimited([("text", "label", "split"), *expected("train")]))
     save_table("set/dev.csv", [])
     save_table("set/test.csv", rows_of("test"))
-    told = export().notices
-    assert "1 table with no rows (dev.csv)" in told and "its column 'split' also has dev" in told
+    assert "1 table with no rows (dev.csv)" in export().notices
 
 
 def test_pairs_stay_in_step_or_are_refused(export):
