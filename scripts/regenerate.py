@@ -65,9 +65,10 @@ def still_current(entry: catalogue.Entry, classifiers: list[ClassifierInfo]) -> 
         dataset = Dataset(prepare(entry, DownloadCache(), Setting()), seed=0)
     works = [case.work for case in dataset.tested]
     folds = [fold for fold, cases in enumerate(dataset.tests) for _ in cases]
+    sketch = dataset.design.problem.sketch
     current = {(each.name, each.version): each for each in classifiers}
     return {
-        result.classifier.name: replace(result, problem=dataset.info, classifier=classifier)
+        result.classifier.name: replace(result, problem=dataset.info, sketch=sketch, classifier=classifier)
         for result in read_shipped([entry.name])
         if (classifier := current.get((result.classifier.name, result.classifier.version)))
         and is_on_cases_of(result, dataset.design.fingerprint, works, folds)

@@ -140,6 +140,13 @@ class ClassifierInfo(Struct, frozen=True):
     data: str | None = None
 
 
+class Sketch(Struct, frozen=True):
+    """The number of a problem's distinct `texts`, and a `signature` of them, by which reports find shared texts."""
+
+    texts: int
+    signature: bytes
+
+
 class Problem(Struct, frozen=True):
     """A set of labelled works, with the way in which they are cut and split unless a setting says otherwise.
 
@@ -158,6 +165,7 @@ class Problem(Struct, frozen=True):
     codes: dict[str, str] = {}
     question: str = ""
     near_copies: tuple[tuple[str, str], ...] = ()
+    sketch: Sketch | None = None
     has_single_rows: bool = False
 
     @property

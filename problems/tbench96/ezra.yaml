@@ -2,13 +2,14 @@ format: 1
 name: EZRA
 title: Poems by Pound, Eliot and Yeats
 kind: authorship
+family: yeats
 fidelity: partial
 original: Poems by Ezra Pound, T. S. Eliot and W. B. Yeats.
 texts: The same poets, in poems published by 1930. Translations and poems in French are left out.
 notes:
   - Pound comes from Project Gutenberg and the others from Standard Ebooks, which quotes and spells a little differently.
   - Yeats names himself in one poem.
-  - Of his 70 poems, 64 are also in WY. That asks for their dates, so the two count as separate problems, as Forsyth's did.
+  - Of his 70 poems, 64 are also in WY. So the two count once in mean ranks and tests.
 
 include: _shared.yaml
 pretext: {join: true, wrap: false}

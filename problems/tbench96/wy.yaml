@@ -2,12 +2,13 @@ format: 1
 name: WY
 title: W. B. Yeats, to 1914 and from 1916
 kind: chronology
+family: yeats
 fidelity: partial
 original: Poems that W. B. Yeats wrote up to 1914, and from 1916.
 texts: The same poet and dates, labelled by collection, and ending with The Tower (1928).
 notes:
   - The 29 poems left out for a doubtful date are model-labelled, and were not checked against a reference.
-  - Of its 184 poems, 64 are also in EZRA. That asks for their author, so the two count as separate problems.
+  - Of its 184 poems, 64 are also in EZRA. So the two count once in mean ranks and tests.
 
 include: _shared.yaml
 pretext: {join: true, wrap: false}

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tbench.compare.families import with_families
 from tbench.compare.grid import CellKey, Column, Grid, Row
 from tbench.compare.histories import History, is_same_code, make_rows
 from tbench.errors import first_few
@@ -56,7 +57,7 @@ def fill_grid(
     `folder` is the results folder, for the commands that the notes offer.
     """
     every_history = [*problems, *other_settings]
-    histories = dict(zip(make_rows(every_history), every_history, strict=True))
+    histories = dict(zip(with_families(make_rows(every_history), every_history), every_history, strict=True))
     rows, other_rows = list(histories)[: len(problems)], list(histories)[len(problems) :]
     column_of = {id(record): column for column, history in classifiers.items() for record in history}
     in_rows = {id(record) for row in rows for record in histories[row]}

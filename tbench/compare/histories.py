@@ -134,7 +134,7 @@ def make_rows(histories: Sequence[History]) -> list[Row]:
         info, reading = record.problem, record.trial.problem.reading
         texts = f"{info.name} {ending}".strip().casefold()
         problem = " ".join([texts, *reading.skip_class, reading.columns or ""]).strip()
-        rows.append(Row(info.marked(*own_marks), problem, info.family.casefold() or texts, record.trial.setting))
+        rows.append(Row(info.marked(*own_marks), problem, texts, record.trial.setting))
     return rows
 
 

@@ -19,6 +19,7 @@ from tbench.model import Pretext, Problem, ReadOptions, Setting, Work, edit_in_p
 from tbench.model_selection.cache import CachedProblem
 from tbench.model_selection.dataset import Dataset, list_cases
 from tbench.model_selection.design import Design, make_design
+from tbench.model_selection.sketch import make_sketch
 from tbench.pretext import as_one_case, normalise
 from tbench.terminal import notify
 
@@ -58,6 +59,7 @@ def normalised_problem(entry: Entry, downloads: DownloadCache, keep_case: bool |
     if empty := [work.name for work in problem.works if _is_empty(work)]:
         notify(f"{problem.info.name}: not using {counted(len(empty), 'work')} with no text: {first_few(empty)}.")
         problem = replace(problem, works=tuple(work for work in problem.works if not _is_empty(work)))
+    problem = replace(problem, sketch=make_sketch(work.text for work in problem.scored_works))
     if cached and (file := entry.spec_file()).is_pinned:  # A user's own files may change at any time.
         cached.write(problem, file.inputs)
     return problem

@@ -103,7 +103,10 @@ def unit_notes(table: ScoreTable) -> Iterator[str]:
     """Explain how works are scored, if the table scores works and not cases."""
     if table.unit != "work":
         return
-    yield "Each test work is scored once, by its cases' summed scores, or else by their votes."
+    yield (
+        "Each test work is scored once, by its cases' votes, or by their summed scores where a classifier's answers "
+        "all follow its scores."
+    )
     joined = []
     for row in table.grid.rows:
         results = next(iter(table.results_on(row).values()), None)

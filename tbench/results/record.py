@@ -13,8 +13,8 @@ from msgspec.structs import asdict, replace
 from numpy.typing import NDArray
 
 from tbench.hashing import digest
-from tbench.metrics import Scorer, scorer_for
-from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Trial
+from tbench.metrics import Scorer, class_numbers, scorer_for
+from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Sketch, Trial
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.splitters import SPLITTERS
 
@@ -61,6 +61,7 @@ class Record(Struct, frozen=True, kw_only=True):
         key: A digest of all that decides the predictions, or None if the result can never be reused.
         fingerprint: A digest of the problem's works and setting.
         code: A digest of the classifier's code, or None if that is unknown.
+        sketch: What tells whether another problem shares this one's texts. Earlier releases stored none.
     """
 
     format: int = FORMAT
@@ -71,6 +72,7 @@ class Record(Struct, frozen=True, kw_only=True):
     fingerprint: str
     classifier: ClassifierInfo
     code: str | None = None
+    sketch: Sketch | None = None
 
 
 class FailedTrial(Record, frozen=True, kw_only=True):
@@ -149,6 +151,7 @@ def make_record(trial: Trial, dataset: Dataset, classifier: ClassifierInfo, code
         fingerprint=design.fingerprint,
         classifier=classifier,
         code=code,
+        sketch=design.problem.sketch,
     )
 
 
@@ -190,7 +193,7 @@ def make_result(
 
 def with_scores(cases: Cases, scores: Scores | None, classes: Sequence[str]) -> Cases:
     """Add what the reports need of the scores: ranks, margins, ties, and the prediction for each work."""
-    cases = replace(cases, verdicts=_predictions_by_work(cases, scores, classes))
+    cases = replace(cases, verdicts=predictions_by_work(cases, scores, classes))
     if scores is None:
         return cases
     places = {label: place for place, label in enumerate(classes)}
@@ -208,11 +211,14 @@ def with_scores(cases: Cases, scores: Scores | None, classes: Sequence[str]) -> 
     )
 
 
-def _predictions_by_work(cases: Cases, scores: Scores | None, classes: Sequence[str]) -> dict[str, str | None]:
-    """Predict each work of several cases by the summed scores of its answered cases, or else by their votes.
+def predictions_by_work(cases: Cases, scores: Scores | None, classes: Sequence[str]) -> dict[str, str | None]:
+    """Predict each work of several cases by the votes of its answered cases. A tie goes to the first class.
 
-    A tie goes to the first class.
+    The scores are summed instead if every answer is a class with the best score. Otherwise the classifier decides by
+    something else, such as a threshold, and its scores don't speak for it.
     """
+    if scores is not None and not _answers_follow_scores(cases.predicted, scores, classes):
+        scores = None
     rows_by_work: dict[str, list[int]] = {}
     for row, work in enumerate(_units(cases)):
         rows_by_work.setdefault(work, []).append(row)
@@ -236,6 +242,12 @@ def _units(cases: Cases) -> list[str]:
     last = dict(pairs)
     mixed = {work for work, label in pairs if last[work] != label}
     return [f"{work} ({label})" if work in mixed else work for work, label in pairs]
+
+
+def _answers_follow_scores(predicted: Sequence[str | None], scores: Scores, classes: Sequence[str]) -> bool:
+    answers = class_numbers(classes, predicted)
+    rows = np.flatnonzero(answers < len(classes))
+    return bool((scores[rows, answers[rows]] == scores.max(axis=1)[rows]).all())
 
 
 def by_work(cases: Cases) -> Cases:

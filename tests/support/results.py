@@ -29,7 +29,7 @@ def make_result(labels, predicted, works=None, scores=None, *, classifier="c", p
         "trial": trial,
         "key": None,
         "created": now(),
-        "fingerprint": "f",
+        "fingerprint": f"f {info.name}",
         "seed": 0,
         "train_accuracy": None,
         "protocol": "fixed",
