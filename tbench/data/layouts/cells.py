@@ -1,12 +1,17 @@
 """Hold a table as rows of text cells, whatever it was read from, and look up its columns by name or number."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from numbers import Real
 
 from msgspec import Struct
 
 from tbench.errors import TbenchError, first_few
 from tbench.terminal import one_line
+
+ROW_LIMIT = 5_000_000
+LINE_LIMIT = 5 * ROW_LIMIT  # A row may span lines.
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -32,6 +37,8 @@ class CellTable(Struct, frozen=True):
         has_columns: Whether a user can choose columns. If not, the format settles which is the text and the label.
         may_lack_header: Whether the format leaves it open if the first row is a header.
         class_names: The file's own names for the numbers in a column, by the column's name in lower case.
+        roles: The columns that the format itself marks as the text or the label, by their roles.
+        left_out: What the file holds beside the table, each as the arguments of `ReadSummary.leave_out`.
     """
 
     origin: str
@@ -42,6 +49,8 @@ class CellTable(Struct, frozen=True):
     has_columns: bool = True
     may_lack_header: bool = False
     class_names: dict[str, list[str]] = {}
+    roles: dict[str, str] = {}
+    left_out: list[tuple[str, str, str]] = []
 
     @property
     def width(self) -> int:
@@ -110,3 +119,48 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     Only a line feed ends a line, because U+0085 and U+2028 occur inside published texts.
     """
     return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+
+
+def value_cell(value: object) -> str:
+    """Return the cell for a value from a format that has types. A missing value is empty, and 1.0 is `1`."""
+    if isinstance(value, str):
+        return text_cell(value.strip())
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, float) and value.is_integer():  # Spreadsheets store every number as a float.
+        return str(int(value))
+    return str(value) if isinstance(value, Real) else Unusable("must be text or a number")
+
+
+def text_cell(text: str) -> str:
+    """Return the cell for a string that was not decoded from bytes, and so may not be Unicode."""
+    try:
+        text.encode()
+    except UnicodeError:
+        return Unusable("holds half of a surrogate pair, which is no character. Remove it")
+    return text
+
+
+# The limit of rows, which each format checks before it builds any
+
+
+def check_row_count(rows: int, origin: object) -> None:
+    """Raise an error if a table of so many rows is over the limit."""
+    if rows > ROW_LIMIT:
+        raise TbenchError(f"{origin}: it is over the limit of {ROW_LIMIT:,} rows. Give a sample of them.")
+
+
+def check_line_count(text: str, origin: object) -> None:
+    """Raise an error if a text with a row on each line is over the limit of rows."""
+    check_row_count(count_lines(text, origin), origin)
+
+
+def count_lines(text: str, origin: object) -> int:
+    """Return the number of lines. Raise an error if they are too many for any table."""
+    lines = text.count("\n") + (not text.endswith("\n"))
+    if lines > LINE_LIMIT:
+        raise TbenchError(
+            f"{origin}: with {lines:,} lines, it is over the limit of {ROW_LIMIT:,} rows in {LINE_LIMIT:,} lines. "
+            "Give a sample of them."
+        )
+    return lines

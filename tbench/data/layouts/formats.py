@@ -4,21 +4,34 @@ To add a format, add an entry to `FORMATS`, which stands at the end because it n
 """
 
 import json
-import math
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from numbers import Real
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tbench.data.layouts.cells import CellTable, Row, Unusable, numbered_lines
-from tbench.data.layouts.delimited import SEPARATORS, delimited_table, is_regular
+from tbench.data.layouts import delimited
+from tbench.data.layouts.arff import arff_table, is_arff
+from tbench.data.layouts.cells import (
+    ROW_LIMIT,
+    CellTable,
+    Row,
+    Unusable,
+    check_line_count,
+    check_row_count,
+    count_lines,
+    numbered_lines,
+    text_cell,
+    value_cell,
+)
 from tbench.data.layouts.lines import FASTTEXT_LABEL, fasttext_table, first_word_table
 from tbench.data.layouts.listing import NOT_PLAIN_TEXT
 from tbench.data.layouts.splits import SPLIT_WORDS
+from tbench.data.layouts.workbooks import WORKBOOK_SUFFIXES, read_sheet
 from tbench.errors import TbenchError
 from tbench.files import FILE_LIMIT, MEGABYTE, PACKED_SUFFIXES, read_bytes, read_unpacked_text
 from tbench.model import ReadOptions
@@ -29,6 +42,8 @@ if TYPE_CHECKING:
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _PLAIN_SUFFIXES = ("", ".txt", ".text", ".dat", ".data", ".ft", ".label", *(f".{word}" for word in SPLIT_WORDS))
 _SAMPLE_CHARACTERS = 200_000
+_BETWEEN_JSON_ROWS = re.compile(r"[]}]\s*,\s*[\[{]")
+_OPTIONS_OF_FORMATS = ("encoding", "delimiter", "quote", "sheet")
 # An object becomes a tuple of pairs, so that a repeated key shows. Numbers stay as they were written.
 _JSON_DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
@@ -45,7 +60,9 @@ class TableFile(Struct, frozen=True, dict=True):
 
     @cached_property
     def text(self) -> str:
-        return read_unpacked_text(self.path, self.options.encoding)
+        text = read_unpacked_text(self.path, self.options.encoding)
+        count_lines(text, self.path)
+        return text
 
     @cached_property
     def first_lines(self) -> list[str]:
@@ -57,19 +74,38 @@ class TableFormat(Struct, frozen=True):
     """A file format for tables, with the suffixes that name it.
 
     `fits` recognises the format by a file's text, where the suffix names no format. A binary format has no such test.
+    `takes` names the options that it follows, among those that only some formats do.
     """
 
+    name: str
     read: Callable[[TableFile], Tables]
     suffixes: tuple[str, ...] = ()
     fits: Callable[[TableFile], bool] | None = None
+    takes: tuple[str, ...] = ("encoding",)
 
 
 def read_tables(path: Path, options: ReadOptions, headings: Collection[str]) -> Tables:
     """Return the tables in a file of any format. Raise an error that says what to do if it holds none."""
-    file, suffix = TableFile(path, options, headings), _format_suffix(path)
+    file = TableFile(path, options, headings)
+    table_format = _format_of(file)
+    refuse_options_of_formats(path, options, table_format.name, table_format.takes)
+    return table_format.read(file)
+
+
+def refuse_options_of_formats(origin: object, options: ReadOptions, kind: str, takes: Collection[str] = ()) -> None:
+    """Raise an error if the user gave an option such as `--sheet`, which this kind of source doesn't take."""
+    for name in _OPTIONS_OF_FORMATS:
+        if getattr(options, name) is not None and name not in takes:
+            raise TbenchError(f"{origin}: --{name} has no effect on {kind}. Leave it out.")
+
+
+def _format_of(file: TableFile) -> TableFormat:
+    path, suffix = file.path, _format_suffix(file.path)
     table_format = _FORMAT_BY_SUFFIX.get(suffix)
     if table_format and not table_format.fits:
-        return table_format.read(file)
+        if path.suffix.lower() in PACKED_SUFFIXES:
+            raise TbenchError(f"{path}: only a table in plain text is read packed. Unpack it.")
+        return table_format
     if suffix in NOT_PLAIN_TEXT:
         advice = "Unpack it, and give the folder." if suffix in (".zip", ".tar", ".tgz") else "Save it as CSV."
         raise TbenchError(f"{path}: a problem is a folder, a table or a .yaml spec. {advice}")
@@ -77,13 +113,18 @@ def read_tables(path: Path, options: ReadOptions, headings: Collection[str]) -> 
         raise TbenchError(f"{path}: the file is empty.")
     if file.text.startswith("version https://git-lfs."):
         raise TbenchError(f"{path}: holds only a Git LFS pointer to the data. Get the data with `git lfs pull`.")
+    if not table_format and file.options.delimiter is not None:
+        return _DELIMITED
     if re.match(r"__label__[^\s,;|]+ ", file.text):  # fastText's own tools call such files .csv.
-        return _read_fasttext(file)
+        return _FASTTEXT
     if table_format := table_format or _format_of_text(file):
-        return table_format.read(file)
+        return table_format
+    advice = "If a character separates its cells, give it with --delimiter."
+    if not file.options.no_header:
+        advice += " If each line is a label, a space and a text, add --no-header."
     raise TbenchError(
-        f"{path}: not a table in CSV, TSV, JSON or fastText's form. If each line is a label, a space and a text, "
-        f"add --no-header. The file begins: {file.text.lstrip()[:60]!r}"
+        f"{path}: not a table in CSV, TSV, JSON, ARFF or fastText's form. {advice} "
+        f"The file begins: {file.text[:_SAMPLE_CHARACTERS].lstrip()[:60]!r}"
     )
 
 
@@ -97,6 +138,11 @@ def is_table(path: Path, options: ReadOptions) -> bool:
 def has_table_suffix(path: Path) -> bool:
     """Return whether the file's name gives a table's format, as `a.csv` and `a.jsonl.gz` do."""
     return _format_suffix(path) in _FORMAT_BY_SUFFIX
+
+
+def is_delimited_file(path: Path) -> bool:
+    """Return whether the file's name says that it is CSV or TSV."""
+    return _format_suffix(path) in _DELIMITED.suffixes
 
 
 def table_stem(path: Path) -> str:
@@ -121,15 +167,20 @@ def _format_of_text(file: TableFile) -> TableFormat | None:
 
 
 def _is_delimited(file: TableFile) -> bool:
-    return len(file.first_lines) > 1 and any(is_regular(file.text, separator) for separator in SEPARATORS)
+    if len(file.first_lines) < 2:
+        return False
+    given, quote = delimited.given_dialect(file.options)
+    quotes = [quote] if quote else [None, delimited.NO_QUOTE, "'"]
+    separators = given or delimited.SEPARATORS
+    is_regular = any(delimited.is_regular(file.text, each, mark) for mark in quotes for each in separators)
+    return is_regular or bool(delimited.unusual_separator(file.text))
 
 
 def _read_delimited(file: TableFile) -> Tables:
     # In a TSV file with one column, a comma is part of the text.
     has_one_column = _format_suffix(file.path) == ".tsv" and "\t" not in file.text and re.match(r"\w+\n", file.text)
     separator = "\t" if has_one_column else None
-    header = not file.options.no_header
-    return {"": delimited_table(file.text, file.path, header=header, names=file.headings, separator=separator)}
+    return {"": delimited.read_delimited(file.text, file.path, file.options, file.headings, separator)}
 
 
 def _is_fasttext(file: TableFile) -> bool:
@@ -143,7 +194,7 @@ def _read_fasttext(file: TableFile) -> Tables:
 def _lines_start_with_numbers(file: TableFile) -> bool:
     *lines, _ = file.first_lines
     are_numbered = all(re.match(r"[+-]?\d{1,3} ", line) for line in lines if line)
-    return bool(lines) and are_numbered and not is_regular(file.text, "\t")
+    return bool(lines) and are_numbered and not delimited.is_regular(file.text, "\t")
 
 
 def _lines_start_with_words(file: TableFile) -> bool:
@@ -153,6 +204,24 @@ def _lines_start_with_words(file: TableFile) -> bool:
 
 def _read_first_words(file: TableFile) -> Tables:
     return {"": first_word_table(file.text, file.path)}
+
+
+# ARFF and workbooks
+
+
+def _read_arff(file: TableFile) -> Tables:
+    return {"": arff_table(file.text, file.path)}
+
+
+def _read_workbook(file: TableFile) -> Tables:
+    sheet, has_header = read_sheet(file.path, file.options.sheet), not file.options.no_header
+    start = delimited.header_index(sheet.rows, file.headings) if has_header else 0
+    titles, rows, kind = sheet.rows[:start], sheet.rows[start:], f"a workbook's sheet '{sheet.name}'"
+    table = delimited.table_of_rows(titles, rows, str(file.path), kind, "row", header=has_header)
+    table.left_out.extend(("sheet", "beside the table", name) for name in sheet.others)
+    if has_header:  # A row may reach beyond the last heading.
+        table = replace(table, header=table.header + ("",) * (max(len(row.cells) for row in rows) - table.width))
+    return {"": table}
 
 
 # JSON
@@ -165,12 +234,16 @@ def json_tables(text: str, origin: object, *, exact: bool = False) -> Tables:
     wanted `exact`.
     """
     if _is_json_lines(text):
+        check_line_count(text, origin)
         values = ((number, _parse_json(line, origin, number)) for number, line in numbered_lines(text))
         return {"": _json_table(values, str(origin), "JSON Lines", "line", exact)}
 
     def table(rows: list[Any], table_origin: object) -> CellTable:
+        check_row_count(len(rows), table_origin)
         return _json_table(enumerate(rows, 1), str(table_origin), "JSON", "item", exact)
 
+    if text.count(",") >= ROW_LIMIT:  # The parser takes no signal, so the rows are counted before it starts.
+        check_row_count(1 + sum(1 for _ in islice(_BETWEEN_JSON_ROWS.finditer(text), ROW_LIMIT)), origin)
     whole = _parse_json(text, origin, 1)
     if isinstance(whole, list):
         return {"": table(whole, origin)}
@@ -178,7 +251,7 @@ def json_tables(text: str, origin: object, *, exact: bool = False) -> Tables:
         raise TbenchError(f"{origin}: holds one value, and no rows.")
     if arrays := {key: value for key, value in whole if _is_array_of_rows(value)}:
         return {key: table(rows, f"{origin}, '{key}'") for key, rows in arrays.items()}
-    return {"": table(_rows_of_object(whole), origin)}
+    return {"": table(_rows_of_object(whole, origin), origin)}
 
 
 def _is_json(file: TableFile) -> bool:
@@ -191,11 +264,13 @@ def _read_json(file: TableFile) -> Tables:
 
 def _is_json_lines(text: str) -> bool:
     first, _, rest = text.lstrip().partition("\n")
+    if not rest or rest.isspace():
+        return False
     try:
         _JSON_DECODER.decode(first)
     except (ValueError, RecursionError):
         return False
-    return bool(rest) and not rest.isspace()
+    return True
 
 
 def _parse_json(source: str, origin: object, first_line: int) -> Any:
@@ -211,15 +286,17 @@ def _is_array_of_rows(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], list | tuple)
 
 
-def _rows_of_object(pairs: tuple[tuple[str, Any], ...]) -> list[Any]:
+def _rows_of_object(pairs: tuple[tuple[str, Any], ...], origin: object) -> list[Any]:
     """Return the rows of a JSON object that has no array of rows in it."""
     keys, values = [key for key, _ in pairs], [value for _, value in pairs]
     if all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:  # Each key has a column.
+        check_row_count(len(values[0]), origin)
         return [tuple(zip(keys, cells, strict=True)) for cells in zip(*values, strict=True)]
     if not all(isinstance(value, tuple) for value in values):  # The object is one row.
         return [pairs]
     if not all(number.isdecimal() for value in values for number, _ in value):  # Each key has a row.
         return values
+    check_row_count(max(map(len, values), default=0), origin)
     rows: dict[str, list[tuple[str, Any]]] = {}  # Each key has a column of numbered cells, as pandas writes it.
     for key, column in pairs:
         for number, cell in column:
@@ -247,18 +324,10 @@ def _json_table(values: Iterable[tuple[int, Any]], origin: str, kind: str, unit:
 
 def _json_cell(value: object, exact: bool) -> str:
     if isinstance(value, str):
-        return _text_cell(value if exact else value.strip())
+        return text_cell(value if exact else value.strip())
     if value is None:
         return ""
     return json.dumps(value) if isinstance(value, bool) else Unusable("must be text or a number")
-
-
-def _text_cell(text: str) -> str:
-    try:
-        text.encode()
-    except UnicodeError:
-        return Unusable("holds half of a surrogate pair, which is no character. Remove it")
-    return text
 
 
 # DataFrames and Parquet
@@ -266,6 +335,7 @@ def _text_cell(text: str) -> str:
 
 def frame_table(frame: "DataFrame", origin: str) -> CellTable:
     """Return the cells of a pandas DataFrame. A missing value is an empty cell."""
+    check_row_count(len(frame), origin)
     header = tuple(str(name).strip() for name in frame.columns)
     columns = (column.astype(object).where(column.notna(), None).tolist() for _, column in frame.items())
     return CellTable(origin, "a DataFrame", header, _rows_of_columns(columns), "row")
@@ -273,8 +343,6 @@ def frame_table(frame: "DataFrame", origin: str) -> CellTable:
 
 def _read_parquet(file: TableFile) -> Tables:
     path = file.path
-    if file.options.encoding:
-        raise TbenchError(f"{path}: --encoding has no effect on Parquet, which is always UTF-8. Leave it out.")
     try:
         import pyarrow
         from pyarrow import parquet
@@ -282,6 +350,7 @@ def _read_parquet(file: TableFile) -> Tables:
         raise TbenchError(f"{path}: reading Parquet needs an extra: pip install 'tbench[parquet]'") from None
     try:
         reader = parquet.ParquetFile(pyarrow.BufferReader(read_bytes(path)))
+        check_row_count(reader.metadata.num_rows, path)
         size = sum(reader.metadata.row_group(group).total_byte_size for group in range(reader.num_row_groups))
         if size > FILE_LIMIT:
             raise TbenchError(f"{path}: unpacked, it is over the limit of {FILE_LIMIT // MEGABYTE} MB.")
@@ -304,27 +373,23 @@ def _hugging_face_class_names(metadata: dict[bytes, bytes]) -> dict[str, list[st
 
 
 def _rows_of_columns(columns: Iterable[list[Any]]) -> list[Row]:
-    cells = [list(map(_value_cell, column)) for column in columns]
+    cells = [list(map(value_cell, column)) for column in columns]
     return [Row(number, row) for number, row in enumerate(zip(*cells, strict=True), 1)]
 
 
-def _value_cell(value: object) -> str:
-    if isinstance(value, str):
-        return _text_cell(value.strip())
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return ""
-    if isinstance(value, float) and value.is_integer():  # One missing value makes floats of a column of integers.
-        return str(int(value))
-    return str(value) if isinstance(value, Real) else Unusable("must be text or a number")
-
-
+_FASTTEXT = TableFormat("fastText lines", _read_fasttext, fits=_is_fasttext)
+_DELIMITED = TableFormat(
+    "CSV or TSV", _read_delimited, (".csv", ".tsv", ".tab"), _is_delimited, ("encoding", "delimiter", "quote")
+)
 # Where the suffix names no format, the first that fits is taken.
 FORMATS = (
-    TableFormat(_read_fasttext, fits=_is_fasttext),
-    TableFormat(_read_json, JSON_SUFFIXES, _is_json),
-    TableFormat(_read_first_words, fits=_lines_start_with_numbers),
-    TableFormat(_read_delimited, (".csv", ".tsv", ".tab"), _is_delimited),
-    TableFormat(_read_first_words, fits=_lines_start_with_words),
-    TableFormat(_read_parquet, (".parquet", ".pq")),
+    _FASTTEXT,
+    TableFormat("JSON", _read_json, JSON_SUFFIXES, _is_json),
+    TableFormat("ARFF", _read_arff, (".arff",), lambda file: is_arff(file.text)),
+    TableFormat("lines that start with a label", _read_first_words, fits=_lines_start_with_numbers),
+    _DELIMITED,
+    TableFormat("lines that start with a label", _read_first_words, fits=_lines_start_with_words),
+    TableFormat("Parquet", _read_parquet, (".parquet", ".pq"), takes=()),
+    TableFormat("a workbook", _read_workbook, WORKBOOK_SUFFIXES, takes=("sheet",)),
 )
 _FORMAT_BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}

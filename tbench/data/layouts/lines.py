@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from tbench.data.layouts.cells import CellTable, Row, numbered_lines
+from tbench.data.layouts.cells import CellTable, Row, check_line_count, numbered_lines
 from tbench.data.layouts.splits import SPLIT_WORDS, words_of
 from tbench.errors import TbenchError, counted, first_few
 from tbench.files import read_unpacked_text
@@ -22,6 +22,7 @@ _NOT_CLASSES = {"", "txt", "text", "xml", "html", "md", "csv", "tsv", "json", "j
 
 def fasttext_table(text: str, origin: object) -> CellTable:
     """Parse lines that each hold a word such as `__label__spam`. Raise an error if a line has two labels."""
+    check_line_count(text, origin)
     rows = []
     for number, line in numbered_lines(text):
         labels = list(dict.fromkeys(FASTTEXT_LABEL.findall(line)))
@@ -35,6 +36,7 @@ def fasttext_table(text: str, origin: object) -> CellTable:
 
 def first_word_table(text: str, origin: object) -> CellTable:
     """Parse lines into two columns: the first word, and all that follows it."""
+    check_line_count(text, origin)
     rows = []
     for number, line in numbered_lines(text):
         word, _, rest = line.lstrip().partition(" ")
@@ -94,10 +96,12 @@ def are_class_files(paths: Sequence[Path]) -> bool:
 
 def class_table(path: Path, label: str, encoding: str | None) -> CellTable:
     """Read a file in which every line is a text of one class."""
-    rows = [Row(number, (line.strip(), label)) for number, line in numbered_lines(read_unpacked_text(path, encoding))]
+    rows = [Row(number, (line, label)) for number, line in enumerate(_read_lines(path, encoding), 1) if line]
     return CellTable(str(path), "a file a class and a text a line", _HEADER, rows, has_columns=False)
 
 
 def _read_lines(path: Path, encoding: str | None) -> list[str]:
     """Return every line, with the blank ones, so that two files stay in step."""
-    return [line.strip() for line in read_unpacked_text(path, encoding).removesuffix("\n").split("\n")]
+    text = read_unpacked_text(path, encoding)
+    check_line_count(text, path)
+    return [line.strip() for line in text.removesuffix("\n").split("\n")]

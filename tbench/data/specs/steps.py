@@ -20,7 +20,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Pos
 
 from tbench.data.layouts.cells import CellTable
 from tbench.data.layouts.columns import ROLES, parse_columns
-from tbench.data.layouts.delimited import delimited_table, split_rows
+from tbench.data.layouts.delimited import NO_QUOTE, delimited_table, split_rows
 from tbench.data.layouts.formats import JSON_SUFFIXES, json_tables
 from tbench.data.layouts.gutenberg import strip_boilerplate
 from tbench.data.layouts.markup import NAMESPACES, parse_markup
@@ -578,7 +578,7 @@ class Lookup(Step):
 
 def read_facts(path: Path) -> list[dict[str, str]]:
     """Return the rows of a fact table, which is tab-separated and unquoted, with a header and any `#` comments."""
-    lines = split_rows(read_text(path), "\t", path, quoted=False)
+    lines = split_rows(read_text(path), "\t", path, quote=NO_QUOTE)
     rows = [(row.line, row.cells) for row in lines if not row.cells[0].startswith("#")]
     header = rows[0][1] if rows else ()
     for line, cells in rows:

@@ -81,7 +81,7 @@ def test_a_table_as_users_save_it(export, name, contents):
         ("a.txt", "__label__a x\ny", "", "line 2: this row has no label"),
         ("a.txt", "__label__a x", "--columns text=1", "--columns has no effect"),
         ("a.txt", "A letter.\nIt has no labels.", "", "not a table"),
-        ("a.xlsx", "PK", "", "Save it as CSV"),
+        ("a.docx", "PK", "", "Save it as CSV"),
         ("a.tar.gz", "", "", "Unpack it"),
         ("a.parquet", "PAR1", "", "not a whole Parquet file"),
         ("a.parquet", FRAME.to_parquet(), "--encoding cp1251", "--encoding has no effect"),
