@@ -15,14 +15,15 @@ from tbench.model import Sketch
 
 _BINS = 256
 _BYTE_VALUES = 255  # The byte 0 stands for an empty bin.
+_MOST_BYTES = 20_000  # A long work is known by its opening, which must be longer than any common header.
 _MOST_BY_CHANCE = 1e-5
 _IGNORED = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def make_sketch(texts: Iterable[str]) -> Sketch:
     """Return the sketch of these texts. Their order, letter case, spacing and ASCII punctuation make no difference."""
-    checksums = (zlib.crc32(text.casefold().encode().translate(None, _IGNORED)) for text in texts)
-    hashes = np.fromiter(checksums, np.uint64)
+    letters = (text[: 3 * _MOST_BYTES].casefold().encode().translate(None, _IGNORED)[:_MOST_BYTES] for text in texts)
+    hashes = np.fromiter(map(zlib.crc32, letters), np.uint64)
     for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # The CRCs of similar texts are related until mixed.
         hashes = hashes * np.uint64(multiplier)
         hashes ^= hashes >> np.uint64(31)
