@@ -30,7 +30,7 @@ class BurrowsDelta(ManhattanDelta):
     ['en']
     """
 
-    version = 1
+    version = 2
     citation = """@article{burrows2002,
   author = {Burrows, John},
   title = {`{D}elta': A Measure of Stylistic Difference and a Guide to Likely Authorship},

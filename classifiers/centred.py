@@ -14,6 +14,7 @@ from .shared.base import (
     Floats,
     GroupedClassifier,
     Integers,
+    all_tie,
     check_bool,
     check_number,
     halve_single_cases,
@@ -85,7 +86,10 @@ class Centred(GroupedClassifier):
         self.model_ = self._fit_copy(texts, targets, self.works_)
 
     def _decision_function(self, texts: list[str]) -> Floats:
-        return self._scores_of(self.model_, texts) - self.offsets_ * self._scales(texts)
+        scores = self._scores_of(self.model_, texts)
+        # Where the classifier itself gives no answer, the offsets alone must not pick a class.
+        is_unanswered = all_tie(scores) & getattr(self.model_, "abstains_on_ties", False)
+        return np.where(is_unanswered[:, None], scores, scores - self.offsets_ * self._scales(texts))
 
     def _held_out_mean(self, texts: list[str], targets: Integers, works: list[str]) -> Floats:
         """Return the mean out-of-fold score for each class, with every class's cases counting equally."""

@@ -31,7 +31,7 @@ class CosineDelta(Delta):
     ['en']
     """
 
-    version = 1
+    version = 2
     citation = """@article{smith2011,
   author = {Smith, Peter W. H. and Aldridge, W.},
   title = {Improving Authorship Attribution: Optimizing {B}urrows' {D}elta Method},

@@ -32,7 +32,7 @@ class EdersDelta(ManhattanDelta):
     ['en']
     """
 
-    version = 1
+    version = 2
     citation = """@article{eder2016,
   author = {Eder, Maciej and Rybicki, Jan and Kestemont, Mike},
   title = {Stylometry with {R}: A Package for Computational Text Analysis},

@@ -42,7 +42,7 @@ class Embeddings(BaseClassifier):
 
     c: float = 1.0
 
-    version = 1
+    version = 2
     citation = """@inproceedings{reimers2019,
   author = {Reimers, Nils and Gurevych, Iryna},
   title = {Sentence-{BERT}: Sentence Embeddings Using {S}iamese {BERT}-Networks},

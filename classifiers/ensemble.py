@@ -61,7 +61,7 @@ class Ensemble(GroupedClassifier):
     random_state: int = 0
     priors: str = "auto"
 
-    version = 1
+    version = 2
     citation = """@article{wolpert1992,
   author = {Wolpert, David H.},
   title = {Stacked Generalization},

@@ -37,4 +37,4 @@ class Letters(Markov):
 
     order: int = field(default=0, init=False)
 
-    version = 1
+    version = 2

@@ -21,6 +21,7 @@ class Majority(BaseClassifier):
 
     version = 1
     dummy = True
+    abstains_on_ties = False
 
     def _fit(self, texts: list[str], targets: Integers) -> None:
         self.class_prior_ = np.bincount(targets) / len(targets)

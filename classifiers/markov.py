@@ -48,7 +48,7 @@ class Markov(BaseChain):
     ['alternating']
     """
 
-    version = 1
+    version = 2
     citation = """@article{khmelev2001,
   author = {Khmelev, Dmitri V. and Tweedie, Fiona J.},
   title = {Using {M}arkov Chains for Identification of Writers},

@@ -47,7 +47,7 @@ class FrequentWordMarkov(SmoothedMarkov):
 
     words: int = 100
 
-    version = 1
+    version = 2
 
     # The words that are kept depend on the training works, so subtraction would differ from refitting.
     leave_one_out = None  # type: ignore[assignment]

@@ -42,4 +42,4 @@ class SmoothedMarkov(Markov):
 
     smoothing: float | None = 0.5
 
-    version = 1
+    version = 2

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from sklearn.naive_bayes import MultinomialNB
 
-from .shared.base import BaseClassifier, Floats, Integers, check_number, rows_by_work
+from .shared.base import BaseClassifier, Floats, Integers, check_number, level_ties, rows_by_work
 from .shared.words import Vocabulary, split_words
 
 
@@ -32,7 +32,7 @@ class NaiveBayes(BaseClassifier):
 
     smoothing: float = 1.0
 
-    version = 1
+    version = 2
     citation = """@inproceedings{mccallum1998,
   author = {McCallum, Andrew and Nigam, Kamal},
   title = {A Comparison of Event Models for Naive {B}ayes Text Classification},
@@ -50,7 +50,7 @@ class NaiveBayes(BaseClassifier):
 
     def _decision_function(self, texts: list[str]) -> Floats:
         counts = self.vocabulary_.count(map(split_words, texts))
-        return np.asarray(self.model_.predict_joint_log_proba(counts))
+        return _level_equal_priors(self.model_.predict_joint_log_proba(counts), counts.sum(axis=1))
 
     def leave_one_out(self, texts: list[str], labels: list[str], groups: list[str]) -> Floats:
         """Score each work with its own counts subtracted from its class, and its own words from the vocabulary."""
@@ -59,6 +59,7 @@ class NaiveBayes(BaseClassifier):
         class_counts = self.model_.feature_count_
         class_totals = class_counts.sum(axis=1)
         scores = np.empty((len(texts), len(self.classes_)))
+        n_known_words = np.empty(len(texts))
         for rows in rows_by_work(groups):
             is_own = np.arange(len(self.classes_)) == targets[rows[0]]
             columns = np.unique(self.counts_[rows].indices)
@@ -70,4 +71,15 @@ class NaiveBayes(BaseClassifier):
             log_probabilities = np.log((counts + self.smoothing) / totals[:, None]) * is_known
             class_sizes = self.model_.class_count_ - is_own * len(rows)
             scores[rows] = work @ log_probabilities.T + np.log(class_sizes / class_sizes.sum())
-        return scores
+            n_known_words[rows] = work @ is_known
+        return level_ties(_level_equal_priors(scores, n_known_words))
+
+
+def _level_equal_priors(scores: Floats, n_known_words: Floats) -> Floats:
+    """Make all the classes tie for a text that has no known word, if the largest priors are equal.
+
+    The priors are all there is to go by, so otherwise the classes' names would decide.
+    """
+    best = scores.max(axis=1, keepdims=True)
+    is_undecided = (n_known_words == 0) & ((scores == best).sum(axis=1) > 1)
+    return np.where(is_undecided[:, None], best, scores)

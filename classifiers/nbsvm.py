@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .shared.base import BaseClassifier, Floats, Integers, check_number, per_class_scores
-from .shared.linear import linear_svm
+from .shared.linear import level_equal_intercepts, linear_svm
 from .shared.ngrams import NgramCounter
 from .shared.words import Vocabulary, split_tokens
 
@@ -46,7 +46,7 @@ class NbSvm(BaseClassifier):
     beta: float = 0.25
     random_state: int = 0
 
-    version = 1
+    version = 2
     citation = """@inproceedings{wang2012,
   author = {Wang, Sida and Manning, Christopher D.},
   title = {Baselines and Bigrams: Simple, Good Sentiment and Topic Classification},
@@ -85,4 +85,4 @@ class NbSvm(BaseClassifier):
     def _decision_function(self, texts: list[str]) -> Floats:
         present = self.counter_.transform(self.vocabulary_.encode(map(split_tokens, texts))).sign()
         margins = present @ self.weights_ + self.intercepts_
-        return per_class_scores(margins[:, 0] if len(self.classes_) == 2 else margins)
+        return level_equal_intercepts(per_class_scores(margins[:, 0] if len(self.classes_) == 2 else margins), present)

@@ -17,7 +17,16 @@ import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array, vstack
 
-from .shared.base import BaseClassifier, Floats, Integers, batches, check_number, rows_by_class, rows_by_work
+from .shared.base import (
+    BaseClassifier,
+    Floats,
+    Integers,
+    batches,
+    check_number,
+    level_ties,
+    rows_by_class,
+    rows_by_work,
+)
 from .shared.ngrams import CsrBuilder, NgramCounter, Sequences, encode_characters
 
 
@@ -55,7 +64,7 @@ class Ppm(BaseClassifier):
     order: int = 4
     discount: float = 0.9
 
-    version = 1
+    version = 2
     citation = """@article{cleary1984,
   author = {Cleary, John G. and Witten, Ian H.},
   title = {Data Compression Using Adaptive Coding and Partial String Matching},
@@ -96,7 +105,7 @@ class Ppm(BaseClassifier):
             scores[rows] = self._log_likelihoods(work, counts, models)
             rest = csr_array(class_counts[target] - total.sorted_indices())
             scores[rows, target] = self._log_likelihoods(work, counts, self._estimate([rest], remaining))[:, 0]
-        return scores
+        return level_ties(scores)
 
     def _index_ngrams(self, texts: list[str]) -> None:
         """Give each training n-gram a column, and find the columns of its prefix and suffix.

@@ -39,7 +39,7 @@ class CentredPpm(Centred):
     order: int = Ppm.order
     discount: float = Ppm.discount
 
-    version = 1
+    version = 2
 
     def __post_init__(self) -> None:
         self.classifier = Ppm(self.order, self.discount)

@@ -30,6 +30,7 @@ class RandomGuess(BaseClassifier):
 
     version = 1
     dummy = True
+    abstains_on_ties = False
 
     def _fit(self, texts: list[str], targets: Integers) -> None:
         pass

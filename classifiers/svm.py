@@ -36,7 +36,7 @@ class CharacterSvm(TfidfSvm):
     longest: int = 5
     min_cases: int = 2
 
-    version = 1
+    version = 2
 
     def _encode(self, texts: list[str]) -> Sequences:
         return encode_characters(texts)

@@ -45,7 +45,7 @@ class CentredSvm(Centred):
     min_cases: int = CharacterSvm.min_cases
     c: float = CharacterSvm.c
 
-    version = 1
+    version = 2
 
     def __post_init__(self) -> None:
         self.classifier = CharacterSvm(self.shortest, self.longest, self.min_cases, self.c, self.random_state or 0)

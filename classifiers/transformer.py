@@ -54,7 +54,7 @@ class Transformer(BaseClassifier):
     window: int = 256
     random_state: int = 0
 
-    version = 1
+    version = 2
     isolated = True  # A process that ends gives all of a GPU's memory back.
     citation = """@inproceedings{devlin2019,
   author = {Devlin, Jacob and Chang, Ming-Wei and Lee, Kenton and Toutanova, Kristina},

@@ -38,7 +38,7 @@ class WordSvm(TfidfSvm):
     longest: int = 2
     min_cases: int = 1
 
-    version = 1
+    version = 2
 
     def _fit(self, texts: list[str], targets: Integers) -> None:
         self.vocabulary_ = Vocabulary(word for text in texts for word in split_words(text))

@@ -20,6 +20,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
+_ROUNDING = 1e-12  # Scores that differ by less than this share of their size are equal.
+
 
 class BaseEstimator:
     """The methods that let scikit-learn clone a classifier and search over its parameters."""
@@ -72,6 +74,7 @@ def _parameter_names(cls: type) -> list[str]:
 class BaseClassifier(BaseEstimator, ABC):
     """A classifier that scores each class and predicts the best. A subclass writes `_fit` and `_decision_function`."""
 
+    abstains_on_ties = True
     _last_scores: tuple[list[str], Floats] | None
 
     def fit(self, texts: Sequence[str], labels: Sequence[str]) -> Self:
@@ -79,6 +82,8 @@ class BaseClassifier(BaseEstimator, ABC):
         texts, targets = as_texts(texts), self._encode_labels(labels)
         if len(texts) != len(targets) or not texts:
             raise ValueError(f"fit needs texts and a label for each, but got {len(texts)} and {len(targets)}")
+        # Among classes of one size this takes the first to appear, so their names play no part.
+        self._commonest_label = self.classes_[targets[np.bincount(targets)[targets].argmax()]]
         self._fit(texts, targets)
         return self
 
@@ -92,12 +97,21 @@ class BaseClassifier(BaseEstimator, ABC):
         # Callers ask for the scores and the predictions of the same texts, and scoring is the costly part.
         if self._last_scores is None or self._last_scores[0] != texts:
             scores = np.concatenate([self._decision_function(batch) for batch in self._batches(texts)])
-            self._last_scores = texts, scores
+            self._last_scores = texts, level_ties(scores)
         return self._last_scores[1].copy()
 
-    def predict(self, texts: Sequence[str]) -> list[str]:
-        """Return the class with the highest score for each text. A tie goes to the first class in sorted order."""
-        return [self.classes_[best] for best in self.decision_function(texts).argmax(axis=1).tolist()]
+    def predict(self, texts: Sequence[str]) -> list[str | None]:
+        """Return the class with the highest score for each text, or None if all the classes tie.
+
+        A tie among only some of them goes to the first in sorted order.
+        """
+        scores = self.decision_function(texts)
+        predicted = _Predictions(self.classes_[best] for best in scores.argmax(axis=1).tolist())
+        predicted.default = self._commonest_label
+        if self.abstains_on_ties:
+            for row in np.flatnonzero(all_tie(scores)).tolist():
+                predicted[row] = None
+        return predicted
 
     def score(self, texts: Sequence[str], labels: Sequence[str], sample_weight: Any = None) -> float:
         """Return the accuracy, which is what scikit-learn's searches maximise unless told otherwise."""
@@ -134,6 +148,18 @@ class _Classes(list[str]):
 
     def tolist(self) -> list[str]:
         return list(self)
+
+
+class _Predictions(list[str | None]):
+    """Predicted labels, with None for no answer.
+
+    scikit-learn's metrics and ensembles fail on None. They read the list as an array, in which it becomes `default`.
+    """
+
+    default: str
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array([self.default if label is None else label for label in self], dtype)
 
 
 class GroupedClassifier(BaseClassifier):
@@ -196,6 +222,17 @@ def batches(texts: list[str], characters: int = 1 << 20, rows: int = 1 << 10) ->
         if size >= characters or end - start == rows or end == len(texts):
             yield texts[start:end]
             start, size = end, 0
+
+
+def all_tie(scores: Floats) -> NDArray[np.bool_]:
+    """Return whether each row gives all of several classes the same score, up to rounding."""
+    best, worst = scores.max(axis=1), scores.min(axis=1)
+    return np.asarray(np.isclose(best, worst, rtol=_ROUNDING, atol=_ROUNDING) & (scores.shape[1] > 1))
+
+
+def level_ties(scores: Floats) -> Floats:
+    """Return the scores with each row that ties made exactly equal, so that rounding never picks a class."""
+    return np.where(all_tie(scores)[:, None], scores.max(axis=1, keepdims=True), scores)
 
 
 def per_class_scores(margins: Floats) -> Floats:

@@ -26,6 +26,7 @@ from .base import (
     batches,
     check_bool,
     check_number,
+    level_ties,
     rows_by_class,
     rows_by_work,
 )
@@ -117,7 +118,7 @@ class BaseChain(BaseClassifier):
             target, work = targets[rows[0]], q.select(rows)
             rest = Transitions(qk.codes, qk.counts[target] - work.total().counts, qk.base)
             scores[rows, target] = self.log_likelihoods(rest, work)[:, 0]
-        return scores
+        return level_ties(scores)
 
     def _alphabet_depends_on_works(self, texts: list[str]) -> bool:
         """Return whether leaving out some of these texts might change the alphabet."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
@@ -12,6 +13,7 @@ from .base import BaseClassifier, Floats, Integers, batches, check_number, per_c
 from .ngrams import NgramTfidf, Sequences
 
 _LARGE = 10_000_000  # The non-zero cells of the matrix, times the hyperplanes to be found.
+_TOLERANCE = 1e-4  # scikit-learn's solver stops at this, so it can't tell closer intercepts apart.
 
 
 @dataclass
@@ -48,10 +50,17 @@ class TfidfSvm(BaseClassifier):
         self.model_ = linear_svm(features, len(self.classes_), **settings).fit(features, targets)
 
     def _decision_function(self, texts: list[str]) -> Floats:
-        return per_class_scores(self.model_.decision_function(self.tfidf_.transform(self._encode(texts))))
+        features = self.tfidf_.transform(self._encode(texts))
+        return level_equal_intercepts(per_class_scores(self.model_.decision_function(features)), features)
 
     def _batches(self, texts: list[str]) -> Iterable[list[str]]:
         return batches(texts, rows=len(texts))
+
+
+def level_equal_intercepts(scores: Floats, features: csr_array) -> Floats:
+    """Make all the classes tie for a text that has no feature, if the intercepts differ only by the solver's error."""
+    is_undecided = (np.diff(features.indptr) == 0) & (np.ptp(scores, axis=1) < _TOLERANCE)
+    return np.where(is_undecided[:, None], scores.max(axis=1, keepdims=True), scores)
 
 
 def linear_svm(features: csr_array, n_classes: int, **settings: Any) -> LinearSVC:

@@ -68,7 +68,7 @@ def predict(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Pr
     scores = _predict_scores(classifier, texts, classes)
     if scores is None:
         raise ContractError("predicts_best_score needs classes_, and decision_function or predict_proba")
-    return _from_scores(scores, classes)
+    return _from_scores(scores, classes, classifier)
 
 
 def predict_labels(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> list[str | None]:
@@ -76,7 +76,7 @@ def predict_labels(classifier: Any, texts: Sequence[str], classes: Sequence[str]
     output = classifier.predict(list(texts))
     if not isinstance(output, Iterable) or isinstance(output, str | bytes | dict | set):
         raise ContractError(f"predict returned {type(output).__name__}, not a sequence of labels")
-    predicted = _decode_labels(output, classifier)
+    predicted = _decode_labels(_flatten_column(output), classifier)
     if len(predicted) != len(texts):
         numbers = f"{counted(len(predicted), 'prediction')} for {counted(len(texts), 'text')}"
         raise ContractError(f"predict returned {numbers}")
@@ -106,7 +106,7 @@ def leave_one_out(
     output = shortcut(list(texts), list(labels), list(works)) if callable(shortcut) else None
     if output is None:
         return None
-    return _from_scores(_check_scores(output, "leave_one_out", classifier, len(texts), classes), classes)
+    return _from_scores(_check_scores(output, "leave_one_out", classifier, len(texts), classes), classes, classifier)
 
 
 def scoring_method(classifier: Any) -> str | None:
@@ -140,7 +140,8 @@ def _check_scores(output: Any, method: str, classifier: Any, n_texts: int, class
         scores = np.array(output, dtype=float)
     except (TypeError, ValueError):
         raise ContractError(f"{method} returned something that is not a table of numbers") from None
-    if scores.ndim == 1 and len(classes) == 2:  # By scikit-learn's convention, this is the score of the second class.
+    is_one_column = scores.ndim == 1 or scores.shape[1:] == (1,)
+    if is_one_column and len(classes) == 2:  # By scikit-learn's convention, this is the score of the second class.
         scores = np.column_stack([1 - scores if method == "predict_proba" else -scores, scores])
     if scores.shape != (n_texts, len(classes)):
         raise ContractError(f"{method} returned scores of shape {scores.shape}, not {(n_texts, len(classes))}")
@@ -150,9 +151,24 @@ def _check_scores(output: Any, method: str, classifier: Any, n_texts: int, class
     return finite[:, [order.index(label) for label in classes]]
 
 
-def _from_scores(scores: Scores, classes: Sequence[str]) -> Predictions:
-    """Predict the class with the best score. A tie goes to the first."""
-    return Predictions([classes[best] for best in scores.argmax(axis=1)], scores)
+def _from_scores(scores: Scores, classes: Sequence[str], classifier: Any) -> Predictions:
+    """Predict the first class with the best score. If all tie, a classifier with `abstains_on_ties` gives no answer."""
+    predicted: list[str | None] = [classes[best] for best in scores.argmax(axis=1)]
+    if getattr(classifier, "abstains_on_ties", False) is True:
+        for row in np.flatnonzero(scores.max(axis=1) == scores.min(axis=1)).tolist():
+            predicted[row] = None
+    return Predictions(predicted, scores)
+
+
+def _flatten_column(output: Iterable[Any]) -> Iterable[Any]:
+    """Return the values of a table of one column, such as CatBoost predicts. Any other output is left as it is."""
+    if len(shape := getattr(output, "shape", ())) == 2:
+        if shape[1] != 1:
+            raise ContractError(f"predict returned a table of shape {tuple(shape)}, not one label for each text")
+        output = np.asarray(output).tolist()  # Iterating over a DataFrame would give the names of its columns.
+    rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in output]
+    is_column = all(isinstance(row, list | tuple) and len(row) == 1 for row in rows)
+    return [row[0] for row in rows] if is_column else rows
 
 
 def _decode_labels(output: Iterable[Any], classifier: Any) -> list[Any]:

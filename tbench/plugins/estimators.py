@@ -14,6 +14,7 @@ from typing import Any
 
 # A user may set these attributes, of these types, for tbench to read. scikit-learn's clone would drop them.
 DECLARATIONS = {
+    "abstains_on_ties": bool,
     "citation": str,
     "depends_on": list,
     "dummy": bool,

@@ -76,7 +76,25 @@ def _from_format_2(record: Stored) -> Stored:
     reads_a_file = "word_list" in dict((*classifier.parameters, *classifier.tuning))
     if record.format == 2 and is_built_in and not reads_a_file:
         record = replace(record, classifier=replace(record.classifier, version=1))
+    if record.classifier.version == 1 and not record.classifier.dummy and not _may_have_ties(record):
+        record = replace(record, classifier=replace(record.classifier, version=2))
     return replace(_without_secrets(record), format=FORMAT)
+
+
+# Version 2 of each built-in differs from version 1 only in giving no answer where all its scores tie.
+
+_ROUNDING = 1e-9
+_TIED_WITHIN = {"naive-bayes": _ROUNDING} | dict.fromkeys(("svm", "svm-centred", "word-svm", "nbsvm"), 1e-4)
+
+
+def _may_have_ties(record: Record) -> bool:
+    """Return whether version 2 might have given a built-in's record other predictions than version 1 did."""
+    if not isinstance(record, Result):
+        return False
+    cases, classifier = record.cases, record.trial.classifier
+    if cases.undecided or cases.rank is None:  # Without scores, ties can't be ruled out.
+        return True
+    return any(0 < margin < _ROUNDING or margin < _TIED_WITHIN.get(classifier.name, 0) for margin in cases.margin or ())
 
 
 def _without_secrets(record: Stored) -> Stored:

@@ -125,16 +125,18 @@ def with_notices(result: Result, warnings: list[str], cached: bool) -> Outcome:
 def _anomalies(result: Result, figures: Figures) -> Iterator[str]:
     """Yield what is suspect in a result, each as a sentence that goes on from the classifier's name."""
     cases = result.cases
-    if figures.unanswered:
-        yield f"gave no answer for {counted(figures.unanswered, 'case')}, which count as wrong."
+
+    def described(rows: list[int]) -> str:
+        return f"{counted(len(rows), 'case')}, of {first_few(list(dict.fromkeys(cases.work[row] for row in rows)), 3)}"
+
+    if unanswered := [row for row, label in enumerate(cases.predicted) if label is None]:
+        reason = " It scored every class alike, as it does where it finds nothing to count."
+        is_explained = set(unanswered) <= set(cases.undecided)
+        yield f"gave no answer for {described(unanswered)}, which count as wrong.{reason if is_explained else ''}"
     if result.classifier.dummy:
         return
-    if cases.undecided:
-        works = first_few(list(dict.fromkeys(cases.work[case] for case in cases.undecided)), 3)
-        yield (
-            f"scored every class alike in {counted(len(cases.undecided), 'case')}, of {works}. It may have found no "
-            "symbols that it knows there, so those answers are guesses."
-        )
+    if guessed := [row for row in cases.undecided if cases.predicted[row] is not None]:
+        yield f"scored every class alike in {described(guessed)}, so those answers are guesses."
     best_score = max(figures.accuracy or 0, figures.balanced_accuracy or 0)
     is_far_below_chance = best_score < _FRACTION_OF_CHANCE / len(result.classes)
     if is_far_below_chance and len(cases.label) >= _FEWEST_CASES and not figures.unanswered:

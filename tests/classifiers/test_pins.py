@@ -1,4 +1,4 @@
-"""A built-in's predictions and scores change only with its version. Release 0.2.0 made the pins of version 1."""
+"""A built-in's predictions and scores change only with its version."""
 
 import json
 import shutil

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier
+from sklearn.ensemble import VotingClassifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -78,8 +79,16 @@ def test_what_is_not_a_text_for_each_label_is_refused(texts):
         Majority().fit(texts, ["x", "y"])
 
 
-def test_a_tie_goes_to_the_first_class():
-    assert Markov().fit(["same", "same"], ["y", "x"]).predict(["same"]) == ["x"]
+@pytest.mark.parametrize("labels", [LABELS, [AUTHORS.index(label) for label in LABELS]])
+def test_its_metrics_and_ensembles_work_where_there_is_no_answer(labels):
+    texts, labels = [*TEXTS, "123", "456"], [*labels, labels[-1], labels[-1]]
+    assert SmoothedMarkov().fit(texts, labels).predict(texts) == [*labels[:-2], None, None]
+    for scoring in ("accuracy", "balanced_accuracy", "f1_macro"):
+        scores = cross_val_score(SmoothedMarkov(), texts, labels, cv=2, scoring=scoring, error_score="raise")
+        assert scores.tolist() == [1, 1]
+    assert cross_val_predict(SmoothedMarkov(), texts, labels, cv=2).tolist() == labels
+    voting = VotingClassifier([("one", SmoothedMarkov()), ("two", SmoothedMarkov(order=2))])
+    assert voting.fit(texts, labels).predict(texts).tolist() == labels
 
 
 def test_a_chain_imports_neither_scikit_learn_nor_scipy():

@@ -82,7 +82,7 @@ def test_cases_without_symbols_are_counted_and_named(cli, essays):
     save(essays / "test/Brightwell/greek.txt", write("Brightwell", letters="αεοιντσρκπμλ"))
     for _ in ("computed", "cached"):
         notices = cli("run -c markov majority -p essays").err
-        assert notices.count("scored every class alike in 4 cases, of test/Brightwell/greek.txt") == 1
+        assert notices.count("gave no answer for 4 cases, of test/Brightwell/greek.txt") == 1
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
