@@ -27,7 +27,7 @@ Attributed = tuple[str, Work, Attribution]
 
 def read(name: str) -> Problem:
     """Return a built-in problem with its works normalised."""
-    problem = normalised_problem(catalogue.find(name), DownloadCache(), keep_case=False)
+    problem = normalised_problem(catalogue.find(name), DownloadCache(), Setting(keep_case=False))
     return replace(problem, pretext=replace(problem.pretext, wrap=True))
 
 

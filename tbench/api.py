@@ -46,7 +46,9 @@ def run(
     whole_works: bool | None = None,
     case_size: int | Iterable[int] | None = None,
     join: bool | None = None,
+    normalise: bool | None = None,
     keep_case: bool | None = None,
+    fold_case: bool | None = None,
     duplicates: Duplicates | None = None,
     train_works: int | Iterable[int] | None = None,
     dev: bool = False,
@@ -94,13 +96,17 @@ def run(
     folds : int, default=None
         The number of folds of k-fold cross-validation.
     whole_works : bool, default=None
-        Whether each work is one case, instead of being cut into several.
+        Whether each work is one case, instead of being cut into several. A row of your own table is one by default.
     case_size : int or list of int, default=None
-        The least size of a case, in bytes. The standard size is 999.
+        The least size of a case, in bytes. The standard size is 999. With it, rows are normalised and cut as files are.
     join : bool, default=None
         Whether a class's works are joined before they are cut.
+    normalise : bool, default=None
+        If True, spacing, quotation marks and dashes are made plain even in rows that would stay as they were written.
     keep_case : bool, default=None
-        Whether capitals are kept, instead of being folded to lower case.
+        Whether capitals are kept. Those of your own texts are kept by default.
+    fold_case : bool, default=None
+        Whether capitals are folded to lower case. It is the opposite of `keep_case`.
     duplicates : {"drop", "keep", "refuse"}, default=None
         What to do with test texts that are also in training.
     train_works : int or list of int, default=None

@@ -76,7 +76,12 @@ def describe_problem(entry: Entry, setting: Setting) -> Facts:
         notify(f"The numbers of cases are not known: {error}")
     file = entry.spec_file()
     classes = [{"class": label, **works.model_dump(exclude_unset=True)} for label, works in file.spec.classes.items()]
-    return {**to_builtins(entry.info), "pretext": to_builtins(file.pretext), "totals": file.totals, "classes": classes}
+    return {
+        **to_builtins(entry.info),
+        "pretext": to_builtins(file.outline().pretext),
+        "totals": file.totals,
+        "classes": classes,
+    }
 
 
 def describe_classifier(name: str) -> Facts:

@@ -62,7 +62,7 @@ class Case(Struct, frozen=True, gc=False):
 
 
 class Pretext(Struct, frozen=True):
-    """The settings by which works are normalised and cut into cases. The defaults are those for users' own texts.
+    """The settings by which works are normalised and cut into cases. The defaults are Forsyth's.
 
     Without `normalise`, a text stays exactly as it was published.
     """
@@ -73,6 +73,13 @@ class Pretext(Struct, frozen=True):
     join: bool = False
     whole_works: bool = False
     normalise: bool = True
+
+
+PRETEXT_OF_FILES = Pretext(keep_case=True)
+"""A user's own file is cut by PRETEXT, with its capitals kept."""
+
+PRETEXT_OF_ROWS = Pretext(keep_case=True, wrap=False, whole_works=True, normalise=False)
+"""A row of a user's own table is one case, exactly as it was written."""
 
 
 class PublishedFigure(Struct, frozen=True):
@@ -151,6 +158,7 @@ class Problem(Struct, frozen=True):
     """A set of labelled works, with the way in which they are cut and split unless a setting says otherwise.
 
     `protocol` is the name of a splitter. `codes` maps the source's own codes, such as 0 and 1, to the classes' labels.
+    `has_own_rows` says that the works are rows of a user's table, which are normalised if a setting cuts them.
     `question` asks whether the works are really parts of larger ones, which must be settled before folds are dealt.
     `near_copies` are the pairs of works, by name, that share most of their text. If the problem `has_single_rows`,
     as a table with no column of works has, then a work of one row is never a near copy.
@@ -163,6 +171,7 @@ class Problem(Struct, frozen=True):
     folds: int | None = None
     duplicates: Duplicates = "refuse"
     codes: dict[str, str] = {}
+    has_own_rows: bool = False
     question: str = ""
     near_copies: tuple[tuple[str, str], ...] = ()
     sketch: Sketch | None = None
@@ -204,6 +213,7 @@ class Setting(Struct, frozen=True, omit_defaults=True):
     duplicates: Duplicates | None = None
     train_works: int | None = None
     dev: bool = False
+    normalise: bool | None = None
 
 
 class ProblemId(Struct, frozen=True, omit_defaults=True):

@@ -170,7 +170,9 @@ SETTINGS = (
            several=True, bounds=(1, _LARGEST), mark="{}-byte cases"),
     Option("join", FLAG, "Join a class's works before cutting them, or don't.",
            opposite="--no-join", mark={True: "joined", False: "not joined"}),
-    Option("keep_case", FLAG, "Don't fold capitals to lower case.", mark={True: "case kept", False: "case folded"}),
+    Option("normalise", FLAG, "Make spacing, quotes and dashes plain, even in uncut rows.", mark="normalised"),
+    Option("keep_case", FLAG, "Keep capitals, or fold them to lower case.",
+           opposite="--fold-case", mark={True: "case kept", False: "case folded"}),
     Option("duplicates", TEXT, "What to do with test texts that are also in training: {choices}.", "RULE",
            choices=get_args(Duplicates),
            mark={"keep": "duplicates kept", "drop": "duplicates dropped", "refuse": "stock phrases kept"}),
@@ -179,7 +181,10 @@ SETTINGS = (
     Option("dev", FLAG, "Score the dev split, or else folds of the training works.", default=False, mark="dev"),
 )
 
-# The fields of `ReadOptions`.
+# Python's spelling of the opposite of `keep_case`.
+FOLD_CASE = Option("fold_case", FLAG, "Fold capitals to lower case.")
+
+# The fields of `ReadOptions`. Each but `texts` is also a key of a spec.
 ENCODING = Option("encoding", TEXT, "The encoding of your files, if not UTF-8, UTF-16 or Windows-1252.", "NAME")
 READING = (
     ENCODING,
@@ -255,7 +260,7 @@ OVERWRITE = Option("overwrite", FLAG, "Replace files that would otherwise be kep
 
 # fmt: on
 
-RUN = (*TRIALS, *SETTINGS, *READING, *EXECUTION)
+RUN = (*TRIALS, *SETTINGS, FOLD_CASE, *READING, *EXECUTION)
 REPORT = (*SELECTION, *SCORES, *DISPLAY)
 
 
@@ -286,6 +291,10 @@ def check_values(options: Iterable[Option], given: Mapping[str, Any]) -> dict[st
 
 def make_settings(given: Mapping[str, Any]) -> list[Setting]:
     """Return a setting for each combination of the values given."""
+    if (fold_case := given.get("fold_case")) is not None:
+        if given.get("keep_case") == fold_case:
+            raise TbenchError("fold_case is the opposite of keep_case, so give only one of them.")
+        given = {**given, "keep_case": not fold_case}
     values = {name: dict.fromkeys(as_list(value)) for name, value in check_values(SETTINGS, given).items()}
     values = {name: distinct for name, distinct in values.items() if distinct}
     settings = [Setting(**dict(zip(values, chosen, strict=True))) for chosen in product(*values.values())]

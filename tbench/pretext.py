@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 import numpy as np
+from msgspec.structs import replace
 
-from tbench.model import Case, Pretext, Work
+from tbench.model import Case, Pretext, Problem, Setting, Work
 
 # Applied with str.replace, which is many times faster on a long text than str.translate or a character class.
 _TYPOGRAPHY = {
@@ -20,6 +21,31 @@ _TYPOGRAPHY = {
 }
 _DASH = re.compile("--[- ]+")
 _WRAPPED_LINE = re.compile(r"(.{1,72}|[^ \n]+)(?:[ \n]|\Z)")
+
+
+def changed_pretext(problem: Problem, setting: Setting) -> Pretext:
+    """Return a problem's PRETEXT settings with the user's changes. Whole works are neither cut nor joined."""
+    given = {key: getattr(setting, key) for key in ("case_size", "keep_case", "whole_works", "join")}
+    pretext = replace(problem.pretext, **{key: value for key, value in given.items() if value is not None})
+    if setting.case_size or setting.join:
+        pretext = replace(pretext, whole_works=False)
+    if not pretext.normalise and (setting.normalise or (problem.has_own_rows and not pretext.whole_works)):
+        pretext = replace(pretext, normalise=True, wrap=True)
+    return replace(pretext, join=False) if pretext.whole_works else pretext
+
+
+def least_setting(problem: Problem, changed: Pretext) -> Setting:
+    """Return the least setting that turns a problem's own PRETEXT settings into `changed`."""
+    own = problem.pretext
+    is_cut_otherwise = (changed.whole_works, changed.case_size) != (own.whole_works, own.case_size)
+    setting = Setting(
+        whole_works=True if is_cut_otherwise and changed.whole_works else None,
+        case_size=changed.case_size if is_cut_otherwise and not changed.whole_works else None,
+        join=changed.join if changed.join != own.join and not changed.whole_works else None,
+        keep_case=changed.keep_case if changed.keep_case != own.keep_case else None,
+    )
+    is_implied = changed_pretext(problem, setting).normalise == changed.normalise
+    return setting if is_implied else replace(setting, normalise=True)
 
 
 def normalise(text: str, settings: Pretext) -> str:

@@ -50,8 +50,8 @@ def test_a_mistake_is_a_tbench_error(essays):
 
 
 def test_numpy_values_and_numbers_for_names_give_results_that_open(essays):
-    tbench.run({1: "letters"}, essays, folds=np.int64(2), keep_case=1, whole_works=np.True_, dev=1)
-    assert tbench.report().to_frame().index[0] == "essays [2-fold, whole works, case kept, dev]"
+    tbench.run({1: "letters"}, essays, folds=np.int64(2), fold_case=1, whole_works=np.True_, dev=1)
+    assert tbench.report().to_frame().index[0] == "essays [2-fold, whole works, case folded, dev]"
     assert len(tbench.run((name for name in ["letters", "majority"]), essays)) == 2
 
 

@@ -108,10 +108,10 @@ def test_a_seed_may_be_any_number_that_can_be_stored(essays):
 
 
 def test_a_settings_arguments_give_that_setting_again(cli, essays):
-    setting = Setting("k-fold", 2, 500, keep_case=True, join=True, train_works=1, dev=True)
+    setting = Setting("k-fold", 2, 500, keep_case=False, join=True, train_works=1, dev=True)
     reading = ReadOptions(encoding="utf-8")
     arguments = [*options.as_arguments(setting), *options.as_arguments(reading)]
     [row] = cli("run -c majority -p essays --format json", *arguments).json
-    assert row["variant"] == "2-fold, 500-byte cases, joined, case kept, 1 training work a class, dev"
+    assert row["variant"] == "2-fold, 500-byte cases, joined, case folded, 1 training work a class, dev"
     assert list(options.as_arguments(Setting(join=False))) == ["--no-join"]
     assert list(options.as_arguments(ReadOptions(skip_class=("a", "b")))) == ["--skip-class", "a", "b"]

@@ -23,10 +23,10 @@ from tbench.attribution.scoring import (
 )
 from tbench.metrics import Floats
 from tbench.model import Problem, Setting, Work
-from tbench.model_selection.design import changed_pretext
 from tbench.options import RunOptions
 from tbench.paths import short_path
 from tbench.plugins.registry import Reference
+from tbench.pretext import changed_pretext
 from tbench.runner.plan import Tuning
 
 _SHORTER_WORKS = "Most known works are far shorter than this text, so the accuracy is that of shorter texts."
@@ -99,7 +99,7 @@ def attribute(
 
     `texts` maps each file's name to its text, or to None if the file is not plain text.
     """
-    pretext = changed_pretext(known.pretext, options.setting)
+    pretext = changed_pretext(known, options.setting)
     questioned = [cut_questioned(file, text, pretext, options.window) for file, text in texts.items()]
     # On a null problem a trial also scores its training cases, which is not wanted here.
     known = replace(known, info=replace(known.info, kind=None))

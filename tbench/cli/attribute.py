@@ -66,7 +66,7 @@ def attribute(
         texts = {str(path): read_document(path, options.make_read_options(given)) for path in files}
     entry = shared.find_problem(known, given | ({"encoding": None} if _has_its_own_encoding(known, given) else {}))
     entry = replace(entry, expected_classes=UNKNOWN_AUTHOR_LABELS)
-    problem = normalised_problem(entry, DownloadCache(), setting.keep_case)
+    problem = normalised_problem(entry, DownloadCache(), setting)
     results = attribute(texts, problem, attribution_options, run_options)
     if output_format == "json":
         shared.print_json(results.attributions)

@@ -19,7 +19,8 @@ from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError, suggest
 from tbench.files import MEGABYTE, PACKED_SUFFIXES, cache_folder, read_text, write_whole
 from tbench.hashing import checksum, digest
-from tbench.model import Pretext, Problem, ProblemId, ProblemInfo, ReadOptions, edit_in_place, storable
+from tbench.model import Problem, ProblemId, ProblemInfo, ReadOptions, edit_in_place, storable
+from tbench.options import flag_of
 from tbench.terminal import notify, printable
 
 if TYPE_CHECKING:
@@ -163,15 +164,19 @@ def with_reading(entries: Sequence[Entry], reading: ReadOptions) -> list[Entry]:
     texts = reading.texts and str(_absolute(Path(reading.texts).expanduser()))
     reading = replace(reading, texts=texts, skip_class=tuple(sorted(set(reading.skip_class))))
     given = [replace(entry, reading=_applicable(reading, entry)) for entry in entries]
-    for key, verb in (("encoding", "pin"), ("columns", "describe"), ("no_header", "describe")):
-        if getattr(reading, key) and not any(getattr(entry.reading, key) for entry in given):
-            option = "--" + key.replace("_", "-")
-            raise TbenchError(f"{option} is for your own files, and these problems {verb} theirs. Leave it out.")
+    for key, value in msgspec.to_builtins(reading).items():
+        if value and not any(getattr(entry.reading, key) for entry in given):
+            if key == "encoding":
+                raise TbenchError("--encoding is for your own files, and these problems pin theirs. Leave it out.")
+            advice = "" if all(entry.is_built_in for entry in entries) else f", or put `{key}` in the spec"
+            raise TbenchError(
+                f"{flag_of(key)} is for your own files, and these problems describe theirs. Leave it out{advice}."
+            )
     return given
 
 
 def _applicable(reading: ReadOptions, entry: Entry) -> ReadOptions:
-    """Return the options that apply to a problem. A spec describes its columns, and pins its downloads' encodings."""
+    """Return the options that apply to a problem. A spec describes its files, and pins its downloads' encodings."""
     if reading.texts or not entry.is_spec:
         return reading
     encoding = reading.encoding if reading.encoding and not entry.spec_file().is_pinned else None
@@ -179,9 +184,12 @@ def _applicable(reading: ReadOptions, entry: Entry) -> ReadOptions:
 
 
 def read(
-    entry: Entry, downloads: DownloadCache, edit: Callable[[str, Pretext], str] = lambda text, pretext: text
+    entry: Entry, downloads: DownloadCache, editor: Callable[[Problem], Callable[[str], str]] = lambda problem: str
 ) -> Problem:
-    """Read the problem's works. Each text goes through `edit` at once, so that a large corpus is never held twice."""
+    """Read the problem's works, and edit each text at once, so that a large corpus is never held twice.
+
+    `editor` is given the problem, perhaps still without its works, and returns the function that edits a text.
+    """
     from tbench.data.layouts.labels import without_classes
     from tbench.data.layouts.registry import read_problem
 
@@ -189,9 +197,7 @@ def read(
     if entry.is_spec and not reading.texts:
         from tbench.data.specs.recipes import run_recipe
 
-        file = entry.spec_file()
-        pretext = file.pretext
-        problem = run_recipe(file, downloads, reading.encoding, lambda text: edit(text, pretext))
+        problem = run_recipe(entry.spec_file(), downloads, reading.encoding, editor)
         problem = replace(problem, works=without_classes(problem.works, reading.skip_class, problem.codes))
     else:
         if reading.texts:
@@ -200,7 +206,7 @@ def read(
             problem = read_problem(entry.path or entry.frame, entry.name, reading, entry.expected_classes)
         works = list(problem.works)
         problem = replace(problem, works=())  # The list alone now holds the old texts.
-        edit_in_place(works, lambda text: edit(text, problem.pretext))
+        edit_in_place(works, editor(problem))
         problem = replace(problem, works=tuple(works))
     info = entry.described(problem.info)
     if reading.skip_class:
@@ -237,7 +243,8 @@ def _with_own_texts(entry: Entry) -> Problem:
         info = replace(info, variant=OWN_TEXTS, fidelity=None, texts="The user's own copy.", notes=(), licences=())
     has_split = any(expected.test for expected in spec.classes.values())
     protocol = spec.protocol or ("fixed" if has_split else None)
-    return Problem(info, own.works, file.pretext, protocol, spec.folds, spec.duplicates, own.codes)
+    outline = file.outline(own)
+    return replace(outline, info=info, works=own.works, protocol=protocol, codes=own.codes)
 
 
 @cache

@@ -4,11 +4,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.errors import NothingToHoldBackError, TbenchError, first_few
-from tbench.model import Duplicates, Pretext, Problem, Setting, Work, names_by_class
+from tbench.model import Duplicates, Problem, Setting, Work, names_by_class
 from tbench.model_selection import duplicates
 from tbench.model_selection.duplicates import WorkGroups, find_copies
 from tbench.model_selection.splitters import PredefinedSplit, Splitter, choose_splitter, splitter_for
 from tbench.options import marks
+from tbench.pretext import changed_pretext, least_setting
 
 
 class Design(Struct, frozen=True):
@@ -38,7 +39,7 @@ def make_design(own: Problem, asked: Setting) -> Design:
     problem = replace(
         own,
         works=tuple(own.scored_works),
-        pretext=changed_pretext(own.pretext, asked),
+        pretext=changed_pretext(own, asked),
         duplicates=asked.duplicates or own.duplicates,
     )
     notices: list[str] = []
@@ -70,33 +71,13 @@ def make_design(own: Problem, asked: Setting) -> Design:
     if set_aside := [work.name for work in own.works if work.split == "aside"]:
         notices.append(f"set aside and not scored: {first_few(set_aside, 3)}.")
 
-    setting = replace(_least_setting(own.pretext, problem.pretext), train_works=asked.train_works, dev=asked.dev)
+    setting = replace(least_setting(own, problem.pretext), train_works=asked.train_works, dev=asked.dev)
     if splitter != standard:
         setting = replace(setting, protocol=splitter.name, folds=splitter.stated_folds)
     if asked.duplicates not in (None, own.duplicates):
         setting = replace(setting, duplicates=_rule_that_matters(own, asked, splitter))
     problem = replace(problem, info=own.info.marked(*marks(setting)))
     return Design(problem, setting, splitter, groups, notices, set_aside, near_copies)
-
-
-def changed_pretext(own: Pretext, setting: Setting) -> Pretext:
-    """Return a problem's PRETEXT settings with the user's changes. Whole works are neither cut nor joined."""
-    given = {key: getattr(setting, key) for key in ("case_size", "keep_case", "whole_works", "join")}
-    pretext = replace(own, **{key: value for key, value in given.items() if value is not None})
-    if setting.case_size or setting.join:
-        return replace(pretext, whole_works=False)
-    return replace(pretext, join=False) if pretext.whole_works else pretext
-
-
-def _least_setting(own: Pretext, changed: Pretext) -> Setting:
-    """Return the least setting that turns `own` into `changed`."""
-    is_cut_otherwise = (changed.whole_works, changed.case_size) != (own.whole_works, own.case_size)
-    return Setting(
-        whole_works=True if is_cut_otherwise and changed.whole_works else None,
-        case_size=changed.case_size if is_cut_otherwise and not changed.whole_works else None,
-        join=changed.join if changed.join != own.join and not changed.whole_works else None,
-        keep_case=changed.keep_case if changed.keep_case != own.keep_case else None,
-    )
 
 
 def _without_copies_of_test_texts(problem: Problem) -> tuple[Problem, list[str]]:

@@ -1,7 +1,7 @@
 """Take a problem from its entry in the catalogue to its design: read it, normalise it and apply the setting."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -15,21 +15,22 @@ from tbench.data.download import DownloadCache
 from tbench.errors import counted, first_few
 from tbench.files import MEGABYTE
 from tbench.hashing import checksum, digest
-from tbench.model import Pretext, Problem, ReadOptions, Setting, Work, edit_in_place
+from tbench.model import Problem, ReadOptions, Setting, Work, edit_in_place
 from tbench.model_selection.cache import CachedProblem
 from tbench.model_selection.dataset import Dataset, list_cases
 from tbench.model_selection.design import Design, make_design
 from tbench.model_selection.sketch import make_sketch
-from tbench.pretext import as_one_case, normalise
+from tbench.pretext import as_one_case, changed_pretext, normalise
 from tbench.terminal import notify
 
+_NO_CHANGE = Setting()
 _LARGE_PROBLEM = 5 * MEGABYTE
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # These are parameters of glibc's mallopt.
 
 
 def prepare(entry: Entry, downloads: DownloadCache, setting: Setting) -> Design:
     """Return the problem's design under a setting, with its fingerprint, and give its notices to the user."""
-    return _prepared(make_design(normalised_problem(entry, downloads, setting.keep_case), setting))
+    return _prepared(make_design(normalised_problem(entry, downloads, setting), setting))
 
 
 def _prepared(design: Design) -> Design:
@@ -46,16 +47,17 @@ def _prepared(design: Design) -> Design:
     return replace(design, problem=replace(design.problem, works=tuple(works)))
 
 
-def normalised_problem(entry: Entry, downloads: DownloadCache, keep_case: bool | None = None) -> Problem:
+def normalised_problem(entry: Entry, downloads: DownloadCache, setting: Setting = _NO_CHANGE) -> Problem:
     """Return the problem with its texts normalised and its empty works left out, from the cache if it is there."""
-    cached = _cache_of(entry, keep_case)
+    cached = _cache_of(entry, setting)
     if cached and (problem := cached.read()):
         return problem
 
-    def normalised(text: str, pretext: Pretext) -> str:
-        return normalise(text, pretext if keep_case is None else replace(pretext, keep_case=keep_case))
+    def normaliser(problem: Problem) -> Callable[[str], str]:
+        pretext = changed_pretext(problem, setting)
+        return lambda text: normalise(text, pretext)
 
-    problem = catalogue.read(entry, downloads, normalised)
+    problem = catalogue.read(entry, downloads, normaliser)
     if empty := [work.name for work in problem.works if _is_empty(work)]:
         notify(f"{problem.info.name}: not using {counted(len(empty), 'work')} with no text: {first_few(empty)}.")
         problem = replace(problem, works=tuple(work for work in problem.works if not _is_empty(work)))
@@ -65,10 +67,10 @@ def normalised_problem(entry: Entry, downloads: DownloadCache, keep_case: bool |
     return problem
 
 
-def _cache_of(entry: Entry, keep_case: bool | None) -> CachedProblem | None:
+def _cache_of(entry: Entry, setting: Setting) -> CachedProblem | None:
     """Return the problem's cache file. Only a spec that is read without options has one."""
     if entry.path and entry.is_spec and entry.reading == ReadOptions():
-        return CachedProblem(entry.path, entry.suite, keep_case)
+        return CachedProblem(entry.path, entry.suite, setting.keep_case, setting.normalise)
     return None
 
 
@@ -106,7 +108,7 @@ def _fingerprint(design: Design) -> str:
 
 def overview(entry: Entry, downloads: DownloadCache, setting: Setting) -> dict[str, Any]:
     """Return a problem's provenance and the sizes of its classes, as `tbench show` gives them."""
-    problem = normalised_problem(entry, downloads, setting.keep_case)
+    problem = normalised_problem(entry, downloads, setting)
     design = _prepared(make_design(replace(problem, question=""), setting))  # The sizes don't depend on the folds.
     if problem.question and not design.splitter.uses_given_split:
         notify(f"{problem.info.name}: before it can be run, note that {problem.question}")
@@ -145,12 +147,12 @@ class Loader:
         self._downloads = DownloadCache()
         self._last_was_large = False
 
-    def fetch_ahead(self, entries: Iterable[Entry], keep_case: bool | None = None) -> None:
+    def fetch_ahead(self, entries: Iterable[Entry], setting: Setting = _NO_CHANGE) -> None:
         """Download at one go what these problems need. One that is cached needs nothing, so its spec is not parsed."""
         uncached = []
         for entry in entries:
             if entry.is_spec and not entry.reading.texts:
-                cached = _cache_of(entry, keep_case)
+                cached = _cache_of(entry, setting)
                 if not cached or not cached.path.exists():
                     uncached.append(entry)
         if pins := [pin for entry in uncached for pin in entry.spec_file().pins]:

@@ -4,7 +4,7 @@ To add a protocol, write a splitter here and list it in `SPLITTERS`. The command
 their choices from there.
 """
 
-from collections.abc import Container, Iterator, Set
+from collections.abc import Container, Iterable, Iterator, Set
 from typing import ClassVar, NamedTuple, Self
 
 from msgspec import Struct
@@ -244,12 +244,13 @@ def choose_splitter(
     folds = folds or (problem.folds if name == own else None)
     splitter = splitter_for(name)
     if splitter.stated_folds:
-        return splitter.with_folds(folds or _default_folds(groups))
+        return splitter.with_folds(folds or default_folds(groups.sizes.values()))
     if folds:
         raise TbenchError(f"{problem.info.name}: a number of folds goes with k-fold, not with {name}.")
     return splitter
 
 
-def _default_folds(groups: WorkGroups) -> int:
-    sizes = sorted(groups.sizes.values()) or [0]
+def default_folds(class_sizes: Iterable[int]) -> int:
+    """Return the default number of folds for classes with these numbers of groups."""
+    sizes = sorted(class_sizes) or [0]
     return max(min(DEFAULT_FOLDS, sizes[len(sizes) // 2]), 2)

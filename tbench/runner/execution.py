@@ -66,7 +66,7 @@ def run_request(request: RunRequest, options: RunOptions) -> list[Outcome]:
 
         def run_on(entries: Sequence[Entry]) -> list[Outcome]:
             entries = catalogue.with_reading(entries, request.reading)
-            loader.fetch_ahead(entries, request.settings[0].keep_case)
+            loader.fetch_ahead(entries, request.settings[0])
             entries = _check_problems(entries, request, is_tuning, loader)
             return execute(make_plan(entries, request.settings, request.seeds, specs), local, loader, options)
 

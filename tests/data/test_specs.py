@@ -59,7 +59,7 @@ def test_labels_stay_text(export, encoding):
         ("name: mine", "name: !!python/object/apply:os.getcwd []", ["line 1", "tags"]),
         ("name: mine", "name: &a mine\ntitle: *a", ["line 2", "aliases"]),
         ("name: mine", "name: " + "[" * 30 + "]" * 30, ["line 1", "limit of 20"]),
-        ("name: mine", "format: 2\nname: mine", ["line 1", "Upgrade tbench"]),
+        ("name: mine", "format: 99\nname: mine", ["line 1", "Upgrade tbench"]),
         ("name: mine", "name: [mine", ["not valid YAML"]),
         ("name: mine\n", "", ["'name' is missing"]),
         ("name: mine", "name: mine\npretext: {whole_works: true, join: true}", ["line 2", "neither cut nor joined"]),

@@ -26,7 +26,7 @@ def exported(cli, options=""):
 def leaky():
     """Eight training rows and five test rows. The last test row is also in training, twice."""
     rows = [(text(n), "ab"[n % 2], "train" if n < 6 else "test") for n in range(11)]
-    table([*rows, (text(10), "a", "train"), (text(10).upper(), "b", "train")])
+    table([*rows, (text(10), "a", "train"), (text(10), "b", "train")])
 
 
 def test_training_copies_are_dropped_and_counted_and_the_test_set_stays_whole(cli, leaky):

@@ -15,7 +15,7 @@ RUN = "run -c markov -p essays --format json"
     ("options", "variant"),
     [
         ("--case-size 300", "300-byte cases"),
-        ("--keep-case", "case kept"),
+        ("--fold-case", "case folded"),
         ("--whole-works", "whole works"),
         ("--join", "joined"),
         ("--folds 2", "2-fold"),

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from tbench.data.layouts import folders, labels, pan, tables
+from tbench.data.layouts.columns import parse_columns
 from tbench.data.layouts.documents import XML_SUFFIXES
 from tbench.data.layouts.formats import is_table
 from tbench.data.layouts.listing import (
@@ -25,7 +26,7 @@ from tbench.data.layouts.splits import split_named
 from tbench.data.layouts.summary import ReadSummary
 from tbench.errors import TbenchError, first_few
 from tbench.files import one_encoding_notice
-from tbench.model import Problem, ProblemInfo, ReadOptions, Work
+from tbench.model import PRETEXT_OF_FILES, PRETEXT_OF_ROWS, Problem, ProblemInfo, ReadOptions, Work
 from tbench.terminal import notify
 
 if TYPE_CHECKING:
@@ -90,7 +91,9 @@ def read_problem(
     notify(summary.line(works))
     for sentence in (*summary.cautions, *summary.notices):
         notify(f"{name}: {sentence}")
-    return Problem(ProblemInfo(name, cautions=tuple(summary.cautions)), works, duplicates="drop", codes=codes)
+    info = ProblemInfo(name, cautions=tuple(summary.cautions))
+    pretext = PRETEXT_OF_ROWS if summary.has_rows else PRETEXT_OF_FILES
+    return Problem(info, works, pretext, duplicates="drop", codes=codes, has_own_rows=summary.has_rows)
 
 
 def can_read(path: Path) -> bool:
@@ -114,12 +117,14 @@ def _read_works(source: "Path | DataFrame", name: str, options: ReadOptions, sum
         raise TbenchError(
             f"{summary.root}: --layout {options.layout} is for a folder, and this is not one. Leave it out."
         )
+    summary.has_rows = "file" not in parse_columns(options.columns)  # The rows of a table of paths stand for files.
     if not isinstance(source, Path):
         return tables.read_frame(source, name, options, summary)
     if not source.is_dir():
         return tables.read_table_file(source, options, summary)
     match = (_named_layout if options.layout else _detect_layout)(Folder(source), options, summary)
     summary.data_path, summary.layout = match.folder.path, match.layout.name
+    summary.has_rows &= match.layout.read is tables.read_rows_as_works
     return match.layout.read(match.folder, match.files, options, summary)
 
 

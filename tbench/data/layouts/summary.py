@@ -20,13 +20,15 @@ class ReadSummary:
     `root` is the path that the user gave, and `data_path` is where the data was found, which may be a folder or two
     below. `layout` is the name of that folder's layout. `codes` gives the name of each numbered class, `merged` the
     other spellings of a class, and `places` the first row of a table that has each label. `notices` and `cautions` are
-    sentences for the user, and the cautions are also stored with every result.
+    sentences for the user, and the cautions are also stored with every result. `has_rows` says that the texts are a
+    table's rows, and not files.
     """
 
     def __init__(self, root: Path) -> None:
         self.root = root
         self.data_path = root
         self.layout = ""
+        self.has_rows = False
         self.codes: dict[str, str] = {}
         self.merged: dict[str, list[str]] = {}
         self.places: dict[str, str] = {}

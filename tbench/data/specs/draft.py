@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from msgspec import to_builtins
 
 from tbench.data.layouts.registry import read_problem
+from tbench.data.specs.schema import READING_KEYS
 from tbench.data.specs.yaml_reader import FORMAT
 from tbench.errors import TbenchError
-from tbench.model import Duplicates, Pretext, ReadOptions
+from tbench.model import Duplicates, ReadOptions
 
 _HEADING = """\
-# Also allowed: title, kind, texts, notes, protocol, and steps that clean the texts. See docs/spec-format.md.
+# Also allowed: title, kind, texts, notes, protocol, pretext, and steps that clean the texts. See docs/spec-format.md.
 # The counts of works are checked on each reading. Remove them if the texts will change.
 """
 
@@ -33,9 +33,8 @@ def draft_spec(path: Path, name: str, spec_folder: Path, reading: ReadOptions, d
         "name": name,
         "sources": {"texts": _stated({"path": relative, "layout": True, "encoding": reading.encoding})},
         "works": [{"from": "texts"}],
-        **_stated({"columns": reading.columns, "no_header": reading.no_header, "skip_class": [*reading.skip_class]}),
+        **_stated({option.name: getattr(reading, option.name) for option in READING_KEYS}),
         "duplicates": duplicates or problem.duplicates,
-        "pretext": {key: value for key, value in to_builtins(Pretext()).items() if key != "case_size"},
         "classes": {label: dict(classes[label]) for label in sorted(classes)},
     }
     return _HEADING + yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)

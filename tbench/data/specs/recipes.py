@@ -5,7 +5,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import cast, get_args
 
 from msgspec.structs import replace
@@ -20,18 +20,21 @@ from tbench.data.specs.steps import Gutenberg, Piece, StepError
 from tbench.data.specs.yaml_reader import Location
 from tbench.errors import TbenchError, UnavailableError, first_few, suggest
 from tbench.files import decode, one_encoding_notice
-from tbench.model import Problem, ReadOptions, Split, Work
+from tbench.model import Problem, Split, Work
 
 _SPLITS = get_args(Split)
 
 
 def run_recipe(
-    file: SpecFile, downloads: DownloadCache, encoding: str | None = None, edit: Callable[[str], str] = str
+    file: SpecFile,
+    downloads: DownloadCache,
+    encoding: str | None = None,
+    editor: Callable[[Problem], Callable[[str], str]] = lambda problem: str,
 ) -> Problem:
     """Return the problem that a spec describes, and download its sources first if need be.
 
-    `encoding` is for the user's own files, where the spec names none. Each text goes through `edit` as it leaves the
-    recipe, so that a large corpus is never held in its raw form.
+    `encoding` is for the user's own files, where the spec names none. Each text goes through the function that
+    `editor` returns as it leaves the recipe, so that a large corpus is never held in its raw form.
     """
     spec = file.spec
     if not spec.works and not spec.classes:
@@ -41,6 +44,8 @@ def run_recipe(
     downloads.fetch(file.pins, spec.name)
     reader = _SourceReader(file, downloads, encoding)
     with one_encoding_notice():
+        outline = file.outline(reader.first_layout())
+        edit = editor(outline)
         parts = (piece for index in range(len(spec.works)) for piece in _pieces_of_part(index, file, reader))
         pieces = [piece.with_text(edit(piece.text)) for piece in apply_steps(file.final_steps, parts)]
     meta_fields = [*spec.meta, *reader.meta_fields]
@@ -51,7 +56,7 @@ def run_recipe(
     works = _without_skipped(works, file)
     _check_counts(works, file)
     info = replace(file.info, cautions=(*spec.cautions, *reader.cautions))
-    return Problem(info, works, file.pretext, spec.protocol, spec.folds, spec.duplicates, reader.codes | spec.codes)
+    return replace(outline, info=info, works=works, codes=reader.codes | spec.codes)
 
 
 def _pieces_of_part(index: int, file: SpecFile, reader: "_SourceReader") -> Iterable[Piece]:
@@ -117,6 +122,14 @@ class _SourceReader:
         self.codes: dict[str, str] = {}
         self.cautions: list[str] = []
         self.meta_fields: dict[str, None] = {}
+        self._read_ahead: dict[str, Problem] = {}
+
+    def first_layout(self) -> Problem | None:
+        """Read the first source that has `layout`, if there is one, since it decides how the texts are cut."""
+        for name, files in self._file.files.items():
+            if files and files[0].source.layout:
+                return self._read_ahead.setdefault(name, self._layout(files[0]))
+        return None
 
     def pieces(self, name: str) -> Iterator[Piece]:
         """Yield the texts of the named source, each with the fields that it starts with."""
@@ -127,20 +140,19 @@ class _SourceReader:
             elif pin:
                 yield read_download(file, self._downloads.read(pin), source.skip)
             elif source.layout:
-                yield from self._layout(file.folder / str(source.path), source.encoding or self._encoding)
+                yield from self._rows(self._read_ahead.pop(name, None) or self._layout(file))
             else:
                 yield from _own_files(file, source.encoding or self._encoding)
 
-    def _layout(self, path: Path, encoding: str | None) -> Iterator[Piece]:
-        if not path.exists():
+    def _layout(self, file: SourceFile) -> Problem:
+        if not (path := file.folder / str(file.source.path)).exists():
             raise TbenchError(f"{path}: no such file or folder.")
-        spec = self._file.spec
-        reading = ReadOptions(
-            encoding, columns=spec.columns, no_header=spec.no_header, skip_class=tuple(spec.skip_class)
-        )
+        reading = replace(self._file.reading, encoding=file.source.encoding or self._encoding)
         if any(isinstance(placed.step, Gutenberg) for placed in self._file.steps):  # That step needs the markers.
             reading = replace(reading, keep_elements=(*reading.keep_elements, GUTENBERG))
-        problem = read_problem(path, spec.name, reading)
+        return read_problem(path, self._file.spec.name, reading)
+
+    def _rows(self, problem: Problem) -> Iterator[Piece]:
         self.codes |= problem.codes
         self.cautions += problem.info.cautions
         for row, work in enumerate(problem.works, 1):

@@ -3,14 +3,14 @@
 import codecs
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, create_model, model_validator
 
-from tbench import metrics
+from tbench import metrics, options
 from tbench.data.specs.steps import Columns, OneOrMore, Steps
 from tbench.data.specs.yaml_reader import Strict
-from tbench.errors import suggest
+from tbench.errors import TbenchError, suggest
 from tbench.model import Duplicates, Fidelity, Kind, Split
 from tbench.model_selection.splitters import SPLITTERS
 
@@ -168,8 +168,30 @@ class PretextSettings(Strict):
         return self
 
 
-class Defaults(Strict):
-    """What a spec takes from the files that it includes, unless it says otherwise."""
+def _reading_field(option: options.Option) -> tuple[Any, Any]:
+    """Return the type and the default of a reading option's key. The table of options checks its value."""
+
+    def check(given: Any) -> Any:
+        try:
+            return option.check(given, called="it")
+        except TbenchError as error:
+            raise ValueError(str(error)) from None
+
+    kind = bool if option.kind is options.FLAG else OneOrMore[str] if option.several else str
+    return Annotated[kind, AfterValidator(check)], () if option.several else option.default
+
+
+# A source gives its own encoding, and its path stands where --texts would.
+READING_KEYS = [option for option in options.READING if option.name not in ("encoding", "texts")]
+
+if TYPE_CHECKING:
+    _Reading = Strict
+else:
+    _Reading = create_model("_Reading", __base__=Strict, **{each.name: _reading_field(each) for each in READING_KEYS})
+
+
+class Defaults(_Reading):
+    """What a spec takes from the files that it includes, unless it says otherwise. Each reading option is a key."""
 
     kind: Annotated[Kind, _choice(Kind)] | None = None
     texts: str = ""
@@ -177,6 +199,7 @@ class Defaults(Strict):
     metric: Metric | None = None
     columns: Columns | None = None
     no_header: bool = False
+    skip_class: OneOrMore[str] = Field(default_factory=list)
     pretext: PretextSettings = PretextSettings()
     protocol: Annotated[str, BeforeValidator(lambda given: _one_of(SPLITTERS, given))] | None = None
     folds: int | None = Field(None, ge=2)
@@ -205,7 +228,6 @@ class Spec(Shared):
     classes: Annotated[dict[str, ExpectedWorks], BeforeValidator(_classes)] = Field(default_factory=dict, min_length=2)
     totals: Totals = Totals()
     codes: dict[str, str] = Field(default_factory=dict)
-    skip_class: OneOrMore[str] = Field(default_factory=list)
     meta: OneOrMore[Annotated[str, AfterValidator(_meta_field)]] = Field(default_factory=list)
     works: list[Part] = Field(default_factory=list)
     steps: Steps = Field(default_factory=list)

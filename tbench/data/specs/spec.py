@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 from pydantic import ValidationError
 
 from tbench.data.download import Pin
-from tbench.data.specs.schema import Defaults, Shared, Source, Spec
+from tbench.data.specs.schema import READING_KEYS, Defaults, Shared, Source, Spec
 from tbench.data.specs.steps import Lookup, Step, TableStep, Use, read_facts
 from tbench.data.specs.yaml_reader import Location, Origin, read_yaml
 from tbench.errors import TbenchError, suggest
-from tbench.model import Pretext, ProblemInfo, PublishedFigure
+from tbench.model import PRETEXT_OF_FILES, Pretext, Problem, ProblemInfo, PublishedFigure, ReadOptions
+from tbench.options import make_read_options
 
 STEP_LIMIT = 200
 RECIPE_DEPTH_LIMIT = 5
@@ -75,11 +77,12 @@ class SpecFile:
         self._refuse_what_is_unused(expander.used)
 
     def _refuse_what_is_unused(self, used_recipes: set[str]) -> None:
-        if not self.has_layout and not any(isinstance(each.step, TableStep) for each in self.steps):
-            for key in ("columns", "no_header"):
-                if getattr(self.spec, key):
-                    message = f"nothing uses `{key}`. It needs the step `table`, or a source with `layout: true`."
-                    raise self.origin.error((key,), message)
+        has_table_step = any(isinstance(each.step, TableStep) for each in self.steps)
+        for key in (option.name for option in READING_KEYS if not self.has_layout and option.name != "skip_class"):
+            is_for_step = key in TableStep.model_fields
+            if getattr(self.spec, key) and not (is_for_step and has_table_step):
+                needs = ("the step `table`, or " if is_for_step else "") + "a source with `layout: true`"
+                raise self.origin.error((key,), f"nothing uses `{key}`. It needs {needs}.")
         for key, declared, used in (
             ("sources", self.spec.sources, set(self.files)),
             ("recipes", self.spec.recipes, used_recipes),
@@ -109,9 +112,26 @@ class SpecFile:
             cautions=tuple(spec.cautions),
         )
 
+    def outline(self, layout: Problem | None = None) -> Problem:
+        """Return the problem without its works. `layout` is what was read of the user's texts as `-p` reads them.
+
+        From format 2, a spec with a layout cuts its texts as `-p` does, except where its `pretext` says otherwise.
+        """
+        spec = self.spec
+        problem = Problem(
+            self.info, (), Pretext(**spec.pretext.model_dump()), spec.protocol, spec.folds, spec.duplicates
+        )
+        if layout is None or not self.has_layout or self.origin.format == 1:
+            return problem
+        stated = spec.pretext.model_dump(exclude_unset=True)
+        is_cut = "case_size" in stated or stated.get("join") or stated.get("whole_works") is False
+        pretext = replace(PRETEXT_OF_FILES if is_cut else layout.pretext, **stated)
+        return replace(problem, pretext=pretext, has_own_rows=layout.has_own_rows)
+
     @property
-    def pretext(self) -> Pretext:
-        return Pretext(**self.spec.pretext.model_dump())
+    def reading(self) -> ReadOptions:
+        """The options by which a source with `layout` is read, apart from its encoding."""
+        return make_read_options({option.name: getattr(self.spec, option.name) for option in READING_KEYS})
 
     @property
     def totals(self) -> dict[str, int]:

@@ -13,7 +13,7 @@ from tbench.files import MEGABYTE, read_text
 
 SPEC_LIMIT = 2 * MEGABYTE
 NESTING_LIMIT = 20
-FORMAT = 1
+FORMAT = 2
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Ten times as fast, where PyYAML was built with it.
 
 Location = tuple[str | int, ...]
@@ -47,10 +47,11 @@ class Strict(BaseModel):
 
 
 class Origin(Struct, frozen=True):
-    """A YAML file, and the line of each of its values."""
+    """A YAML file, the line of each of its values, and its format, which is 1 unless the file states another."""
 
     path: Path
     lines: dict[Location, int]
+    format: int = 1
 
     def error(self, location: Location, message: str) -> TbenchError:
         """Return an error that names the file and the line nearest to a location."""
@@ -79,8 +80,10 @@ def read_yaml(path: Path, schema: type[Model]) -> tuple[Model, Origin]:
     if not isinstance(root, yaml.MappingNode):
         raise TbenchError(f"{path}, line 1: a spec is a set of keys with values. `tbench new problem` writes one.")
     data = _as_data(root, (), origin)
-    if (version := data.pop("format", str(FORMAT))) != str(FORMAT):
-        raise origin.error(("format",), f"this tbench reads spec format {FORMAT}, not '{version}'. Upgrade tbench.")
+    if (version := data.pop("format", "1")) not in map(str, range(1, FORMAT + 1)):
+        message = f"this tbench reads spec formats up to {FORMAT}, not '{version}'. Upgrade tbench."
+        raise origin.error(("format",), message)
+    origin = Origin(path, origin.lines, int(version))
     try:
         return schema.model_validate(data), origin
     except ValidationError as error:

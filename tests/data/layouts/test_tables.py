@@ -143,8 +143,8 @@ def test_a_json_object_of_splits(export):
     assert "2 arrays outside the splits (oos_test, oos_train)" in export(path).notices
 
 
-@pytest.mark.parametrize("works", ["", "--works"])
-def test_an_export_is_a_problem_with_the_same_scores(cli, essays, works):
+@pytest.mark.parametrize(("works", "cutting"), [("", ""), ("--works", "--case-size 999")])
+def test_an_export_is_a_problem_with_the_same_scores(cli, essays, works, cutting):
     save("again.jsonl", cli(f"export essays {works}").out)
-    first, again = cli("run -c markov -p essays again.jsonl --format json").json
+    first, again = cli(f"run -c markov -p essays again.jsonl {cutting} --format json").json
     assert (again["cases"], again["correct"]) == (first["cases"], first["correct"])
