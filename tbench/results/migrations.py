@@ -17,7 +17,7 @@ from tbench.model import ClassifierId, ProblemId, ProblemInfo, Setting, Trial
 from tbench.paths import short_path, short_paths
 from tbench.plugins.registry import parse_value, spell, split_settings
 from tbench.privacy import MARK, hide_in_data, hide_in_name, hide_parameter
-from tbench.results.record import FORMAT, FailedTrial, Record, Result, with_scores
+from tbench.results.record import FORMAT, FailedTrial, Record, Result, predictions_by_work, with_scores
 
 Stored = TypeVar("Stored", bound=Record)
 
@@ -45,7 +45,7 @@ def decode_result(data: bytes, on_secret: Callable[[], None] = lambda: None) -> 
         raise UnreadableResultError(f"is damaged, or is not a result ({error})") from None
     if stored_format == FORMAT:
         return result
-    current = _from_format_2(result)
+    current = _with_own_answers_by_work(_from_format_2(result))
     if _count_hidden(current) > _count_hidden(result):
         on_secret()
     return current
@@ -95,6 +95,20 @@ def _may_have_ties(record: Record) -> bool:
     if cases.undecided or cases.rank is None:  # Without scores, ties can't be ruled out.
         return True
     return any(0 < margin < _ROUNDING or margin < _TIED_WITHIN.get(classifier.name, 0) for margin in cases.margin or ())
+
+
+def _with_own_answers_by_work(result: Result) -> Result:
+    """Predict the works again, since format 2 summed the scores even where the answers disagreed with them.
+
+    With many classes the scores were not kept, but a rank shows whether the true class had the best score.
+    """
+    cases = result.cases
+    scores = None if cases.scores is None else np.array(cases.scores)
+    if scores is None and cases.rank and cases.margin:
+        answers = zip(cases.label, cases.predicted, cases.rank, cases.margin, strict=True)
+        if all((answer == label) == (rank == 0) for label, answer, rank, margin in answers if answer and margin):
+            return result
+    return replace(result, cases=replace(cases, verdicts=predictions_by_work(cases, scores, result.classes)))
 
 
 def _without_secrets(record: Stored) -> Stored:

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 import tbench
 from support.results import make_result, store
@@ -89,6 +91,20 @@ def test_a_work_is_scored_once_by_its_summed_scores():
     keep(make_result(list("aaabb"), list("aabbb"), list("xxxyz"), scores))
     by_case, by_work = (tbench.report(unit=unit, metric="accuracy").to_frame()["c"]["p"] for unit in ("case", "work"))
     assert (by_case, by_work) == (4 / 5, 2 / 3)
+
+
+@pytest.mark.parametrize(("stored_format", "has_scores"), [(3, True), (2, True), (2, False), (1, True)])
+@pytest.mark.parametrize(("predicted", "expected"), [("aaaaaa", 0.5), ("bbaaab", 0.0), ("abbbbb", 1.0)])
+def test_scores_decide_a_work_only_if_the_answers_follow_them(stored_format, has_scores, predicted, expected):
+    """The summed scores get both works right. Only the last answers follow them, and their votes would miss one."""
+    scores = [[9, 0], [0, 1], [0, 1], [0, 1], [0, 1], [0, 1]]
+    result = make_result("aaabbb", predicted, "xxxyyy", scores)
+    if stored_format == 3:
+        keep(result)
+    else:
+        cases = replace(result.cases, verdicts={"x": "a", "y": "b"}, scores=result.cases.scores if has_scores else None)
+        save("results/p/c.json", msgspec.json.encode(replace(result, format=stored_format, cases=cases)))
+    assert tbench.report(unit="work").to_frame()["c"]["p"] == expected
 
 
 @pytest.mark.parametrize("metric", [None, "official"])
