@@ -211,7 +211,8 @@ class ScoreTable(Struct, frozen=True, dict=True):
 def _widest(allowed: frozenset[Row], scored: dict[Column, frozenset[Row]], named: frozenset[Column]) -> frozenset[Row]:
     """Return the largest set of allowed problems that two or more classifiers share, including all the named ones.
 
-    The settings of one problem count once. A tie goes to the problems that more classifiers have.
+    The settings of one problem count once. A tie goes to the problems that more classifiers have. A named classifier
+    that shares no problem with another keeps its own.
     """
     others = [rows for column, rows in scored.items() if column not in named]
     still_needed = max(0, 2 - (len(scored) - len(others)))
@@ -221,7 +222,8 @@ def _widest(allowed: frozenset[Row], scored: dict[Column, frozenset[Row]], named
         classifiers = sum(rows <= own for own in scored.values())
         return len({row.problem for row in rows}), classifiers, len(rows), sorted(row.name for row in rows)
 
-    return max(shared, key=width, default=frozenset())
+    widest = max(shared, key=width, default=frozenset())
+    return widest or (allowed if len(others) < len(scored) else frozenset())
 
 
 def score_table(grid: Grid, metric: str = OFFICIAL, unit: Unit = "case") -> ScoreTable:

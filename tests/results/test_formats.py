@@ -95,7 +95,7 @@ OWN_SCORES = {
     "essays": {"markov-smoothed": 1, "mine.py": 9 / 12},
     "essays [case kept]": {"markov-smoothed": 1},
     "reviews": {"markov-smoothed": 1, "mine.py": 7 / 12},
-    "reviews [whole works]": {"markov-smoothed [tuned]": 1},
+    "reviews [whole works]": {"markov-smoothed (tuned over order)": 1},
 }
 
 
