@@ -179,10 +179,10 @@ def test_a_copy_is_found_however_it_is_wrapped_or_cased(cli, essays):
 
 
 def test_a_training_class_with_no_test_works_gets_a_notice(cli, essays):
-    save(essays / "train/unsup/a.txt", write("Stranger"))
-    assert "no test works: unsup" in cli("run -c markov -p essays").err
-    [row] = cli("run -c markov -p essays --skip-class unsup --format json").json
-    assert (row["chance"], row["variant"]) == (0.5, "without unsup")
+    save(essays / "train/Stranger/a.txt", write("Stranger"))
+    assert "no test works: Stranger" in cli("run -c markov -p essays").err
+    [row] = cli("run -c markov -p essays --skip-class Stranger --format json").json
+    assert (row["chance"], row["variant"]) == (0.5, "without Stranger")
 
 
 def test_a_work_on_both_sides_is_refused(cli):

@@ -3,7 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from numbers import Real
+from typing import cast
 
 from msgspec import Struct
 
@@ -129,7 +131,18 @@ def value_cell(value: object) -> str:
         return ""
     if isinstance(value, float) and value.is_integer():  # Spreadsheets store every number as a float.
         return str(int(value))
-    return str(value) if isinstance(value, Real) else Unusable("must be text or a number")
+    if isinstance(value, Real):
+        return str(value)
+    if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", 0) == 1:
+        return list_cell([value_cell(item) for item in islice(cast(Iterable[object], value), 2)])
+    return Unusable("must be text or a number")
+
+
+def list_cell(items: list[str]) -> str:
+    """Return the cell for a list that starts with these items. A list of one value is that value."""
+    if len(items) > 1:
+        return Unusable("is a list, and tbench doesn't support several labels, or several texts, in a row")
+    return items[0] if items else ""
 
 
 def text_cell(text: str) -> str:

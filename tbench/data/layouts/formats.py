@@ -24,6 +24,7 @@ from tbench.data.layouts.cells import (
     check_line_count,
     check_row_count,
     count_lines,
+    list_cell,
     numbered_lines,
     text_cell,
     value_cell,
@@ -327,6 +328,8 @@ def _json_cell(value: object, exact: bool) -> str:
         return text_cell(value if exact else value.strip())
     if value is None:
         return ""
+    if isinstance(value, list) and not any(isinstance(item, list) for item in value):
+        return list_cell([_json_cell(item, exact) for item in value[:2]])
     return json.dumps(value) if isinstance(value, bool) else Unusable("must be text or a number")
 
 

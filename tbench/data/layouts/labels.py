@@ -108,7 +108,7 @@ def _class_names(works: list[Work], options: ReadOptions, summary: ReadSummary) 
     groups: dict[str, Counter[str]] = {}
     for label, count in written.items():
         groups.setdefault(plain_spelling(spelt[label]), Counter())[spelt[label]] += count
-    names = {}
+    names: dict[str, str] = {}
     for plain, counts in groups.items():
         # A tie goes to the plainest spelling, so that the order of the works doesn't matter.
         _, _, _, commonest = min((-count, len(each), each != plain, each) for each, count in counts.items())

@@ -72,7 +72,7 @@ def test_a_table_as_users_save_it(export, name, contents):
         ("a.csv", "text,label\nx,a\ny,b", "--no-header --columns text=1,label=2", "first row is a header"),
         ("a.csv.gz", gzip.compress(b"text,label\nx,a")[:-9], "", "can't be unpacked"),
         ("a.jsonl", '{"text": "x", "label": "a"}\n{"text": ', "", "line 2: not JSON"),
-        ("a.jsonl", '{"text": "x", "label": ["a"]}', "", "must be text or a number"),
+        ("a.jsonl", '{"text": "x", "label": {"a": 1}}', "", "must be text or a number"),
         ("a.jsonl", '{"text": "x", "label": "a", "label": "b"}', "", "given twice"),
         ("a.jsonl", '{"text": "\\ud800", "label": "a"}', "", "surrogate"),
         ("a.jsonl", "[" * 100_000, "", "line 1"),
@@ -135,10 +135,10 @@ def test_a_frame_with_numbers_for_labels():
     def read_frame(frame, **options):
         return [(w.text, w.label, w.split) for w in read_problem(frame, "mine", ReadOptions(**options)).works]
 
-    frame = pd.DataFrame({"body": ["x", None, "z"], "y": [0, None, 1], "vector": [[1], [2], [3]]}, index=[7, 7, 2])
+    frame = pd.DataFrame({"body": ["x", None, "z"], "y": [0, None, 1], "vector": [[1, 0], [2], [3]]}, index=[7, 7, 2])
     assert read_frame(frame, columns="text=body,label=y") == [("x", "0", None), ("z", "1", None)]
     assert read_frame(frame.astype({"y": "category"}), columns="text=1,label=2") == [("x", "0", None), ("z", "1", None)]
-    with pytest.raises(TbenchError, match="mine, row 1: 'vector' must be text"):
+    with pytest.raises(TbenchError, match="mine, row 1: 'vector' is a list"):
         read_frame(frame, columns="text=body,label=vector")
     with pytest.raises(TbenchError, match="no effect on a DataFrame"):
         read_frame(frame, no_header=True)

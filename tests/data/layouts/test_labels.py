@@ -2,10 +2,13 @@ import json
 import unicodedata
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pyarrow
 import pytest
 from pyarrow import parquet
 
+import tbench
 from support.layouts import SPLITS, delimited, expected, rows_of, save_all, save_table
 from support.writing import save
 
@@ -96,6 +99,24 @@ def test_a_list_of_labels_names_numbers_in_any_spelling(export):
 def test_several_labels_a_text_are_refused(export, labels):
     export(save_labels(*labels)).refuses_with("a.csv, line 3: .* several labels.* --exact-labels")
     assert export("a.csv", "--exact-labels").labels == labels
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
+def test_a_list_of_one_label_is_that_label_and_a_longer_one_is_refused(export, name):
+    def save_lists(*labels):
+        rows = [{"text": f"Text {number}", "label": label} for number, label in enumerate(labels)]
+        save("a.jsonl", "\n".join(map(json.dumps, rows)))
+        parquet.write_table(pyarrow.Table.from_pylist(rows), "a.parquet")
+
+    save_lists(["north"], ["south"])
+    assert export(name).labels == ["north", "south"]
+    save_lists(["north"], ["south", "north"])
+    export(name).refuses_with(f"{name}, (line|row) 2: 'label' .*several labels")
+
+
+def test_a_data_frames_labels_may_be_arrays_of_one():
+    frame = pd.DataFrame({"text": [f"Text {n}" for n in range(8)], "label": [np.array([n % 2]) for n in range(8)]})
+    assert set(tbench.run("majority", {"rows": frame}, results=None).predictions()["label"]) == {"0", "1"}
 
 
 @pytest.mark.parametrize("name", ["unsup", "Unlabeled"])
