@@ -13,7 +13,8 @@ from tbench.attribution.questioned import QuestionedText
 from tbench.errors import TbenchError, counted, first_few
 from tbench.model import Problem, Setting, Work, names_by_class
 from tbench.model_selection.design import Design, make_design
-from tbench.model_selection.duplicates import WorkGroups, find_copies
+from tbench.model_selection.duplicates import find_copies
+from tbench.model_selection.groups import WorkGroups
 from tbench.terminal import notify
 
 UNKNOWN_AUTHOR_LABELS = ("unknown", "questioned", "disputed")
@@ -56,7 +57,7 @@ def choose_candidates(known: Problem, questioned: Sequence[QuestionedText], sett
     Unless the setting says otherwise, the works are cross-validated in k folds, and no case spans two of them.
     """
     works = _candidates_works(known, questioned)
-    groups = WorkGroups(works, find_copies(works))
+    groups = WorkGroups(works, find_copies(works, known.near_copies))
     cut_into_parts = len(groups.sizes) < 2
     if cut_into_parts:
         works = [

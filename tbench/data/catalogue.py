@@ -244,6 +244,7 @@ def _with_own_texts(entry: Entry) -> Problem:
     has_split = any(expected.test for expected in spec.classes.values())
     protocol = spec.protocol or ("fixed" if has_split else None)
     outline = file.outline(own)
+    outline = replace(outline, question=own.question, has_single_rows=own.has_single_rows)
     return replace(outline, info=info, works=own.works, protocol=protocol, codes=own.codes)
 
 

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from tbench.errors import NothingToHoldBackError, TbenchError, first_few
 from tbench.model import Duplicates, Problem, Setting, Work, names_by_class
 from tbench.model_selection import duplicates
-from tbench.model_selection.duplicates import WorkGroups, find_copies
+from tbench.model_selection.duplicates import find_copies
+from tbench.model_selection.groups import WorkGroups
 from tbench.model_selection.splitters import PredefinedSplit, Splitter, choose_splitter, splitter_for
 from tbench.options import marks
 from tbench.pretext import changed_pretext, least_setting

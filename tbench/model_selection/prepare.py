@@ -19,6 +19,7 @@ from tbench.model import Problem, ReadOptions, Setting, Work, edit_in_place
 from tbench.model_selection.cache import CachedProblem
 from tbench.model_selection.dataset import Dataset, list_cases
 from tbench.model_selection.design import Design, make_design
+from tbench.model_selection.near_copies import find_near_copies
 from tbench.model_selection.sketch import make_sketch
 from tbench.pretext import as_one_case, changed_pretext, normalise
 from tbench.terminal import notify
@@ -62,6 +63,8 @@ def normalised_problem(entry: Entry, downloads: DownloadCache, setting: Setting 
         notify(f"{problem.info.name}: not using {counted(len(empty), 'work')} with no text: {first_few(empty)}.")
         problem = replace(problem, works=tuple(work for work in problem.works if not _is_empty(work)))
     problem = replace(problem, sketch=make_sketch(work.text for work in problem.scored_works))
+    if not entry.is_built_in or entry.reading.texts:  # A built-in problem's cases and folds never change.
+        problem = replace(problem, near_copies=find_near_copies(problem))
     if cached and (file := entry.spec_file()).is_pinned:  # A user's own files may change at any time.
         cached.write(problem, file.inputs)
     return problem

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from tbench.errors import NothingToHoldBackError, TbenchError, counted, first_few, suggest
 from tbench.model import Problem
-from tbench.model_selection.duplicates import WorkGroups
+from tbench.model_selection.groups import WorkGroups
 
 DEFAULT_FOLDS = 5
 

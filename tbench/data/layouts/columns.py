@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from tbench.data.layouts.cells import CellTable, Unusable
 from tbench.data.layouts.delimited import SEPARATORS
+from tbench.data.layouts.parts import SpareCells
 from tbench.data.layouts.splits import is_only_a_split, split_named
 from tbench.data.layouts.summary import ReadSummary
 from tbench.errors import TbenchError, first_few, suggest
@@ -126,6 +127,8 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
             found = _works_from_table(each, own, counts[each.split], summary, f"{name} " if len(tables) > 1 else "")
             counts[each.split] += len(found)
             works += found
+    if "work" in given:
+        summary.spare_cells.clear()
     return works
 
 
@@ -157,10 +160,16 @@ def _works_from_table(
     for role, cells in (("split", split_cells), ("work", names)):
         if any(cells[index] for index in used):
             _check_filled(table, role, cells, used)
-    return [
+    works = [
         Work(names[index] or f"{source.split or 'text'} {number}", labels[index], splits[index], texts[index])
         for number, index in enumerate(used, earlier + 1)
     ]
+    if any(names):
+        summary.names_works = True
+    else:
+        spare = sorted(set(range(table.width)) - _used_indices(table, columns))
+        summary.spare_cells.append(SpareCells(table, {_spell_column(table, [i]): i for i in spare}, used, works))
+    return works
 
 
 def _lacks_label_column(test: CellTable, training: CellTable, columns: Columns) -> bool:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tbench.data.layouts import folders, labels, pan, tables
+from tbench.data.layouts import folders, labels, pan, parts, tables
 from tbench.data.layouts.columns import parse_columns
 from tbench.data.layouts.documents import XML_SUFFIXES
 from tbench.data.layouts.formats import is_table
@@ -87,13 +88,23 @@ def read_problem(
     with one_encoding_notice():
         found = _read_works(source, name, options, summary)
     works, codes = labels.settle_classes(found, options, summary, expected)
+    works, question = _settle_parts(works, options, summary)
 
     notify(summary.line(works))
     for sentence in (*summary.cautions, *summary.notices):
         notify(f"{name}: {sentence}")
     info = ProblemInfo(name, cautions=tuple(summary.cautions))
     pretext = PRETEXT_OF_ROWS if summary.has_rows else PRETEXT_OF_FILES
-    return Problem(info, works, pretext, duplicates="drop", codes=codes, has_own_rows=summary.has_rows)
+    return Problem(
+        info,
+        works,
+        pretext,
+        duplicates="drop",
+        codes=codes,
+        question=question,
+        has_single_rows=summary.has_rows and not summary.names_works,
+        has_own_rows=summary.has_rows,
+    )
 
 
 def can_read(path: Path) -> bool:
@@ -126,6 +137,22 @@ def _read_works(source: "Path | DataFrame", name: str, options: ReadOptions, sum
     summary.data_path, summary.layout = match.folder.path, match.layout.name
     summary.has_rows &= match.layout.read is tables.read_rows_as_works
     return match.layout.read(match.folder, match.files, options, summary)
+
+
+def _settle_parts(works: tuple[Work, ...], options: ReadOptions, summary: ReadSummary) -> tuple[tuple[Work, ...], str]:
+    """Return the works with the parts of each under one name, and any question that must precede folds."""
+    may_be_parts = not (summary.has_rows or summary.names_works or options.numbered_files == "works")
+    series = parts.series_of_files(works) if may_be_parts else {}
+    if options.numbered_files != "parts":
+        about_rows = parts.question_about_rows(summary.spare_cells, works, options.columns)
+        return works, about_rows or parts.question_about_files(works, series)
+    if not series:
+        raise TbenchError(
+            f"{summary.root}: has no series of numbered files, such as emma_01.txt and emma_02.txt, so "
+            "--numbered-files parts has no effect. Leave it out, or name the parts of each work in that way."
+        )
+    summary.describe("numbered files as parts of works")
+    return tuple(replace(work, name=series.get(work.name, work.name)) for work in works), ""
 
 
 def _named_layout(folder: Folder, options: ReadOptions, summary: ReadSummary) -> _Match:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tbench.data.layouts.listing import entries
+from tbench.data.layouts.parts import SpareCells
 from tbench.errors import counted, first_few
 from tbench.model import Split, Work
 from tbench.terminal import one_line
@@ -21,7 +22,8 @@ class ReadSummary:
     below. `layout` is the name of that folder's layout. `codes` gives the name of each numbered class, `merged` the
     other spellings of a class, and `places` the first row of a table that has each label. `notices` and `cautions` are
     sentences for the user, and the cautions are also stored with every result. `has_rows` says that the texts are a
-    table's rows, and not files.
+    table's rows, and not files, and `names_works` that a column gives their works. If none does, and the user has not
+    said that there is none, `spare_cells` holds the columns that might.
     """
 
     def __init__(self, root: Path) -> None:
@@ -29,6 +31,8 @@ class ReadSummary:
         self.data_path = root
         self.layout = ""
         self.has_rows = False
+        self.names_works = False
+        self.spare_cells: list[SpareCells] = []
         self.codes: dict[str, str] = {}
         self.merged: dict[str, list[str]] = {}
         self.places: dict[str, str] = {}

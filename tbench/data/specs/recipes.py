@@ -16,7 +16,7 @@ from tbench.data.layouts.labels import without_classes
 from tbench.data.layouts.registry import read_problem
 from tbench.data.specs.schema import ByteRange, ExpectedWorks, Source
 from tbench.data.specs.spec import PlacedStep, SourceFile, SpecFile
-from tbench.data.specs.steps import Gutenberg, Piece, StepError
+from tbench.data.specs.steps import Csv, Gutenberg, Piece, StepError, TableStep
 from tbench.data.specs.yaml_reader import Location
 from tbench.errors import TbenchError, UnavailableError, first_few, suggest
 from tbench.files import decode, one_encoding_notice
@@ -55,6 +55,7 @@ def run_recipe(
     _check_codes(works, file)
     works = _without_skipped(works, file)
     _check_counts(works, file)
+    outline = replace(outline, question=reader.question, has_single_rows=reader.has_single_rows)
     info = replace(file.info, cautions=(*spec.cautions, *reader.cautions))
     return replace(outline, info=info, works=works, codes=reader.codes | spec.codes)
 
@@ -115,12 +116,16 @@ def _work(piece: Piece, file: SpecFile, meta_fields: Sequence[str]) -> Work:
 
 
 class _SourceReader:
-    """Read a spec's sources into pieces, and gather the codes, cautions and fields of `meta` that layouts give."""
+    """Read a spec's sources into pieces, and gather what layouts say of them, such as their codes and cautions."""
 
     def __init__(self, file: SpecFile, downloads: DownloadCache, encoding: str | None) -> None:
         self._file, self._downloads, self._encoding = file, downloads, encoding
         self.codes: dict[str, str] = {}
         self.cautions: list[str] = []
+        self.question = ""
+        self.has_single_rows = any(part.labels for part in file.spec.works) or any(
+            isinstance(placed.step, TableStep | Csv) for placed in file.steps
+        )
         self.meta_fields: dict[str, None] = {}
         self._read_ahead: dict[str, Problem] = {}
 
@@ -155,6 +160,9 @@ class _SourceReader:
     def _rows(self, problem: Problem) -> Iterator[Piece]:
         self.codes |= problem.codes
         self.cautions += problem.info.cautions
+        self.has_single_rows |= problem.has_single_rows
+        if problem.question:
+            self.question = f"{problem.question}\nIn a spec, give it as the key `columns` or `numbered_files`."
         for row, work in enumerate(problem.works, 1):
             fields = {"name": work.name, "label": work.label, "split": work.split or "", "row": str(row)}
             if work.meta:
