@@ -20,6 +20,7 @@ from tbench.errors import TbenchError, suggest
 from tbench.files import MEGABYTE, PACKED_SUFFIXES, cache_folder, read_text, write_whole
 from tbench.hashing import checksum, digest
 from tbench.model import Problem, ProblemId, ProblemInfo, ReadOptions, edit_in_place, storable
+from tbench.naming import without_problem_marks
 from tbench.options import flag_of
 from tbench.terminal import notify, printable
 
@@ -131,6 +132,11 @@ def find(given: str) -> Entry:
         return replace(entry, is_named=True)
     if given and path.exists():
         return Entry(name_of(path), path)
+    if (unmarked := without_problem_marks(given)) != given:
+        return find(unmarked)
+    if given.endswith("]") and " [" in given:
+        name, _, marks = given[:-1].partition(" [")
+        raise TbenchError(f"'{given}' names a row of results. Give the problem {name}, and the options for: {marks}.")
     if given.lower() in built_in_suites():
         raise TbenchError(f"'{given}' is a suite, not a problem. Use --suite {given.lower()}.")
     if path.suffix or len(path.parts) > 1:
@@ -211,6 +217,8 @@ def read(
     info = entry.described(problem.info)
     if reading.skip_class:
         info = replace(info.marked(f"without {' and '.join(reading.skip_class)}"), published=())
+        if info.metric.partition(":")[2] in reading.skip_class:  # The official metric is of a class that is gone.
+            info = replace(info, metric="")
     return replace(problem, info=info)
 
 
