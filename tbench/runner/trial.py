@@ -252,7 +252,7 @@ def _tuning_metric(dataset: Dataset) -> str:
 
 
 def _describe_tuning(dataset: Dataset) -> str:
-    where = "the dev split" if dataset.dev_works else "inner folds of the training works"
+    where = "the dev split" if dataset.tuning_works else "inner folds of the training works"
     return f"{_tuning_metric(dataset).replace('-', ' ')} on {where}"
 
 

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -78,3 +79,62 @@ def test_leave_one_out_by_subtraction_takes_the_copies_out_too(cli, monkeypatch)
 def test_a_stock_phrase_within_works_does_not_tie_them_together(cli):
     table([(words, "ab"[n % 2], None, f"w{n}") for n in range(6) for words in (text(n), "Thanks.")])
     assert {case["fold"] for case in exported(cli)} == {0, 1, 2}
+
+
+# It writes the texts that it is asked to predict to a file.
+LISTENER = """
+class Listener:
+    def __init__(self, size=1):
+        self.size = size
+
+    def fit(self, texts, labels):
+        pass
+
+    def predict(self, texts):
+        with open("asked.txt", "a") as file:
+            print(*texts, sep="\\n", file=file)
+        return ["a"] * len(texts)
+"""
+
+
+def with_dev(dev):
+    """Write training texts 0 to 5, test texts 10 to 15, and these dev texts."""
+    sides = {"train": range(6), "dev": dev, "test": range(10, 16)}
+    table([(text(n), "ab"[n % 2], side) for side, numbers in sides.items() for n in numbers])
+
+
+def asked(cli, options):
+    """Return how often a run asks for a prediction of each text, by its number."""
+    outcome = cli(f"run -c {save('listener.py', LISTENER)} -p t.jsonl {options}")
+    assert outcome.status == 0, outcome.err
+    lines = Counter(Path("asked.txt").read_text().splitlines())
+    Path("asked.txt").unlink()
+    return {n: lines[text(n)] for n in range(16) if lines[text(n)]}
+
+
+def test_no_test_text_is_scored_as_dev(cli):
+    with_dev([6, 7, 10])
+    assert asked(cli, "--dev") == {6: 1, 7: 1}
+    assert asked(cli, "--dev --duplicates keep") == {6: 1, 7: 1, 10: 1}
+    assert len(exported(cli)) == 15  # A plain run doesn't use the dev split, and leaves it whole.
+
+
+def test_no_test_text_guides_tuning(cli):
+    with_dev([6, 7, 10])
+    tested = dict.fromkeys(range(10, 16), 1)
+    assert asked(cli, "--tune size=1,2") == {6: 2, 7: 2} | tested
+    assert asked(cli, "--tune size=1,2 --duplicates keep") == {6: 2, 7: 2} | tested | {10: 3}
+
+
+def test_dev_copies_are_refused_only_where_the_dev_split_is_used(cli):
+    with_dev([6, 7, 10])
+    assert cli(f"{RUN} --duplicates refuse").status == 0
+    for options in ("--dev", "--tune order=1,2"):
+        cli(f"{RUN} --duplicates refuse {options}").refuses("both dev and test")
+
+
+def test_a_dev_split_that_is_the_test_set_gives_way_to_folds(cli):
+    with_dev(range(10, 16))
+    assert asked(cli, "--dev") == dict.fromkeys(range(6), 1)
+    assert asked(cli, "--tune size=1,2") == dict.fromkeys(range(6), 2) | dict.fromkeys(range(10, 16), 1)
+    assert any("inner folds" in path.read_text() for path in Path("results").rglob("*.json"))
