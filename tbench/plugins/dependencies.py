@@ -6,7 +6,9 @@ import inspect
 import os
 import re
 import sys
+import threading
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import metadata
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -131,8 +133,38 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def is_installed(path: str | Path) -> bool:
-    """Return whether a file lies among the installed packages."""
-    return not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
+    """Return whether a file belongs to an installed package, in whichever folder of the import path that lies."""
+    if not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts):
+        return True
+    file = Path(path).absolute()
+    roots = (root for entry in sys.path if (root := Path(entry).absolute()) in file.parents)
+    return any(file.parts[len(root.parts)] in _installed_names(root) for root in roots)
+
+
+_names_by_folder: dict[Path, set[str]] = {}
+_names_lock = threading.RLock()
+
+
+def _installed_names(folder: Path) -> set[str]:
+    """Return the names of the files and folders that an installer put in a folder, as its metadata there lists them.
+
+    An editable install lists only its link to the user's code. The .egg-info that it leaves beside that code has no
+    version in its name, unlike an installed one.
+    """
+    with _names_lock:
+        if folder not in _names_by_folder:
+            # This is stored first, because reading the metadata may be watched, and the watcher asks again.
+            names = _names_by_folder[folder] = set()
+            with suppress(OSError, ValueError):
+                for info in (*folder.glob("*.dist-info"), *folder.glob("*-[0-9]*.egg-info")):
+                    distribution = metadata.Distribution.at(info)
+                    if record := distribution.read_text("RECORD"):
+                        names.update(re.findall(r'^"?([^/,"\n]+)', record, re.MULTILINE))
+                    else:
+                        modules = (distribution.read_text("top_level.txt") or "").split()
+                        names.update(modules, (f"{module}.py" for module in modules))
+            names.discard("__pycache__")
+        return _names_by_folder[folder]
 
 
 def is_library(module_name: str, file: str | None) -> bool:

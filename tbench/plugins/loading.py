@@ -5,8 +5,9 @@ import importlib
 import importlib.util
 import inspect
 import sys
+import tempfile
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -157,12 +158,40 @@ def _import_file(path: Path) -> ModuleType:
     name = _module_name(path)
     package = name.partition(".")[0]
     sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(path.parent)]
+    _make_importable(name, path)
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)
         assert spec and spec.loader
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
     return sys.modules[name]
+
+
+def _make_importable(name: str, path: Path) -> None:
+    """Put a stub on the import path that loads the file under this name.
+
+    A process that joblib or multiprocessing starts gets the import path, and imports the plugin's functions by name.
+    """
+    root, (package, module) = _stub_folder().name, name.split(".")
+    stub = Path(root, package, f"{module}.py")
+    if not stub.exists():
+        stub.parent.mkdir(parents=True, exist_ok=True)
+        stub.with_name("__init__.py").write_text(f"__path__.append({str(path.parent)!a})")
+        stub.write_text(_STUB.format(path=str(path)))
+    if root not in sys.path:
+        sys.path.append(root)
+
+
+_STUB = """import importlib.util, sys
+spec = importlib.util.spec_from_file_location(__name__, {path!a})
+sys.modules[__name__] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules[__name__])
+"""
+
+
+@cache
+def _stub_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="tbench-", ignore_cleanup_errors=True)
 
 
 def _module_name(path: Path) -> str:

@@ -9,6 +9,7 @@ import shutil
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 if __name__ == "__main__":
     worker, folder = int(sys.argv[1]), sys.argv[2]
@@ -19,3 +20,8 @@ if __name__ == "__main__":
         else:
             os.killpg(worker, signal.SIGKILL)
     shutil.rmtree(folder, ignore_errors=True)
+    # joblib leaves these in memory, since the process that would remove them has just been killed too.
+    for semaphore in Path("/dev/shm").glob(f"sem.loky-{worker}-*"):
+        semaphore.unlink(missing_ok=True)
+    for arrays in Path("/dev/shm").glob(f"joblib_memmapping_folder_{worker}_*"):
+        shutil.rmtree(arrays, ignore_errors=True)

@@ -47,13 +47,13 @@ class Worker:
         self._loaded: set[str | Path] = set()
         scratch = tempfile.mkdtemp(prefix="tbench-")
         self._stack_file = Path(scratch, "stack")
-        environment = os.environ | {"PYTHONHASHSEED": "0", "TMPDIR": scratch}
+        # A .pyc file can hide an edit made within the same second, so none is written here or by a plugin's processes.
+        environment = os.environ | {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": scratch}
         if threads:
             environment |= dict.fromkeys(_THREAD_VARIABLES, str(threads))
         import_path = json.dumps([str(each) for each in (*sys.path, folder) if each is not None])
-        # Without -B, a .pyc file can hide an edit made within the same second.
         self._process = subprocess.Popen(
-            [sys.executable, "-B", "-P", "-c", _SERVE, import_path, self._stack_file],
+            [sys.executable, "-P", "-c", _SERVE, import_path, self._stack_file],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=folder,

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from support.plugins import plugin
+from support.plugins import plugin, stored_result
 from support.writing import save
 from tbench.plugins import registry
 from tbench.plugins.fingerprints import identify
@@ -67,3 +67,35 @@ def test_parameters_and_seeds_do_not_stick_to_steps_that_a_function_shares():
     assert identify(registry.resolve("steps.py:shared:words__min_df=5")).changed == (("words__min_df", "5"),)
     made = Plugin(registry.resolve("steps.py:shared")).make(seed=3)
     assert (made["words"].min_df, made["model"].random_state) == (2, 3)
+
+
+PARALLEL = """
+import multiprocessing
+from joblib import Parallel, delayed
+from .helper import lower
+
+def tokenize(text):
+    return lower(text).split()
+
+class Mine:
+    def fit(self, texts, labels):
+        self.classes_ = sorted(set(labels))
+
+    def predict(self, texts):
+        {tokens}
+        return [self.classes_[len(each) % 2] for each in tokens]
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "tokens"),
+    [
+        ("mine.py", "tokens = Parallel(n_jobs=2)(map(delayed(tokenize), texts))"),
+        ("my-own.v2.py", "tokens = multiprocessing.get_context('spawn').Pool(2).map(tokenize, texts)"),
+    ],
+)
+def test_a_plugins_own_functions_can_be_sent_to_its_processes(essays, file, tokens):
+    save("é x/helper.py", "def lower(text): return text.lower()")
+    parallel = save(f"é x/{file}", PARALLEL.format(tokens=tokens))
+    serial = save("é x/serial.py", PARALLEL.format(tokens="tokens = map(tokenize, texts)"))
+    assert stored_result(parallel, timeout=60)["cases"] == stored_result(serial)["cases"]
