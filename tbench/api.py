@@ -64,6 +64,7 @@ def run(
     layout: str | None = None,
     exact_labels: bool = False,
     test_labels: str | None = None,
+    read_as: str | None = None,
     texts: Name | None = None,
     results: Name | None = "results",
     force: bool = False,
@@ -139,6 +140,9 @@ def run(
         Whether every label is a class as it is spelt, so that none is merged, split or taken to mean "unlabelled".
     test_labels : {"real", "withheld"}, default=None
         What a table's test split means if it has one label throughout.
+    read_as : {"0.2"}, default=None
+        Read your files as that release did, which merged no labels, used no column unasked, and asked no question.
+        Its results, specs and experiments are read so.
     texts : path, default=None
         Your own copy of one problem's texts.
     results : path or None, default="results"

@@ -97,6 +97,7 @@ class ProblemInfo(Struct, frozen=True):
     """What a reader of a table should know about a problem. It is stored with each result.
 
     `metric` is the official one, as `--metric` spells it. `cautions` are sentences that no table may go without.
+    `preparation` has a sentence, with counts, for whatever was merged, dropped or left out before the run.
     """
 
     name: str
@@ -115,6 +116,7 @@ class ProblemInfo(Struct, frozen=True):
     metric: str = ""
     published: tuple[PublishedFigure, ...] = ()
     cautions: tuple[str, ...] = ()
+    preparation: tuple[str, ...] = ()
 
     @property
     def full_name(self) -> str:
@@ -125,6 +127,10 @@ class ProblemInfo(Struct, frozen=True):
     def is_null(self) -> bool:
         """Whether the classes are arbitrary, so that no classifier should beat chance."""
         return self.kind == "null"
+
+    def prepared(self, *sentences: str) -> Self:
+        """Return a copy with these sentences added to its `preparation`."""
+        return replace(self, preparation=(*self.preparation, *sentences))
 
     def marked(self, *marks: str) -> Self:
         """Return a copy with these marks added to its variant."""
@@ -159,6 +165,7 @@ class Problem(Struct, frozen=True):
 
     `protocol` is the name of a splitter. `codes` maps the source's own codes, such as 0 and 1, to the classes' labels.
     `has_own_rows` says that the works are rows of a user's table, which are normalised if a setting cuts them.
+    `corrections` say what was read otherwise than in earlier releases, so that `reproduce` can explain a difference.
     `question` asks whether the works are really parts of larger ones, which must be settled before folds are dealt.
     `near_copies` are the pairs of works, by name, that share most of their text. If the problem `has_single_rows`,
     as a table with no column of works has, then a work of one row is never a near copy.
@@ -172,6 +179,7 @@ class Problem(Struct, frozen=True):
     duplicates: Duplicates = "refuse"
     codes: dict[str, str] = {}
     has_own_rows: bool = False
+    corrections: tuple[str, ...] = ()
     question: str = ""
     near_copies: tuple[tuple[str, str], ...] = ()
     sketch: Sketch | None = None
@@ -199,6 +207,7 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     test_labels: Literal["real", "withheld"] | None = None
     numbered_files: NumberedFiles | None = None
     keep_elements: tuple[str, ...] = ()
+    read_as: Literal["0.2"] | None = None
 
 
 class Setting(Struct, frozen=True, omit_defaults=True):

@@ -201,6 +201,8 @@ READING = (
     Option("test_labels", TEXT, "What a test split means if it has one label throughout.", "real|withheld",
            choices=("real", "withheld")),
     Option("keep_elements", TEXT, "Read these too, such as note, speaker or stage in TEI.", "NAME", several=True),
+    Option("read_as", LABEL, "Read as this release did, which merged no labels and asked nothing.", "0.2",
+           choices=("0.2",)),
     Option("texts", PATH, "Your own copy of the problem's texts.", "PATH"),
 )
 

@@ -1,16 +1,20 @@
 """Run an experiment's trials again, and say which differ and what has changed."""
 
-from collections.abc import Iterator
-from contextlib import chdir
+from collections.abc import Hashable, Iterator
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError, counted
-from tbench.model import ClassifierId, ProblemId, Trial
+from tbench.files import one_encoding_notice
+from tbench.model import ClassifierId, ProblemId, ReadOptions, Setting, Trial
+from tbench.model_selection.dataset import Dataset
+from tbench.model_selection.design import Design
 from tbench.model_selection.prepare import Loader
 from tbench.naming import tuning_mark
 from tbench.options import RunOptions
@@ -19,6 +23,7 @@ from tbench.plugins import registry
 from tbench.plugins.registry import Reference, parse_value
 from tbench.privacy import MARK, hide, hide_in_name, hide_parameter, restore_from_environment
 from tbench.results.experiment import Experiment, ListedTrial, listed
+from tbench.results.migrations import former_default_folds, had_former_defaults
 from tbench.runner.execution import execute
 from tbench.runner.executors import LocalExecutor
 from tbench.runner.outcome import Outcome
@@ -40,11 +45,13 @@ class Check(Struct, frozen=True):
 
 def reproduce(experiment: Experiment, options: RunOptions) -> list[Check]:
     """Run each trial of the experiment afresh, store nothing, and compare the predictions with those listed."""
-    runnable = [each.trial for each in experiment.trials if not _why_not_runnable(each.trial)]
     directory = Path(experiment.directory)
     with chdir(directory if directory.is_dir() else Path()), LocalExecutor(options) as local, notices_once():
-        _announce(runnable)
         loader = Loader()
+        former = _FormerTrials(loader)
+        trials = [former.with_its_folds(each) for each in experiment.trials]
+        runnable = [each.trial for each in trials if not _why_not_runnable(each.trial)]
+        _announce(runnable)
         plan, faults = _plan(runnable, local, loader)
         outcomes = dict(zip((each.trial for each in plan), execute(plan, local, loader, options), strict=True))
     return [
@@ -52,10 +59,63 @@ def reproduce(experiment: Experiment, options: RunOptions) -> list[Check]:
             each.problem,
             hide_in_name(each.classifier) + tuning_mark(each.trial.classifier.tuning),
             each.trial.seed,
-            *_compare(each, outcomes.get(each.trial), faults),
+            *_compare(each, outcomes.get(each.trial), faults, former.corrections.get(each.trial, _Corrections())),
         )
-        for each in experiment.trials
+        for each in trials
     ]
+
+
+class _Corrections(Struct, frozen=True):
+    """Phrases for what tbench now does otherwise with a trial's texts, and with its folds, than its release did."""
+
+    texts: tuple[str, ...] = ()
+    folds: tuple[str, ...] = ()
+
+
+class _FormerTrials:
+    """Find the folds that the trials of earlier releases had, and the `corrections` that have reached each since."""
+
+    def __init__(self, loader: Loader) -> None:
+        self._loader = loader
+        self._found: dict[Hashable, tuple[Setting, _Corrections]] = {}
+        self.corrections: dict[Trial, _Corrections] = {}
+
+    def with_its_folds(self, listed: ListedTrial) -> ListedTrial:
+        """Return the trial, with its number of folds spelt out if that was a default which has since changed."""
+        trial = listed.trial
+        is_unchanged = trial.problem.built_in and trial.problem.reading == ReadOptions() and not trial.setting.dev
+        if not had_former_defaults(listed.versions) or _why_not_runnable(trial) or is_unchanged:
+            return listed
+        key = trial.problem, trial.setting, trial.classifier.tuning and (trial.seed,)
+        with suppress(TbenchError):  # The run will meet the error again, and report it.
+            setting, corrections = self._found.get(key) or self._found.setdefault(key, self._examine(trial))
+            trial = replace(trial, setting=setting)
+            self.corrections[trial] = corrections
+        return replace(listed, trial=trial)
+
+    def _examine(self, trial: Trial) -> tuple[Setting, _Corrections]:
+        entry, setting = catalogue.find_again(trial.problem), trial.setting
+        with one_encoding_notice() as code_pages:
+            design = self._loader.load(entry, setting)
+        if not setting.folds and (folds := _former_folds(design)):
+            setting = replace(setting, protocol=design.splitter.name, folds=folds)
+            design = self._loader.load(entry, setting)
+
+        of_texts = list(design.problem.corrections)
+        if others := sorted(set(code_pages.values()) - {"cp1252"}):
+            of_texts.append(f"detects encodings, and so reads {' and '.join(others)} where it read Windows-1252")
+        of_folds = ["treats editions that share most of their text as copies"] if design.near_copies else []
+        if trial.classifier.tuning:
+            dataset = Dataset(design, trial.seed)
+            if any(_former_folds(dataset.design_for_tuning(fold)) for fold in range(len(dataset.folds))):
+                of_folds.append("tunes on more inner folds than the smallest class has works")
+        return setting, _Corrections(tuple(of_texts), tuple(of_folds))
+
+
+def _former_folds(design: Design) -> int | None:
+    """Return the number of folds that was the default up to 0.2.0, if the design has another by default."""
+    folds = former_default_folds(design.groups.sizes.values())
+    return None if design.problem.folds or design.splitter.stated_folds in (None, folds) else folds
 
 
 def has_succeeded(checks: list[Check]) -> bool:
@@ -134,23 +194,30 @@ def _load_classifier(classifier: ClassifierId, local: LocalExecutor) -> Classifi
     return with_tuning([classifier_spec(reference, local, classifier.alias)], tuning, local)[0]
 
 
-def _compare(then: ListedTrial, outcome: Outcome | None, faults: dict[Trial, str]) -> tuple[Status, list[str]]:
+def _compare(
+    then: ListedTrial, outcome: Outcome | None, faults: dict[Trial, str], corrections: _Corrections
+) -> tuple[Status, list[str]]:
     if reason := _why_not_runnable(then.trial):
         return "not reproducible", [reason]
     if outcome is None or (result := outcome.result) is None:
         return "failed", [str(outcome.reason) if outcome else faults[then.trial]]
     now = listed(result)
-    changes = list(_changes(then, now))
+    changes = list(_changes(then, now, corrections))
     if now.predictions == then.predictions:
         return "same", changes
     unknown = "the code, perhaps: it was not recorded" if then.code is None else "nothing that tbench can see"
     return "differs", changes or [f"{unknown}; the classifier may draw unseeded numbers, or read an undeclared file"]
 
 
-def _changes(then: ListedTrial, now: ListedTrial) -> Iterator[str]:
+def _changes(then: ListedTrial, now: ListedTrial, corrections: _Corrections) -> Iterator[str]:
     """Yield a phrase for each input of the trial that is not as it was."""
-    if now.fingerprint != then.fingerprint:
+    if now.fingerprint != then.fingerprint and corrections.texts:
+        yield f"the texts, since tbench now {' and '.join(corrections.texts)}"
+    elif now.fingerprint != then.fingerprint and not corrections.folds:
         yield "the texts"
+    if corrections.folds and (now.fingerprint, now.predictions) != (then.fingerprint, then.predictions):
+        also = "" if now.fingerprint == then.fingerprint or corrections.texts else "the texts or "
+        yield f"{also}the folds, since tbench now {' and '.join(corrections.folds)}"
     parameters = {key: short_path(hide_parameter(key, value)) for key, value in then.parameters.items()}
     if then.code and now.code != then.code:
         has_secret = MARK.search(str(now.parameters))

@@ -12,25 +12,37 @@ from msgspec.structs import replace
 from tbench.compare.grid import Column, Row
 from tbench.data import catalogue
 from tbench.naming import distinguishing_facts, tuning_mark
+from tbench.options import FLAG, READING, as_list
 from tbench.paths import path_endings, short_paths
 from tbench.results.record import Record, Result
 from tbench.results.store import is_shipped
 
 History = list[Record]
 
+# Two readings of one path are two rows if any of these options differ. Of the others, --texts is the path itself, and
+# --skip-class is in the name. A change of --encoding or --read-as corrects a reading, so its result replaces the old.
+_OPTIONS_OF_A_ROW = [option for option in READING if option.name not in ("texts", "skip_class", "encoding", "read_as")]
+
 
 def problem_histories(records: Sequence[Record]) -> list[History]:
     """Group records by problem and setting. Built-in problems come in their suites' order, and then others by name."""
 
+    def cases(record: Record) -> Hashable:
+        setting = record.trial.setting
+        return record.problem.name, record.fingerprint, setting.dev, setting.duplicates
+
+    # Releases have had different defaults, so two settings may have given the same cases and folds.
+    newest_settings = {cases(record): record.trial.setting for record in records if record.fingerprint}
+
     def identity(record: Record) -> Hashable:
         problem = record.trial.problem
         is_standard = problem.built_in and not problem.reading.texts
-        columns_of_frame = None if texts_path(record) else problem.reading.columns  # A file's are in its location.
-        return problem.name, is_standard, problem.reading.skip_class, columns_of_frame, record.trial.setting
+        reading_of_frame = "" if texts_path(record) else "".join(_reading_marks(record))  # A file's is its location.
+        setting = newest_settings.get(cases(record), record.trial.setting)
+        return problem.name, is_standard, problem.reading.skip_class, reading_of_frame, setting
 
     def location(record: Record) -> Hashable:
-        reading = record.trial.problem.reading
-        return texts_path(record) and (texts_path(record), reading.columns, reading.no_header)
+        return texts_path(record) and (texts_path(record), *_reading_marks(record))
 
     positions = {name: position for position, name in enumerate(catalogue.built_in())}
 
@@ -122,18 +134,28 @@ def is_elsewhere(path: str | None) -> bool:
     return path is not None and os.path.lexists(path)
 
 
+def _reading_marks(record: Record) -> list[str]:
+    """Return a phrase for each option that can tell two readings of a path apart. It is empty if none was given."""
+    phrases = []
+    for option in _OPTIONS_OF_A_ROW:
+        value = getattr(record.trial.problem.reading, option.name)
+        name = [] if option.name == "columns" else option.name.split("_")
+        phrases.append(" ".join([*name, *([] if option.kind is FLAG else as_list(value))]) if value else "")
+    return phrases
+
+
 def make_rows(histories: Sequence[History]) -> list[Row]:
-    """Return a row for each history. Problems with one name are told apart by their paths, or else their columns."""
+    """Return a row for each history. Problems with one name are told apart by their paths, or else their reading."""
     newest = [history[-1] for history in histories]
     paths = [next(filter(None, map(texts_path, reversed(history))), None) for history in histories]
     endings = path_endings([(record.problem.name, path) for record, path in zip(newest, paths, strict=True)])
-    facts = [[ending, each.trial.problem.reading.columns or ""] for each, ending in zip(newest, endings, strict=True)]
+    facts = [[ending, *_reading_marks(each)] for each, ending in zip(newest, endings, strict=True)]
     marks = distinguishing_facts([record.problem.full_name for record in newest], facts)
     rows = []
     for record, ending, own_marks in zip(newest, endings, marks, strict=True):
         info, reading = record.problem, record.trial.problem.reading
         texts = f"{info.name} {ending}".strip().casefold()
-        problem = " ".join([texts, *reading.skip_class, reading.columns or ""]).strip()
+        problem = " ".join([texts, *reading.skip_class, *filter(None, _reading_marks(record))])
         rows.append(Row(info.marked(*own_marks), problem, texts, record.trial.setting))
     return rows
 

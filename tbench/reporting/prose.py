@@ -312,6 +312,13 @@ def _problems(table: ScoreTable, has_curves: bool) -> _Parts:
         yield f"The texts of {names} are {fidelity}. "
     for names, caution in cautions(table):
         yield f"A caution applies to {names}: {caution} "
+    by_preparation: dict[str, list[Row]] = {}
+    for row in rows:
+        if sentences := " ".join(row.info.preparation):
+            by_preparation.setdefault(sentences, []).append(row)
+    for sentences, alike in by_preparation.items():
+        where = ("each of " if len(alike) > 1 else "") + _named_problems(table, alike)
+        yield f"In preparing {where}, {sentences[0].lower()}{sentences[1:]} "
     by_protocol: dict[str, list[Row]] = {}
     for row in rows:
         if results := next(iter(table.results_on(row).values()), None):

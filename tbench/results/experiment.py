@@ -15,11 +15,12 @@ from tbench.files import read_text
 from tbench.hashing import digest
 from tbench.model import Trial, storable
 from tbench.paths import short_path
+from tbench.results.migrations import trial_of_experiment_1
 from tbench.results.record import Result
 from tbench.results.store import is_shipped
 
 FILE_NAME = "experiment.yaml"
-FORMAT = 1
+FORMAT = 2
 _HEADING = "# The trials behind this report. To run them again: tbench reproduce FOLDER\n"
 
 
@@ -75,16 +76,18 @@ def manifest(results: Iterable[Result], folder: Path) -> str:
 
 
 def read_experiment(given: Path) -> Experiment:
-    """Read an experiment from its file or its folder, and make its paths absolute."""
+    """Read an experiment from its file or its folder, make its paths absolute, and migrate its trials."""
     path = given / FILE_NAME if given.is_dir() else given
     if not path.exists():
         raise TbenchError(f"{path}: no such file. `tbench report --output DIR` writes it.")
     try:
         data = yaml.load(read_text(path), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+        if isinstance(data, dict) and data.get("format", FORMAT) not in range(1, FORMAT + 1):
             raise TbenchError(f"{path} has format {data['format']}, which needs a newer tbench.")
         experiment = msgspec.convert(data, Experiment)
     except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise TbenchError(f"{path} is damaged, or is not an experiment: {' '.join(str(error).split())}") from None
     trials = [replace(each, trial=each.trial.found_in(path.parent)) for each in experiment.trials]
+    if experiment.format == 1:
+        trials = [replace(each, trial=trial_of_experiment_1(each.trial)) for each in trials]
     return Experiment(FORMAT, os.path.normpath(path.parent.resolve() / experiment.directory), trials)

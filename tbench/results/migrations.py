@@ -1,11 +1,13 @@
-"""Open a stored record of any released format, and bring it up to the current one.
+"""Open a stored record or trial of any released format, and bring it up to the current one.
 
 This is the only module that knows of the earlier formats. Every later stage sees current records.
 """
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,9 +15,22 @@ import numpy as np
 from msgspec.structs import replace
 
 from tbench.data import catalogue
-from tbench.model import ClassifierId, ProblemId, ProblemInfo, Setting, Trial
+from tbench.model import (
+    PRETEXT_OF_FILES,
+    PRETEXT_OF_ROWS,
+    ClassifierId,
+    Pretext,
+    Problem,
+    ProblemId,
+    ProblemInfo,
+    Setting,
+    Trial,
+)
+from tbench.model_selection.splitters import DEFAULT_FOLDS, KFold, default_folds
+from tbench.options import marks
 from tbench.paths import short_path, short_paths
 from tbench.plugins.registry import parse_value, spell, split_settings
+from tbench.pretext import changed_pretext, least_setting
 from tbench.privacy import MARK, hide_in_data, hide_in_name, hide_parameter
 from tbench.results.record import FORMAT, FailedTrial, Record, Result, predictions_by_work, with_scores
 
@@ -45,7 +60,7 @@ def decode_result(data: bytes, on_secret: Callable[[], None] = lambda: None) -> 
         raise UnreadableResultError(f"is damaged, or is not a result ({error})") from None
     if stored_format == FORMAT:
         return result
-    current = _with_own_answers_by_work(_from_format_2(result))
+    current = _with_new_defaults(_with_own_answers_by_work(_from_format_2(result)), stored_format)
     if _count_hidden(current) > _count_hidden(result):
         on_secret()
     return current
@@ -57,7 +72,99 @@ def decode_failure(line: bytes) -> FailedTrial | None:
         failed = msgspec.json.decode(line, type=FailedTrial)
     except (ValueError, msgspec.DecodeError):
         return None
-    return _from_format_2(failed) if failed.format < FORMAT else failed
+    return _with_new_defaults(_from_format_2(failed), failed.format) if failed.format < FORMAT else failed
+
+
+# A trial holds only what differs from the defaults, and some of those changed after results of format 2 and experiments
+# of format 1. Until then a user's rows and files alike were cut by Forsyth's settings, which fold case, and there were
+# no more folds than the smallest class had works. The readers also merged no labels, and asked no questions.
+
+_NAME_OF_A_ROW = re.compile(r"(text|train|dev|test) \d+")
+
+
+def trial_of_experiment_1(trial: Trial) -> Trial:
+    """Return the trial with the defaults of its time spelt out, but for the number of folds, which needs the texts."""
+    trial = _read_as_formerly(trial)
+    if not _is_users_path(trial.problem):
+        return trial
+    old = trial.setting
+    case_size = None if old.whole_works else old.case_size or Pretext().case_size
+    setting = replace(old, case_size=case_size, keep_case=bool(old.keep_case), normalise=True)
+    return replace(trial, setting=setting)
+
+
+def had_former_defaults(versions: Mapping[str, str]) -> bool:
+    """Return whether a trial that was run with these versions comes from a release up to 0.2.0."""
+    return versions.get("tbench") in ("0.1.0", "0.2.0")
+
+
+def former_default_folds(sizes: Iterable[int]) -> int:
+    """Return the number of folds that releases up to 0.2.0 chose for classes with these numbers of works."""
+    return max(min([DEFAULT_FOLDS, *sizes]), 2)
+
+
+def _read_as_formerly(trial: Trial) -> Trial:
+    """Return the trial with the option by which its path is read as it was. A spec's own format sees to that."""
+    problem = trial.problem
+    if not (problem.reading.texts or (problem.path and _is_users_path(problem))):
+        return trial
+    return replace(trial, problem=replace(problem, reading=replace(problem.reading, read_as="0.2")))
+
+
+def _is_users_path(problem: ProblemId) -> bool:
+    """Return whether the problem is a user's folder, table or DataFrame, which no spec describes."""
+    return not problem.built_in and Path(problem.path or "").suffix.lower() not in catalogue.SPEC_SUFFIXES
+
+
+def _with_new_defaults(record: Stored, stored_format: int) -> Stored:
+    """Return the record with the setting, and so the name, that a run on the same cases would now have."""
+    trial = _read_as_formerly(record.trial)
+    setting = _with_former_folds(record) if isinstance(record, Result) else trial.setting
+    if _is_users_path(trial.problem) and not (stored_format == 1 and _is_of_a_spec(record)):
+        has_rows = _is_of_rows(record, stored_format)
+        now = Problem(record.problem, (), PRETEXT_OF_ROWS if has_rows else PRETEXT_OF_FILES, has_own_rows=has_rows)
+        cutting = least_setting(now, changed_pretext(Problem(record.problem, ()), setting))
+        keys = "case_size", "keep_case", "whole_works", "join", "normalise"
+        setting = replace(setting, **{key: getattr(cutting, key) for key in keys})
+    if setting == trial.setting:
+        return replace(record, trial=trial)
+    others = [mark for mark in record.problem.variant.split(", ") if mark not in marks(trial.setting)]
+    info = replace(record.problem, variant="").marked(*others, *marks(setting))
+    return replace(record, problem=info, trial=replace(trial, setting=setting))
+
+
+def _with_former_folds(result: Result) -> Setting:
+    """Return the result's setting, with its number of folds if that was the default and no longer is."""
+    setting, cases = result.trial.setting, result.cases
+    if result.protocol != KFold.name or setting.folds or len(folds := set(cases.fold)) >= DEFAULT_FOLDS:
+        return setting
+    sizes = Counter(label for label, _ in set(zip(cases.label, cases.work, strict=True))).values()
+    may_be_stated = not _is_users_path(result.trial.problem) and len(folds) != former_default_folds(sizes)
+    if may_be_stated or len(folds) == default_folds(sizes):
+        return setting
+    return replace(setting, protocol=KFold.name, folds=len(folds))
+
+
+def _is_of_a_spec(record: Record) -> bool:
+    """Return whether a result of format 1, which has no path, shows that a spec described its problem."""
+    info = record.problem
+    is_described = info != ProblemInfo(info.name, info.variant)
+    return is_described or (isinstance(record, Result) and record.cases.work[0].startswith(f"{info.name}/"))
+
+
+def _is_of_rows(record: Record, stored_format: int) -> bool:
+    """Return whether a user's texts were rows. The texts may be gone, so their path and the works' names must tell."""
+    from tbench.data.layouts.formats import has_table_suffix
+
+    problem = record.trial.problem
+    is_frame = stored_format > 1 and not problem.path
+    if is_frame or problem.reading.columns or problem.reading.no_header or has_table_suffix(Path(problem.path or "")):
+        return True
+    if not isinstance(record, Result):
+        return False
+    name, label = record.cases.work[0], record.cases.label[0]
+    may_be_a_file = "/" in name or Path(name).suffix or name.startswith(f"{label}_")
+    return bool(_NAME_OF_A_ROW.fullmatch(name)) or not may_be_a_file
 
 
 # Format 2 gave built-ins no version, and stored parameters as they were given.
@@ -164,22 +271,22 @@ def _from_format_1(data: bytes) -> Result:
     placeholder = Trial(ProblemId(""), Setting(), ClassifierId(""), 0)
     result = msgspec.convert(msgspec.json.decode(data) | {"trial": msgspec.to_builtins(placeholder)}, Result)
     problem, classifier = result.problem, _classifier_named(result.classifier.name)
-    marks = problem.variant.split(", ")
-    is_built_in = problem.suite is not None and catalogue.OWN_TEXTS not in marks
+    words = problem.variant.split(", ")
+    is_built_in = problem.suite is not None and catalogue.OWN_TEXTS not in words
     version = _VERSIONS_OF_FORMAT_1.get(result.classifier.description)
     scores = None if result.cases.scores is None else np.array(result.cases.scores)
     return replace(
         result,
-        trial=Trial(ProblemId(problem.name, is_built_in), _setting_marked(marks), classifier, result.seed),
+        trial=Trial(ProblemId(problem.name, is_built_in), _setting_marked(words), classifier, result.seed),
         problem=_completed(problem) if is_built_in else problem,
         classifier=replace(result.classifier, version=version if classifier.name in _BUILT_INS_OF_FORMAT_2 else None),
         cases=replace(with_scores(result.cases, scores, result.classes), scores=result.cases.scores),
     )
 
 
-def _setting_marked(marks: list[str]) -> Setting:
+def _setting_marked(words: list[str]) -> Setting:
     changes: dict[str, Any] = {}
-    for mark in marks:
+    for mark in words:
         if match := re.fullmatch(r"(\d+)-(fold|byte cases)", mark):
             number = int(match[1])
             changes |= {"protocol": "k-fold", "folds": number} if match[2] == "fold" else {"case_size": number}

@@ -92,10 +92,10 @@ def test_an_experiment_of_format_1_is_reproduced(cli):
 
 
 OWN_SCORES = {
-    "essays": {"markov-smoothed": 1, "mine.py": 9 / 12},
-    "essays [case kept]": {"markov-smoothed": 1},
-    "reviews": {"markov-smoothed": 1, "mine.py": 7 / 12},
-    "reviews [whole works]": {"markov-smoothed (tuned over order)": 1},
+    "essays [case folded]": {"markov-smoothed": 1, "mine.py": 9 / 12},
+    "essays": {"markov-smoothed": 1},
+    "reviews [999-byte cases, case folded]": {"markov-smoothed": 1, "mine.py": 7 / 12},
+    "reviews [normalised, case folded]": {"markov-smoothed (tuned over order)": 1},
 }
 
 
@@ -116,14 +116,38 @@ def test_results_of_format_2_on_a_users_own_texts_keep_their_scores(cli, own_fil
     assert scores_in(cli("report --metric accuracy --format json").json) == OWN_SCORES
 
 
+@pytest.mark.parametrize(
+    ("options", "row"),
+    [
+        ("essays --fold-case", "essays [case folded]"),
+        ("essays --case-size 999 --fold-case", "essays [case folded]"),
+        ("essays", "essays"),
+        ("reviews.csv --case-size 999 --fold-case", "reviews [999-byte cases, case folded]"),
+        ("reviews.csv --normalise --fold-case", "reviews [normalised, case folded]"),
+        ("reviews.csv", "reviews"),
+    ],
+)
+def test_a_run_that_cuts_as_an_old_result_did_joins_its_row(cli, own_files_of_format_2, options, row):
+    cli(f"run -c letters -p {options}")
+    scores = scores_in(cli("report --metric accuracy --format json").json)
+    assert scores[row].pop("letters") is not None
+    assert {name: each for name, each in scores.items() if each} == OWN_SCORES
+
+
+def test_old_results_give_a_new_experiment_that_is_reproduced(cli, own_files_of_format_2):
+    cli("report -c markov-smoothed mine.py --output again")
+    assert "format: 2" in Path("again/experiment.yaml").read_text()
+    assert {each["status"] for each in cli("reproduce again --format json").json} == {"same"}
+
+
 def test_an_experiment_on_a_users_own_texts_is_reproduced(cli, own_files_of_format_2):
     assert [each["status"] for each in cli("reproduce paper --format json").json] == ["same"] * 6
 
 
-@pytest.mark.parametrize("name", ["essays", "reviews"])
-def test_a_spec_that_was_written_for_a_users_texts_gives_the_cases_that_it_gave(cli, own_files_of_format_2, name):
-    [row] = cli(f"run -c mine.py -p {name}.yaml --results new --format json").json
-    assert row["accuracy"] == OWN_SCORES[name]["mine.py"]
+@pytest.mark.parametrize(("name", "row"), [("essays", "case folded"), ("reviews", "999-byte cases, case folded")])
+def test_a_spec_that_was_written_for_a_users_texts_gives_the_cases_that_it_gave(cli, own_files_of_format_2, name, row):
+    [result] = cli(f"run -c mine.py -p {name}.yaml --results new --format json").json
+    assert result["accuracy"] == OWN_SCORES[f"{name} [{row}]"]["mine.py"]
 
 
 def test_a_built_in_stays_one_column_across_releases_though_its_code_has_moved(cli, own_files_of_format_2):

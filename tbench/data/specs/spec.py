@@ -131,7 +131,8 @@ class SpecFile:
     @property
     def reading(self) -> ReadOptions:
         """The options by which a source with `layout` is read, apart from its encoding."""
-        return make_read_options({option.name: getattr(self.spec, option.name) for option in READING_KEYS})
+        reading = make_read_options({option.name: getattr(self.spec, option.name) for option in READING_KEYS})
+        return replace(reading, read_as="0.2") if self.origin.format == 1 else reading
 
     @property
     def totals(self) -> dict[str, int]:
