@@ -31,6 +31,7 @@ from tbench.runner.plan import ClassifierSpec, PlannedTrial, classifier_spec, wi
 from tbench.terminal import notices_once, notify, one_line, plain_table
 
 Status = Literal["same", "differs", "failed", "not reproducible"]
+_EDITIONS = "treats editions that share most of their text as copies"
 
 
 class Check(Struct, frozen=True):
@@ -104,7 +105,7 @@ class _FormerTrials:
         of_texts = list(design.problem.corrections)
         if others := sorted(set(code_pages.values()) - {"cp1252"}):
             of_texts.append(f"detects encodings, and so reads {' and '.join(others)} where it read Windows-1252")
-        of_folds = ["treats editions that share most of their text as copies"] if design.near_copies else []
+        of_folds = [_EDITIONS] if design.near_copies else []
         if trial.classifier.tuning:
             dataset = Dataset(design, trial.seed)
             if any(_former_folds(dataset.design_for_tuning(fold)) for fold in range(len(dataset.folds))):
@@ -213,11 +214,10 @@ def _changes(then: ListedTrial, now: ListedTrial, corrections: _Corrections) -> 
     """Yield a phrase for each input of the trial that is not as it was."""
     if now.fingerprint != then.fingerprint and corrections.texts:
         yield f"the texts, since tbench now {' and '.join(corrections.texts)}"
-    elif now.fingerprint != then.fingerprint and not corrections.folds:
+    elif now.fingerprint != then.fingerprint and _EDITIONS not in corrections.folds:  # They enter the fingerprint.
         yield "the texts"
     if corrections.folds and (now.fingerprint, now.predictions) != (then.fingerprint, then.predictions):
-        also = "" if now.fingerprint == then.fingerprint or corrections.texts else "the texts or "
-        yield f"{also}the folds, since tbench now {' and '.join(corrections.folds)}"
+        yield f"the folds, since tbench now {' and '.join(corrections.folds)}"
     parameters = {key: short_path(hide_parameter(key, value)) for key, value in then.parameters.items()}
     if then.code and now.code != then.code:
         has_secret = MARK.search(str(now.parameters))

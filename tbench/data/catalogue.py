@@ -246,13 +246,13 @@ def _with_own_texts(entry: Entry) -> Problem:
     spec, own = file.spec, read_problem(texts, entry.name, replace(entry.reading, texts=None))
     if spec.classes and len(labels := {work.label for work in own.works}) != len(spec.classes):
         raise TbenchError(f"{texts}: has {len(labels)} classes, but {spec.name} has {len(spec.classes)}.")
-    info = replace(file.info, cautions=own.info.cautions, published=())
+    info = replace(file.info, cautions=own.info.cautions, preparation=own.info.preparation, published=())
     if spec.works:
         info = replace(info, variant=OWN_TEXTS, fidelity=None, texts="The user's own copy.", notes=(), licences=())
     has_split = any(expected.test for expected in spec.classes.values())
     protocol = spec.protocol or ("fixed" if has_split else None)
     outline = file.outline(own)
-    outline = replace(outline, question=own.question, has_single_rows=own.has_single_rows)
+    outline = replace(outline, question=own.question, has_single_rows=own.has_single_rows, corrections=own.corrections)
     return replace(outline, info=info, works=own.works, protocol=protocol, codes=own.codes)
 
 

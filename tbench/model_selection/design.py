@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tbench.errors import NothingToHoldBackError, TbenchError, first_few
+from tbench.errors import NothingToHoldBackError, TbenchError, counted, first_few
 from tbench.model import Duplicates, Problem, Setting, Work, names_by_class
 from tbench.model_selection import duplicates
 from tbench.model_selection.duplicates import find_copies
@@ -66,6 +66,8 @@ def make_design(own: Problem, asked: Setting) -> Design:
     if near_copies := _near_copies_that_matter(own, splitter.uses_given_split, asked.dev):
         pairs = [f"'{one}' with '{other}'" for one, other in near_copies]
         notices.append(f"these works share most of their text, and count as copies: {first_few(pairs, 3)}.")
+        sentence = f"We treated {counted(len(pairs), 'pair')} of works that share most of their text as copies."
+        problem = replace(problem, info=problem.info.prepared(sentence))
     notices += duplicates.conflict_notices(problem, copies)
     notices += splitter.check(problem, groups)
     notices += _train_works_notices(problem, splitter, asked.train_works)
@@ -77,7 +79,7 @@ def make_design(own: Problem, asked: Setting) -> Design:
         setting = replace(setting, protocol=splitter.name, folds=splitter.stated_folds)
     if asked.duplicates not in (None, own.duplicates):
         setting = replace(setting, duplicates=_rule_that_matters(own, asked, splitter))
-    problem = replace(problem, info=own.info.marked(*marks(setting)))
+    problem = replace(problem, info=problem.info.marked(*marks(setting)))
     return Design(problem, setting, splitter, groups, notices, set_aside, near_copies)
 
 

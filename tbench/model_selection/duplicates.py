@@ -138,8 +138,8 @@ def _apply_rule(problem: Problem, leaks: list[Leak], side: str, notice_if_kept: 
     dropped = dict.fromkeys(work for leak in leaks for work in leak.seen)
     kept = tuple(work for work in problem.works if work not in dropped)
     number = len(problem.works) - len(kept)
-    return replace(problem, works=kept), [
-        f"dropped {number:,} {side} {'copy' if number == 1 else 'copies'} of test texts: "
-        f"{first_few(list(dict.fromkeys(work.name for work in dropped)), 3)}. "
+    done = f"dropped {number:,} {side} {'copy' if number == 1 else 'copies'} of test texts"
+    return replace(problem, info=problem.info.prepared(f"We {done}."), works=kept), [
+        f"{done}: {first_few(list(dict.fromkeys(work.name for work in dropped)), 3)}. "
         "To run the split as published, give --duplicates keep."
     ]

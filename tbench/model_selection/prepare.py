@@ -61,7 +61,8 @@ def normalised_problem(entry: Entry, downloads: DownloadCache, setting: Setting 
     problem = catalogue.read(entry, downloads, normaliser)
     if empty := [work.name for work in problem.works if _is_empty(work)]:
         notify(f"{problem.info.name}: not using {counted(len(empty), 'work')} with no text: {first_few(empty)}.")
-        problem = replace(problem, works=tuple(work for work in problem.works if not _is_empty(work)))
+        info = problem.info.prepared(f"We left out {counted(len(empty), 'work')} with no text.")
+        problem = replace(problem, info=info, works=tuple(work for work in problem.works if not _is_empty(work)))
     problem = replace(problem, sketch=make_sketch(work.text for work in problem.scored_works))
     if not entry.is_built_in or entry.reading.texts:  # A built-in problem's cases and folds never change.
         problem = replace(problem, near_copies=find_near_copies(problem))

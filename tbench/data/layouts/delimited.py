@@ -49,12 +49,13 @@ def read_delimited(
     """
     given, quote = given_dialect(options)
     separator = given or separator or find_separator(text, names, quote)
-    if not given and (unusual := unusual_separator(text)) and _splits_prose(text, separator, names):
+    may_ask = not options.read_as
+    if may_ask and not given and (unusual := unusual_separator(text)) and _splits_prose(text, separator, names):
         advice = f"Add --delimiter {_spelt(unusual)} to read it so."
         if is_regular(text, separator):
             advice += f" If {separator!r} separates them, add --delimiter {_spelt(separator)} instead."
         raise TbenchError(f"{origin}: its cells seem to be separated by {unusual!r}. {advice}")
-    if not quote and _needs_single_quotes(text, separator):
+    if may_ask and not quote and _needs_single_quotes(text, separator):
         raise TbenchError(
             f"{origin}: its cells seem to be in single quotation marks. Add --delimiter {_spelt(separator)} "
             """--quote "'" to read it so. If those marks are part of the text, add --quote '"' instead."""
@@ -71,6 +72,8 @@ def read_delimited(
     except _MisreadError as error:
         fault = str(error)
         if isinstance(error, _JoinedRowsError):
+            if not may_ask:
+                return read(separator, '"')
             proviso = """ If those lines are one text, add --quote '"' to say so."""
     for other_separator, other_quote in _regular_dialects(text, given, quote):
         with suppress(_MisreadError):

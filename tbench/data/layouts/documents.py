@@ -55,8 +55,10 @@ def read_documents(paths: Iterable[Path], options: ReadOptions, summary: ReadSum
             continue
         if document.is_markup:
             summary.describe("the body of each marked-up file")
+            summary.corrections["reads TEI and HTML as their specifications say"] = None
         if GUTENBERG in document.removed:
             summary.leave_out("Project Gutenberg licence", "around a book", summary.name_of(path))
+            summary.corrections["leaves out Project Gutenberg's licence"] = None
         for name in document.unread_entities:
             summary.leave_out("entity reference", "to another file", f"&{name}; in {summary.name_of(path)}")
         elements.update(document.removed)

@@ -94,7 +94,7 @@ def find_split_folders(folder: Folder, options: ReadOptions, summary: ReadSummar
     """Find the layout `train/<class>/*.txt` or `train/Author_Title.txt`, with the same for the other splits."""
     if not (splits := split_subfolders(folder)):
         return None
-    if not options.layout:
+    if not (options.layout or options.read_as):
         _ask_about_folders_beside_splits(folder, splits)
     summary.describe(f"a folder a split ({', '.join(each.name for each in splits)})")
     summary.leave_out_others(folder.path, [each.path for each in splits])
@@ -375,7 +375,7 @@ def _ask_about_subfolders(folder: Folder, files: Sequence[DataFile]) -> None:
 
 def _ask_about_splits_in_names(folder: Folder, files: Sequence[DataFile], layout: str, options: ReadOptions) -> None:
     """Most paths may name a split, and give some class both training and test works, as `ham/train1.txt` does."""
-    if options.layout or "split" in parse_columns(options.columns):
+    if options.layout or options.read_as or "split" in parse_columns(options.columns):
         return
     named = [each for file in files if (each := _with_split_in_name(file, folder)).split]
     splits: dict[str, set[Split | None]] = {}

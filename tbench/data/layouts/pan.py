@@ -53,6 +53,8 @@ class _Truth(Struct):
 
 def find_pan_problem(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
     """Find the candidates' works and the test works. Those by none of the candidates are set aside."""
+    if options.read_as:  # That release took the folders for classes.
+        return None
     if not (path := problem_file(folder)):
         _refuse_collection(folder)
         return None

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tbench.data.layouts import folders, labels, pan, parts, tables
 from tbench.data.layouts.columns import parse_columns
-from tbench.data.layouts.documents import XML_SUFFIXES
+from tbench.data.layouts.documents import GUTENBERG, XML_SUFFIXES
 from tbench.data.layouts.formats import is_table
 from tbench.data.layouts.listing import (
     DEPTH_LIMIT,
@@ -84,16 +84,21 @@ def read_problem(
 
     `expected` are classes, such as `unknown`, that raise no question, because the caller deals with them.
     """
+    if options.read_as:  # These answers give what that release did. Readers check `read_as` for their other questions.
+        answers = {"test_labels": options.test_labels or "real", "numbered_files": options.numbered_files or "works"}
+        options = replace(options, exact_labels=True, **answers)
     summary = ReadSummary(source if isinstance(source, Path) else Path(name))
     with one_encoding_notice():
         found = _read_works(source, name, options, summary)
+    if summary.has_rows and set(options.keep_elements) - {GUTENBERG}:
+        raise TbenchError(f"{summary.root}: --keep-elements has no effect on a table's rows. Leave it out.")
     works, codes = labels.settle_classes(found, options, summary, expected)
     works, question = _settle_parts(works, options, summary)
 
     notify(summary.line(works))
     for sentence in (*summary.cautions, *summary.notices):
         notify(f"{name}: {sentence}")
-    info = ProblemInfo(name, cautions=tuple(summary.cautions))
+    info = ProblemInfo(name, cautions=tuple(summary.cautions), preparation=summary.preparation(works))
     pretext = PRETEXT_OF_ROWS if summary.has_rows else PRETEXT_OF_FILES
     return Problem(
         info,
@@ -104,6 +109,7 @@ def read_problem(
         question=question,
         has_single_rows=summary.has_rows and not summary.names_works,
         has_own_rows=summary.has_rows,
+        corrections=tuple(summary.corrections),
     )
 
 
@@ -144,7 +150,7 @@ def _settle_parts(works: tuple[Work, ...], options: ReadOptions, summary: ReadSu
     may_be_parts = not (summary.has_rows or summary.names_works or options.numbered_files == "works")
     series = parts.series_of_files(works) if may_be_parts else {}
     if options.numbered_files != "parts":
-        about_rows = parts.question_about_rows(summary.spare_cells, works, options.columns)
+        about_rows = "" if options.read_as else parts.question_about_rows(summary.spare_cells, works, options.columns)
         return works, about_rows or parts.question_about_files(works, series)
     if not series:
         raise TbenchError(

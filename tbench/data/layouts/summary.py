@@ -12,6 +12,7 @@ from tbench.terminal import one_line
 
 BESIDE_THE_DATA = "beside the data"
 _MOST_NAMED = 20
+_NAMED_IN_METHODS = ("class", "split", "kind")
 _SPLIT_ADJECTIVES: dict[Split, str] = {"train": "training", "dev": "dev", "test": "test", "aside": "set-aside"}
 
 
@@ -23,7 +24,7 @@ class ReadSummary:
     other spellings of a class, and `places` the first row of a table that has each label. `notices` and `cautions` are
     sentences for the user, and the cautions are also stored with every result. `has_rows` says that the texts are a
     table's rows, and not files, and `names_works` that a column gives their works. If none does, and the user has not
-    said that there is none, `spare_cells` holds the columns that might.
+    said that there is none, `spare_cells` holds the columns that might. `corrections` are as in `Problem`.
     """
 
     def __init__(self, root: Path) -> None:
@@ -38,6 +39,7 @@ class ReadSummary:
         self.places: dict[str, str] = {}
         self.notices: list[str] = []
         self.cautions: list[str] = []
+        self.corrections: dict[str, None] = {}
         self._description: list[str] = []
         self._left_out: dict[tuple[str, str], list[str]] = {}
 
@@ -72,6 +74,19 @@ class ReadSummary:
             for (noun, reason), names in self._left_out.items()
         ]
         return f"Left out {'; '.join(phrases)}." if phrases else ""
+
+    def preparation(self, works: Sequence[Work]) -> tuple[str, ...]:
+        """Return sentences for a report's methods on what was merged and left out. They name no file and no row."""
+        phrases = []
+        for (noun, reason), names in self._left_out.items():
+            named = f" ({first_few(names, _MOST_NAMED)})" if noun in _NAMED_IN_METHODS else ""
+            phrases.append(f"{counted(len(names), noun)} {reason.partition(', which --')[0]}{named}")
+        sentences = [self.merged_spellings().replace("Merged", "We merged", 1)] if self.merged else []
+        if phrases:
+            sentences.append(f"We left out {'; '.join(phrases)}.")
+        if aside := {work.name for work in works if work.split == "aside"}:
+            sentences.append(f"We set aside {counted(len(aside), 'work')}, neither trained on nor scored.")
+        return tuple(sentences)
 
     def merged_spellings(self) -> str:
         """Return a sentence that lists the spellings that were taken for one class, or an empty string if none were."""

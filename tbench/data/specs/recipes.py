@@ -56,7 +56,8 @@ def run_recipe(
     works = _without_skipped(works, file)
     _check_counts(works, file)
     outline = replace(outline, question=reader.question, has_single_rows=reader.has_single_rows)
-    info = replace(file.info, cautions=(*spec.cautions, *reader.cautions))
+    outline = replace(outline, corrections=tuple(dict.fromkeys(reader.corrections)))
+    info = replace(file.info, cautions=(*spec.cautions, *reader.cautions), preparation=tuple(reader.preparation))
     return replace(outline, info=info, works=works, codes=reader.codes | spec.codes)
 
 
@@ -122,6 +123,8 @@ class _SourceReader:
         self._file, self._downloads, self._encoding = file, downloads, encoding
         self.codes: dict[str, str] = {}
         self.cautions: list[str] = []
+        self.preparation: list[str] = []
+        self.corrections: list[str] = []
         self.question = ""
         self.has_single_rows = any(part.labels for part in file.spec.works) or any(
             isinstance(placed.step, TableStep | Csv) for placed in file.steps
@@ -160,6 +163,8 @@ class _SourceReader:
     def _rows(self, problem: Problem) -> Iterator[Piece]:
         self.codes |= problem.codes
         self.cautions += problem.info.cautions
+        self.preparation += problem.info.preparation
+        self.corrections += problem.corrections
         self.has_single_rows |= problem.has_single_rows
         if problem.question:
             self.question = f"{problem.question}\nIn a spec, give it as the key `columns` or `numbered_files`."
