@@ -223,28 +223,28 @@ def predictions(essays):
 
 @pytest.mark.parametrize("corpus", ["essays", "moved/essays"])
 def test_other_predictions_need_overwrite(cli, predictions, corpus):
-    assert [cli("import gpt good.txt -p essays").status for _ in range(2)] == [0, 0]
+    assert [cli("import --as-published gpt good.txt -p essays").status for _ in range(2)] == [0, 0]
     shutil.copytree("essays", "moved/essays")
     before = snapshot("results")
-    cli(f"import gpt bad.txt -p {corpus}").refuses("gpt", "--overwrite")
+    cli(f"import --as-published gpt bad.txt -p {corpus}").refuses("gpt", "--overwrite")
     assert snapshot("results") == before
-    assert cli(f"import gpt bad.txt -p {corpus} --overwrite").status == 0
-    assert cli(f"import gpt bad.txt -p {corpus}").status == 0
+    assert cli(f"import --as-published gpt bad.txt -p {corpus} --overwrite").status == 0
+    assert cli(f"import --as-published gpt bad.txt -p {corpus}").status == 0
     assert scores(cli) == [0]
 
 
 def test_an_import_replaces_neither_an_edited_result_nor_its_input(cli, predictions):
-    cli("import gpt good.txt -p essays")
+    cli("import --as-published gpt good.txt -p essays")
     [path] = Path("results").rglob("*.json")
     shutil.copy("bad.txt", path)
-    cli("import gpt good.txt -p essays").refuses("--overwrite")
-    cli("import gpt -p essays --overwrite", path).refuses("own input")
+    cli("import --as-published gpt good.txt -p essays").refuses("--overwrite")
+    cli("import --as-published gpt -p essays --overwrite", path).refuses("own input")
     assert path.read_text() == Path("bad.txt").read_text()
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_an_import_and_a_run_of_one_name_stand_side_by_side(cli, predictions, order):
-    for command in ["import majority good.txt -p essays", "run -c majority -p essays"][::order]:
+    for command in ["import --as-published majority good.txt -p essays", "run -c majority -p essays"][::order]:
         assert cli(command).status == 0
     assert scores(cli) == [0.5, 1]
 
@@ -302,7 +302,7 @@ def test_written_files_have_only_as_much_of_a_path_as_tells_files_apart(cli, pre
     named = [each["file"] for each in json.loads(Path("out/attribution.json").read_text())]
     assert named == ["a/x.txt", "b/x.txt", "y.txt", "letter.txt"]
     assert cli("report -c ours --output out --scores", private / "given.csv").status == 0
-    assert cli("import gpt -p", write_folder("essays"), private / "good.txt").status == 0
+    assert cli("import --as-published gpt -p", write_folder("essays"), private / "good.txt").status == 0
     written = snapshot("out") | snapshot("results")
     assert [path for path, data in written.items() if b"private-folder" in data] == []
 

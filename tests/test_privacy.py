@@ -267,7 +267,7 @@ def test_no_command_writes_what_is_private(cli, tmp_path, monkeypatch):
 
     outcomes = [cli("run -c markov", good, quoting, missing, program, *where)]
     cases = next(row["cases"] for row in cli("run -c markov --format json", *where).json)
-    outcomes.append(cli("import theirs", save(private / "answers.txt", "Ashdown\n" * cases), *where))
+    outcomes.append(cli("import theirs --as-published", save(private / "answers.txt", "Ashdown\n" * cases), *where))
     outcomes.append(cli("report --details --output paper", *where))
     outcomes.append(cli("report --output again --scores", shutil.copy("paper/scores.csv", private)))
     outcomes.append(cli("attribute --output page -c", program, "--known", corpus, questioned))

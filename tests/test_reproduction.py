@@ -51,7 +51,7 @@ def test_a_missing_plugin_fails_its_own_cells(cli, study):
 
 
 def test_a_report_writes_the_file_and_imported_results_are_not_reproducible(cli, essays):
-    cli("import theirs -p essays", save("answers", "Ashdown\n" * 8))
+    cli("import theirs -p essays --as-published", save("answers", "Ashdown\n" * 8))
     tbench.run("markov", essays)
     cli("report --output paper")
     checks = cli("reproduce paper --format json").json

@@ -50,20 +50,22 @@ def fetch(
 @click.command(cls=shared.ListsCommand)
 @click.argument("problem")
 @click.option("--works", is_flag=True, help="Print the works, before PRETEXT, instead of the cases.")
+@click.option("--with-labels", is_flag=True, help="Print every field of every case, in the source's order.")
 @shared.one_seed
 @shared.one_setting
 @shared.reading
-def export(problem: str, works: bool, seed: int, **given: Any) -> None:
+def export(problem: str, works: bool, with_labels: bool, seed: int, **given: Any) -> None:
     """Print a problem's cases as JSON Lines of text, label, split, work, id and fold.
 
-    Under cross-validation each case is printed once, with the fold that tests it and no split.
+    The test cases of a fixed split are shuffled, and have no label or work. Under cross-validation all cases are
+    shuffled, and each is printed once, with its label, the fold that tests it and no split.
     """
     from tbench.results.export import export_cases, export_works
 
     entry, setting = shared.find_problem(problem, given), shared.make_setting(given)
     if works and (seed or setting != Setting()):
         raise TbenchError("--works prints the works before they are split or cut, so it takes no such settings.")
-    for record in export_works(entry) if works else export_cases(entry, setting, seed):
+    for record in export_works(entry) if works else export_cases(entry, setting, seed, with_labels):
         print(json.dumps(record))  # click.echo would flush after every line.
 
 
@@ -71,6 +73,7 @@ def export(problem: str, works: bool, seed: int, **given: Any) -> None:
 @click.argument("name")
 @click.argument("file", type=shared.PATH)
 @shared.one_problem
+@click.option("--as-published", is_flag=True, help="FILE follows the source's own test set, in its order and codes.")
 @shared.results
 @shared.overwrite
 @shared.one_seed
@@ -78,19 +81,32 @@ def export(problem: str, works: bool, seed: int, **given: Any) -> None:
 @shared.reading
 @shared.output_format()
 def import_(
-    name: str, file: Path, problem: str, results: Path, overwrite: bool, seed: int, output_format: str, **given: Any
+    name: str,
+    file: Path,
+    problem: str,
+    as_published: bool,
+    results: Path,
+    overwrite: bool,
+    seed: int,
+    output_format: str,
+    **given: Any,
 ) -> None:
     """Store predictions made elsewhere as the result of NAME.
 
-    FILE has a label a line, in the order of the test cases in `tbench export`, or is a table of id and predicted.
-    Give the seed and settings that you gave to `export`.
+    FILE is a table with the columns id and predicted, and a row for each test case of `tbench export`. Give the seed
+    and settings that you gave to `export`. With --as-published, it may have just a label on each line.
     """
+    from tbench.data.layouts.workbooks import WORKBOOK_SUFFIXES
     from tbench.reporting.run_table import run_tables
-    from tbench.results.predictions import imported_result, store_imported
+    from tbench.results.importing import imported_result, store_imported
     from tbench.results.store import ResultsFolder
     from tbench.runner.outcome import with_notices
 
-    result = imported_result(name, shared.find_problem(problem, given), shared.make_setting(given), seed, file)
+    # --sheet is a reading option of the problem, unless only the predictions are in a workbook.
+    is_workbook = [path.suffix.lower() in WORKBOOK_SUFFIXES for path in (file, Path(problem))]
+    sheet = given.pop("sheet") if is_workbook == [True, False] else None
+    entry, setting = shared.find_problem(problem, given), shared.make_setting(given)
+    result = imported_result(name, entry, setting, seed, file, as_published, sheet)
     store_imported(result, ResultsFolder(results), file, overwrite)
     outcome = with_notices(result, [], cached=False)
     if output_format == "json":

@@ -1,25 +1,64 @@
 """List a problem's cases or works for a program outside tbench, whose predictions `tbench import` can then store."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError
+from tbench.hashing import digest
 from tbench.model import Setting
-from tbench.model_selection.dataset import Dataset, list_cases
+from tbench.model_selection.dataset import Dataset, ListedCase, list_cases
 from tbench.model_selection.prepare import prepare
 
+# An id of ten digits is larger than any case's number. It also fits R's integers, and no spreadsheet rounds it.
+_IDS = range(1_000_000_000, 2_000_000_000)
 
-def export_cases(entry: Entry, setting: Setting, seed: int) -> Iterator[dict[str, Any]]:
-    """Return the fields of each case. Under cross-validation a case is given once, with the fold that tests it."""
+
+def export_cases(entry: Entry, setting: Setting, seed: int, with_labels: bool) -> Iterator[dict[str, Any]]:
+    """Return the fields of each case. Under cross-validation a case is given once, with the fold that tests it.
+
+    Sources are often sorted by class, so the test cases are shuffled unless the labels are asked for. Those of a single
+    split also lose their label, and the name of their work, which may hold the label.
+    """
     dataset = Dataset(prepare(entry, DownloadCache(), setting), seed)
     if setting.train_works and len(dataset.folds) > 1:
         raise TbenchError("With several folds, each draws its own --train-works, which one list can't show.")
-    return map(asdict, list_cases(dataset))
+    cases = cases_with_ids(dataset)
+    if with_labels:
+        return map(asdict, cases)
+    known = [case for case in cases if case.split in ("train", "dev")]
+    others = (case for case in cases if case.split not in ("train", "dev"))
+    shuffled = sorted(others, key=lambda case: digest(seed, "export", case.id))
+    withheld = {"label": None, "work": None}
+    return (asdict(case) | withheld if case.split == "test" else asdict(case) for case in [*known, *shuffled])
+
+
+def cases_with_ids(dataset: Dataset) -> list[ListedCase]:
+    """Return the cases in the source's order, with the ids by which `export`, `import` and `errors` know them.
+
+    Under cross-validation every label is exported, so a case's id is its number. In a single split it is a digest of
+    the text alone, and so tells nothing of the case's class or its place.
+    """
+    cases = list_cases(dataset)
+    if len(dataset.folds) > 1:
+        return cases
+    attempts: Counter[str] = Counter()
+    ids: dict[int, int] = {}
+    taken: set[int] = set()
+    # The test cases choose first, so that their ids don't depend on which training works were drawn.
+    for case in sorted(cases, key=lambda case: case.split != "test"):
+        while case.id not in ids:
+            attempts[case.text] += 1
+            candidate = _IDS[int(digest(case.text, attempts[case.text]), 16) % len(_IDS)]
+            if candidate not in taken:
+                ids[case.id] = candidate
+                taken.add(candidate)
+    return [replace(case, id=ids[case.id]) for case in cases]
 
 
 def export_works(entry: Entry) -> Iterator[dict[str, Any]]:

@@ -34,7 +34,10 @@ AGAINST_THE_SVM = [
 
 @pytest.fixture
 def exports(cli, real_texts):
-    return [save(f"{each.name}.jsonl", cli("export", each.name).out) for each in catalogue.select(["tbench96"], [])]
+    return [
+        save(f"{each.name}.jsonl", cli("export --with-labels", each.name).out)
+        for each in catalogue.select(["tbench96"], [])
+    ]
 
 
 @pytest.fixture
@@ -109,7 +112,7 @@ def test_against_the_svm(measure, real_texts, cli, slow, problem, side, target):
         slow()
     if problem == "30 MB":
         write_books(problem)
-    cases = save("cases.jsonl", cli("export", problem).out)
+    cases = save("cases.jsonl", cli("export --with-labels", problem).out)
     if side == "peer":
         accuracy = float(measure(problem, [sys.executable, PEERS / "char_svm.py", cases], rounds=1))
     else:

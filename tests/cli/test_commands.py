@@ -48,11 +48,13 @@ def test_show_gives_sizes_and_parameters(cli, essays):
 
 
 def test_export_gives_cases_or_works(cli, essays):
-    cases, works = ([*map(json.loads, cli(f"export essays {flag}").out.splitlines())] for flag in ("", "--works"))
+    cases, works = (
+        [*map(json.loads, cli(f"export essays {flag}").out.splitlines())] for flag in ("--with-labels", "--works")
+    )
     assert (len(cases), len(works)) == (20, 10)
     assert list(cases[0]) == [*works[0], "id", "fold"] == ["text", "label", "split", "work", "id", "fold"]
     assert {(case["split"], case["fold"]) for case in cases} == {("train", None), ("test", 0)}
-    assert [case["id"] for case in cases] == list(range(1, 21))
+    assert len({case["id"] for case in cases}) == 20
 
 
 @pytest.mark.parametrize(

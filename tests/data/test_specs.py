@@ -226,9 +226,9 @@ def _tei(folder):
 def test_a_drafted_spec_gives_the_cases_and_folds_of_its_source(cli, make, options):
     source = f"'{make()}' {options}"
     assert cli(f"new problem {source} --output specs/mine.yaml").status == 0
-    from_source = cli(f"export {source}").out
+    from_source = cli(f"export {source} --with-labels").out
     assert len([json.loads(line) for line in from_source.splitlines()]) > 10
-    assert cli("export specs/mine.yaml").out == from_source
+    assert cli("export specs/mine.yaml --with-labels").out == from_source
     cli(f"new problem {source} --output specs/mine.yaml").refuses("exists already")
 
 

@@ -20,7 +20,7 @@ def table(rows):
 
 
 def exported(cli, options=""):
-    return [json.loads(line) for line in cli(f"export t.jsonl {options}").out.splitlines()]
+    return [json.loads(line) for line in cli(f"export t.jsonl --with-labels {options}").out.splitlines()]
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def _texts():
 @pytest.fixture
 def cases(cli):
     def texts(arguments):
-        outcome = cli(f"export {arguments}")
+        outcome = cli(f"export --with-labels {arguments}")
         assert outcome.status == 0, outcome.err
         return sorted(json.loads(line)["text"] for line in outcome.out.splitlines())
 

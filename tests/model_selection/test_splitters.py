@@ -40,7 +40,7 @@ def trained_on(cli, options):
 
 def folds(cli, options):
     """Return the test works of each fold."""
-    outcome = cli(f"export {options}")
+    outcome = cli(f"export --with-labels {options}")
     assert outcome.status == 0, outcome.err
     found = {}
     for case in map(json.loads, outcome.out.splitlines()):
@@ -235,7 +235,7 @@ def genres(pinned, monkeypatch):
 def test_a_registered_splitter_reads_meta_and_can_leave_works_out(cli, genres):
     for _ in ("from the sources", "from the cache"):
         assert folds(cli, "trees.yaml --protocol by-genre") == [named(1, 4), named(2)]
-    assert "ash-3" not in cli("export trees.yaml --protocol by-genre").out
+    assert "ash-3" not in cli("export trees.yaml --protocol by-genre --with-labels").out
     assert trained_on(cli, "-p trees.yaml --protocol by-genre") == [named(2), named(1, 4)]
     assert [set(cases["work"]) for cases in stored_cases().values()] == [named(1, 2, 4)]
     assert [each["name"] for each in cli("report --format json").json["problems"]] == ["trees [by-genre]"]

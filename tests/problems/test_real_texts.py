@@ -28,7 +28,7 @@ def read_table(path):
 
 
 def exported(cli, *arguments):
-    return [json.loads(line) for line in cli("export", *arguments).out.splitlines()]
+    return [json.loads(line) for line in cli("export --with-labels", *arguments).out.splitlines()]
 
 
 @pytest.mark.parametrize("name", TBENCH96)

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -46,7 +46,7 @@ class SplitTable(Struct, frozen=True):
 # The --columns option
 
 
-def parse_columns(option: str | None) -> dict[str, str]:
+def parse_columns(option: str | None, roles: Collection[str] = ROLES) -> dict[str, str]:
     """Return the column that the value of `--columns`, such as `text=title+body,label=2`, gives to each role."""
     columns: dict[str, str] = {}
     if option is None:
@@ -55,8 +55,8 @@ def parse_columns(option: str | None) -> dict[str, str]:
         role, _, column = map(str.strip, item.partition("="))
         if not column:
             raise TbenchError(f"--columns takes ROLE=COLUMN, as in text=review,label=2, and not '{item}'.")
-        if role.lower() not in ROLES:
-            raise TbenchError(f"--columns: '{role}' is not a role. {suggest(role, ROLES)}")
+        if role.lower() not in roles:
+            raise TbenchError(f"--columns: '{role}' is not a role. {suggest(role, roles)}")
         if role.lower() in columns:
             raise TbenchError(f"--columns: '{role}' is given twice. To join two columns, write {role}=A+B.")
         is_declined = role.lower() in ("work", "split") and column.lower() == NO_COLUMN

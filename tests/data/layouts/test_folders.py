@@ -21,7 +21,7 @@ def test_every_file_is_used_or_named_and_system_files_are_passed_over(cli, essay
     save(folder / "tiny.txt", "Forty bytes are not much of a text, sir.")
     save(folder / "NOTES.TXT", write("notes"))
     save(essays / "README", "About these essays.")
-    outcome = cli("export essays")
+    outcome = cli("export essays --with-labels")
     assert {"tiny.txt", "NOTES.TXT"} <= {Path(case["work"]).name for case in cases(outcome)}
     assert outcome.err.splitlines()[0] == (
         "Read essays as a folder a split (train, test), a folder a class (--layout split-folders): "
@@ -35,9 +35,9 @@ def test_every_file_is_used_or_named_and_system_files_are_passed_over(cli, essay
 def test_encodings_give_the_same_cases(cli, essays, encoding):
     path, text = essays / "train/Ashdown/0.txt", f"“Café” — it’s naïve.\n{write('a')}"
     save(path, text)
-    clean = cases(cli("export essays"))
+    clean = cases(cli("export essays --with-labels"))
     save(path, text.replace("\n", "\r\n").encode(encoding))
-    assert cases(cli("export essays")) == clean
+    assert cases(cli("export essays --with-labels")) == clean
 
 
 @pytest.mark.parametrize("through_spec", [False, True])

@@ -72,7 +72,7 @@ def test_predictions_may_have_any_of_the_sources_spellings(cli):
     save_labels("spam", "spam", "ham", "ham", path="set/train.csv")
     save_labels("Spam.", "HAM", "spam", path="set/test.csv")
     save("guesses.txt", "Spam.\nHAM\nham\n")
-    assert cli("import mine guesses.txt -p set --format json").json[0]["correct"] == 2
+    assert cli("import mine guesses.txt -p set --as-published --format json").json[0]["correct"] == 2
 
 
 def test_a_list_of_labels_names_numbers_in_any_spelling(export):
@@ -180,7 +180,7 @@ def test_a_list_of_labels_names_the_numbers(cli, export, name, contents, codes):
     assert export().labels == ["ham", "spam"] * 9
     assert set(export(options=f"--skip-class {codes[0]}").labels) == {"spam"}
     save("codes.txt", "\n".join(codes * 3))
-    assert cli("import numbers codes.txt -p set --format json").json[0]["correct"] == 6
+    assert cli("import numbers codes.txt -p set --as-published --format json").json[0]["correct"] == 6
 
 
 def test_a_list_that_does_not_fit_names_nothing(export):
@@ -228,7 +228,7 @@ def test_hugging_faces_shards_and_class_names(cli, export):
         *(("test 1", "spam"), ("test 2", "ham")),
     ]
     save("codes.txt", "1\n0\n")
-    assert cli("import numbers codes.txt -p set --format json").json[0]["correct"] == 2
+    assert cli("import numbers codes.txt -p set --as-published --format json").json[0]["correct"] == 2
     assert "1 row with no label (train 2)" in read_back.notices
     Path("set/data/train-00001-of-00002.parquet").unlink()
     export().refuses_with("1 of the 2 shards")
