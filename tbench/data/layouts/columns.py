@@ -3,15 +3,14 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 
 from tbench.data.layouts.cells import CellTable, Unusable
-from tbench.data.layouts.delimited import SEPARATORS
 from tbench.data.layouts.parts import SpareCells
 from tbench.data.layouts.splits import is_only_a_split, split_named
 from tbench.data.layouts.summary import ReadSummary
@@ -149,7 +148,6 @@ def _works_from_table(
             used.append(index)
         else:
             summary.leave_out("row", "with no text", f"{prefix}{table.unit} {table.rows[index].line}")
-    summary.notices += _swallowed_rows(table, texts, set(labels)) if table.may_lack_header else ()
     first_rows = dict(zip(reversed(labels), reversed(table.rows), strict=True))
     for label in dict.fromkeys(labels):
         summary.places.setdefault(label, table.where(first_rows[label]))
@@ -308,23 +306,6 @@ def _used_indices(table: CellTable, columns: Columns) -> set[int]:
 # Signs that a table was not read as its author meant
 
 
-def _swallowed_rows(table: CellTable, texts: list[str], labels: set[str]) -> Iterator[str]:
-    """A text with a label at each of its line breaks is really rows that a stray quotation mark has joined."""
-
-    def has_label_between(above: list[str], below: list[str]) -> bool:
-        return (len(above) > 1 and above[-1] in labels) or (len(below) > 1 and below[0] in labels)
-
-    for row, text in zip(table.rows, texts, strict=True):
-        if "\n" in text:
-            lines = [re.split(f"[{SEPARATORS}]", line) for line in text.split("\n")]
-            if all(has_label_between(above, below) for above, below in pairwise(lines)):
-                yield (
-                    f"the text at {table.where(row)} seems to hold other rows. "
-                    "If a quotation mark opens it by chance, double the mark and put the text in quotation marks."
-                )
-                return
-
-
 def _check_cells_without_heading(table: CellTable, columns: Columns, given: Columns, summary: ReadSummary) -> None:
     """A text with a separator in it, and no quotation marks, runs on into the columns to its right.
 
@@ -363,9 +344,9 @@ def _split_column(tables: Sequence[SplitTable], columns: Columns, given: Columns
     candidates: dict[str, list[str]] = {}  # Each has those of its cells that are no split.
     is_train_and_test = False
     for index in sorted(set(range(first.width)) - _used_indices(first, columns)):
-        cells = Counter(cell for each in tables for cell in each.table.cells_at(index))
-        if len(cells) > _MOST_SPLIT_SPELLINGS:
+        if len(set(islice(first.cells_at(index), _SAMPLE_ROWS))) > _MOST_SPLIT_SPELLINGS:
             continue
+        cells = Counter(cell for each in tables for cell in each.table.cells_at(index))
         splits = {cell: split for cell in cells if (split := _split_in_cell(cell))}
         if {"train"} < set(splits.values()) and sum(cells[cell] for cell in splits) > cells.total() / 2:
             candidates[_spell_column(first, [index])] = sorted(cells.keys() - splits.keys())

@@ -44,18 +44,6 @@ def test_any_columns_give_the_same_works(export, name, contents, options):
     assert [work.work for work in works] == [f"text {number}" for number in range(1, 7)]
 
 
-@pytest.mark.parametrize(
-    ("contents", "notice"),
-    [
-        ('text,label\n"A verse,\nand more",b\n"Well,a\nthen,b\nso be it",a', "a.csv, line 4 seems to hold other rows"),
-        ('label,text\nb,first\na,"Well\nb,so be it"', "a.csv, line 3 seems to hold other rows"),
-    ],
-    ids=["stray quotes", "label first"],
-)
-def test_a_doubtful_reading_is_pointed_out(export, contents, notice):
-    assert notice in export(save("a.csv", contents)).notices
-
-
 def test_cells_under_no_heading_are_asked_about(export):
     save("a.csv", "label,text,,\na,one,,\nb,two, and more,")
     export("a.csv").refuses_with(r"a.csv, line 3: .*--columns text=text\+3\+4,label=label.*--columns text=text,")

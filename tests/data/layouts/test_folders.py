@@ -206,8 +206,8 @@ def test_a_repositorys_folders_do_not_pass_for_classes_in_silence(export):
 
 def test_one_notice_names_the_files_in_windows_1252(export, essays):
     for name in ("train/Ashdown/0.txt", "test/Brightwell/4.txt"):
-        save(essays / name, "Café".encode("cp1252"))
-    [notice] = [line for line in export(essays).notices.splitlines() if "Windows-1252" in line]
+        save(essays / name, "“Café” — it’s naïve, said the élève to the maître d’hôtel.".encode("cp1252"))
+    [notice] = [line for line in export(essays).notices.splitlines() if "cp1252" in line]
     assert all(part in notice for part in ("2 files", "Ashdown/0.txt", "Brightwell/4.txt", "--encoding"))
 
 
