@@ -435,8 +435,10 @@ def _compare_stored_results(classifiers: list[str], problems: list[str], given: 
     if dev and baselines:
         raise TbenchError("--baselines has no effect with --dev, since no such results are shipped. Leave it out.")
     folder = given["results"] or Path("results")
-    grid = from_folder(folder, classifiers, list(given["suite"]), problems, seeds, baselines, dev)
-    arguments = [options.flag_of(name) for name in ("baselines", "dev") if given[name]]
+    grid = from_folder(
+        folder, classifiers, list(given["suite"]), problems, seeds, baselines, dev, allow_stale=given["allow_stale"]
+    )
+    arguments = [options.flag_of(name) for name in ("baselines", "dev", "allow_stale") if given[name]]
     if seeds:
         arguments += ["--seed", *map(str, seeds)]
     return Comparison(grid, None, PageRequest(arguments, whole_suites=not problems), **_display_keywords(given))

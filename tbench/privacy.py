@@ -204,6 +204,12 @@ def restore_from_environment(text: str) -> str:
     return MARK.sub(lambda mark: next((value for value in values if _mark(value) == mark[0]), mark[0]), text)
 
 
+def variable_behind(mark: str) -> str | None:
+    """Return the name of an environment variable that holds the secret with this mark, if there is one."""
+    candidates = {name: value for name, value in os.environ.items() if any(value in each for each in _environment())}
+    return next((name for name, value in candidates.items() if name.isidentifier() and _mark(value) == mark), None)
+
+
 def failure_kind(reason: str) -> str:
     """Return the part of a failure's reason that can't quote a text or a path, such as the exception's class."""
     kind = _FAILURE_KIND.match(reason)

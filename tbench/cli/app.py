@@ -14,6 +14,7 @@ import click
 from tbench.cli.attribute import attribute
 from tbench.cli.catalogue import audit, check, list_, new, show
 from tbench.cli.reporting import errors, report
+from tbench.cli.results import results_
 from tbench.cli.running import replicate, reproduce, run
 from tbench.cli.transfer import export, fetch, import_
 from tbench.errors import TbenchError
@@ -30,6 +31,7 @@ _GRACE_SECONDS = 1.5
         run,
         report,
         errors,
+        results_,
         reproduce,
         list_,
         show,

@@ -42,7 +42,7 @@ def report(output_format: str, output: Path | None, overwrite: bool, **given: An
 @shared.classifiers("Show what A missed, and B got.", metavar="A [B]", required=True)
 @shared.one_problem
 @shared.results
-@shared.add_all(options.SELECTION, "baselines")
+@shared.add_all(options.SELECTION, "baselines", "allow_stale")
 @shared.add_all(options.SELECTION, "seed", several=False, help="Take the result with this seed.  [default: the lowest]")
 @click.option("--limit", type=click.IntRange(1), help=f"Show this many.  [default: {_ERRORS_SHOWN}, or all in JSON]")
 @shared.one_setting
@@ -53,6 +53,7 @@ def errors(
     problem: str,
     results: Path,
     baselines: bool,
+    allow_stale: bool,
     seed: int | None,
     limit: int | None,
     output_format: str,
@@ -62,7 +63,7 @@ def errors(
     from tbench.compare.mistakes import find_mistakes
 
     setting, reading = shared.make_setting(given), options.make_read_options(given)
-    missed = find_mistakes(results, classifiers, problem, setting, reading, seed, baselines)
+    missed = find_mistakes(results, classifiers, problem, setting, reading, seed, baselines, allow_stale)
     if output_format == "json":
         shared.print_json(missed[:limit])
         return

@@ -1,6 +1,7 @@
 """Fill a grid's cells from the stored records, and say which records were left out and how to renew them.
 
-All the results in a row are on the same cases, and all those in a column come from one version of the classifier.
+All the results in a row are on the same cases, and all those in a column come from one version of the classifier,
+unless stale ones are allowed.
 """
 
 import os
@@ -15,9 +16,10 @@ from msgspec.structs import replace
 from tbench.compare.families import with_families
 from tbench.compare.grid import CellKey, Column, Grid, Row
 from tbench.compare.histories import History, is_same_code, make_rows
+from tbench.compare.reruns import run_commands
+from tbench.compare.staleness import Staleness, StaleResult, has_current, leader_of, refusal
 from tbench.errors import first_few
 from tbench.model import Trial
-from tbench.options import as_arguments
 from tbench.privacy import failure_kind
 from tbench.results.record import FailedTrial, Record, Result, on_same_cases
 from tbench.results.store import is_shipped
@@ -50,11 +52,14 @@ def fill_grid(
     folder: Path | None = None,
     keep_rows: bool = False,
     named: frozenset[Column] = frozenset(),
+    staleness: Staleness | None = None,
+    allow_stale: bool = False,
 ) -> Grid:
     """Return the grid of these problems and classifiers.
 
     Rows and columns with nothing in them are dropped, unless the user named them.
-    `folder` is the results folder, for the commands that the notes offer.
+    `folder` is the results folder, for the commands that the notes offer. With `staleness`, a stale result that the
+    grid would use raises an error, unless `allow_stale` is true.
     """
     every_history = [*problems, *other_settings]
     histories = dict(zip(with_families(make_rows(every_history), every_history), every_history, strict=True))
@@ -64,9 +69,14 @@ def fill_grid(
     shown = {column: [each for each in history if id(each) in in_rows] for column, history in classifiers.items()}
     newest = {column: (shown[column] or history)[-1] for column, history in classifiers.items()}
 
-    cells = _Cells(newest)
+    leaders = {column: leader_of(shown[column] or history) for column, history in classifiers.items()}
+
+    cells = _Cells(newest, leaders)
     for row, history in histories.items():
         cells.fill_row(row, [(column_of[id(record)], record) for record in history if id(record) in column_of])
+    stale = cells.find_stale(staleness, rows) if staleness else []
+    if stale and not allow_stale:
+        raise refusal(stale, folder or Path("results"))
 
     used = {*cells.results, *cells.failures, *((row, column) for row, column, _ in cells.left_out)}
     used_rows, used_columns = {row for row, _ in used}, {column for row, column in used if row in rows}
@@ -81,9 +91,14 @@ def fill_grid(
         shipped=frozenset(cell for cell, each in results.items() if is_shipped(each[0])),
         other_settings=[row for row in other_rows if row in used_rows],
         named=named,
+        stale={(each.row, each.column): each.reason for each in stale},
         baseline_rows=frozenset(row for row in rows if any(map(is_shipped, histories[row]))),
     )
-    superseded = [column for column in grid.columns if not is_same_code(newest[column], classifiers[column][-1])]
+    superseded = [
+        column
+        for column in grid.columns
+        if (own := leaders[column]) and not is_same_code(own, leader_of(classifiers[column]) or own)
+    ]
     lacking = {
         column: {row: histories[row][-1].trial for row in rows if (row, column) not in used} for column in classifiers
     }
@@ -102,8 +117,9 @@ def fill_grid(
 class _Cells:
     """The cells of a grid while they are being filled. `left_out` has the unused records, by row, column and seed."""
 
-    def __init__(self, newest: Mapping[Column, Record]) -> None:
+    def __init__(self, newest: Mapping[Column, Record], leaders: Mapping[Column, Result | None]) -> None:
         self._newest = newest
+        self._leaders = leaders
         self.results: dict[CellKey, list[Result]] = {}
         self.failures: dict[CellKey, str] = {}
         self.seeds: dict[Row, list[int]] = {}
@@ -111,6 +127,7 @@ class _Cells:
 
     def fill_row(self, row: Row, records: list[tuple[Column, Record]]) -> None:
         """Fill a row from its records, which are oldest first."""
+        records = self._without_replaced_code(records)
         run_here: dict[Column, _BySeed] = {}
         made_elsewhere: dict[Column, list[Result]] = {}
         newest_by_seed = {each.seed: each for _, each in records if isinstance(each, Result) and _was_run_here(each)}
@@ -118,7 +135,7 @@ class _Cells:
             seed = record.trial.seed
             if record.fingerprint != records[-1][1].fingerprint:
                 self._leave_out(_Reason.OTHER_TEXTS, row, column, record)
-            elif not is_same_code(record, self._newest[column]):
+            elif not self._may_be_shown(column, record):
                 self._leave_out(_Reason.OTHER_CODE, row, column, record)
             elif isinstance(record, Result) and not _was_run_here(record):
                 made_elsewhere.setdefault(column, []).append(record)
@@ -132,6 +149,48 @@ class _Cells:
         own = next((self.results[row, column] for column in run_here if (row, column) in self.results), [])
         self._place_single_seeds(row, {key: each for key, each in made_elsewhere.items() if key not in run_here}, own)
         self._forget_replaced(row, run_here)
+
+    def find_stale(self, staleness: Staleness, rows: Sequence[Row]) -> list[StaleResult]:
+        """Return the stale results that these rows hold or lack. In other rows, only for curves, they are dropped."""
+        beside_current = has_current(each for (row, _), cell in self.results.items() if row in rows for each in cell)
+        stale = []
+        for (row, column), results in list(self.results.items()):
+            for result in results:
+                if reason := staleness.reason(result, self._leaders[column], beside_current):
+                    stale.append(StaleResult(row, column, result, reason))
+                    if row not in rows:
+                        self.results.pop((row, column), None)
+        # A result on other texts can't be paired with its row's, so it is not shown even if stale ones are allowed.
+        for (row, column, _), (why, record) in self.left_out.items():
+            is_missed = why is _Reason.OTHER_TEXTS and not (
+                (row, column) in self.results or (row, column) in self.failures
+            )
+            if is_missed and isinstance(record, Result) and (reason := staleness.of_texts(record)):
+                stale.append(StaleResult(row, column, record, reason))
+        return [each for each in stale if each.row in rows]
+
+    def _is_of_leader(self, column: Column, record: Record) -> bool:
+        return is_same_code(record, self._leaders[column] or record)
+
+    def _may_be_shown(self, column: Column, record: Record) -> bool:
+        """A result of other code that a run can renew takes its cell, where it is then found to be stale."""
+        if isinstance(record, Result):
+            return _was_run_here(record) or self._is_of_leader(column, record)
+        return is_same_code(record, self._newest[column])
+
+    def _without_replaced_code(self, records: list[tuple[Column, Record]]) -> list[tuple[Column, Record]]:
+        """Drop each result of other code for which the column's own code has one, whichever of the two is newer."""
+        own = [
+            (column, each) for column, each in records if isinstance(each, Result) and self._is_of_leader(column, each)
+        ]
+        filled = {(column, each.seed, each.fingerprint) for column, each in own}
+        shipped = {column for column, each in own if is_shipped(each)}
+
+        def is_replaced(column: Column, record: Record) -> bool:
+            is_filled = column in shipped or (column, record.trial.seed, record.fingerprint) in filled
+            return is_filled and isinstance(record, Result) and not self._is_of_leader(column, record)
+
+        return [(column, record) for column, record in records if not is_replaced(column, record)]
 
     def _place(self, row: Row, column: Column, by_seed: _BySeed) -> None:
         """Fill a cell with a result for each of the row's seeds, or else with its last failure."""
@@ -282,32 +341,3 @@ def _notes_on_columns(grid: Grid, superseded: Sequence[Column]) -> Iterator[str]
                 problems_by_warning.setdefault(warning, {})[row.name] = None
         for warning, problems in problems_by_warning.items():
             yield f"{column.name} warns, on {first_few(list(problems), 3)}: {warning.removesuffix('.')}."
-
-
-def run_commands(trials: Iterable[Trial], folder: Path | None) -> list[str]:
-    """Return as few `tbench run` commands as will run these trials. One from Python or from an import has none."""
-    alike: dict[tuple[str, ...], tuple[dict[str, None], set[int]]] = {}
-    for trial in trials:
-        classifier, problem = trial.classifier, trial.problem
-        if classifier.origin != "plugin" or classifier.alias:
-            continue
-        name = classifier.name
-        if classifier.path and ".py" in name:
-            name = os.path.relpath(classifier.path) + name.partition(".py")[2]
-        problems, seeds = alike.setdefault((name + classifier.suffix, *_options(trial)), ({}, set()))
-        problems[os.path.relpath(problem.path) if problem.path else problem.name] = None
-        seeds.add(trial.seed)
-    where = ["--results", str(folder)] if folder and folder != Path("results") else []
-    commands = []
-    for (name, *options), (problems, seeds) in alike.items():
-        seed_option = [] if seeds == {0} else ["--seed", *map(str, sorted(seeds))]
-        commands.append(shlex.join(["tbench", "run", "-c", name, "-p", *problems, *options, *seed_option, *where]))
-    return commands
-
-
-def _options(trial: Trial) -> Iterator[str]:
-    """Yield the options that give a trial's setting, reading and tuning."""
-    yield from as_arguments(trial.setting)
-    yield from as_arguments(trial.problem.reading)
-    for key, values in trial.classifier.tuning:
-        yield from ("--tune", f"{key}={','.join(values)}")

@@ -48,6 +48,7 @@ class Grid(Struct, frozen=True):
             imported cell has a single result, on the same cases as the row's other results for at least one seed.
         failures: The cells whose classifier failed, with the kind of the failure.
         shipped: The cells whose result came with the package.
+        stale: The cells whose results are stale, with the reason. One on other texts than its row's has no results.
         other_settings: Rows of the same problems that were not asked for. Only curves use their results.
         order_is_chosen: Whether the user named the columns, which then keep that order.
         named: The columns that the user asked to compare. Means and ranks keep to the problems that all these have.
@@ -61,6 +62,7 @@ class Grid(Struct, frozen=True):
     seeds: dict[Row, list[int]] = {}
     failures: dict[CellKey, str] = {}
     shipped: frozenset[CellKey] = frozenset()
+    stale: dict[CellKey, str] = {}
     other_settings: list[Row] = []
     order_is_chosen: bool = False
     named: frozenset[Column] = frozenset()
@@ -75,6 +77,7 @@ def with_columns(grid: Grid, new: Mapping[Column, Column]) -> Grid:
         columns=list(new.values()),
         results=rekeyed(grid.results, new),
         failures=rekeyed(grid.failures, new),
+        stale=rekeyed(grid.stale, new),
         shipped=frozenset(rekeyed(dict.fromkeys(grid.shipped), new)),
         named=frozenset(new[column] for column in grid.named),
     )

@@ -76,7 +76,12 @@ def classifier_histories(records: Sequence[Record]) -> list[History]:
     def identity(record: Record) -> Hashable:
         return by_value(record) if knows_defaults(record) else known.get(as_typed(record), by_value(record))
 
-    return _histories(records, identity, lambda record: record.trial.classifier.path, lambda record: record.code)
+    def version(record: Record) -> Hashable:
+        """Two copies of a plugin's file are different classifiers if they read different files beside them."""
+        read = frozenset(_files_read(record).values()) if record.trial.classifier.path else frozenset()
+        return (record.code, read) if read else record.code
+
+    return _histories(records, identity, lambda record: record.trial.classifier.path, version)
 
 
 def _histories(
@@ -109,7 +114,7 @@ def _histories(
 def is_same_code(one: Record, other: Record) -> bool:
     """Return whether two records of one column come from the same classifier, so that they may share a table.
 
-    A built-in goes by the version that it declares, and anything else by the digest of its code.
+    A built-in goes by the version that it declares, and anything else by its code and by the files that it read.
     """
     first, second = one.trial.classifier, other.trial.classifier
     old, new = one.classifier, other.classifier
@@ -118,10 +123,21 @@ def is_same_code(one: Record, other: Record) -> bool:
         return (first.name, old.version, old.data) == (second.name, new.version, new.data) and parameters_agree
     if old.version != new.version and isinstance(one, Result) and isinstance(other, Result):
         return False
+    # An object that holds the time differs in every run, so another object counts only if the environment explains it.
+    if one.state and other.state and one.state != other.state and one.environment != other.environment:
+        return False
+    read = _files_read(other)
+    if any(read.get(path, digest) != digest for path, digest in _files_read(one).items()):
+        return False
     if one.code and other.code and not (is_shipped(one) or is_shipped(other)):
         return (one.code, first.name, first.parameters) == (other.code, second.name, second.parameters)
     # The code of one is unknown, or a built-in failed to load, as it does without its extra.
     return parameters_agree
+
+
+def _files_read(record: Record) -> dict[str, str]:
+    reads = record.reads if isinstance(record, Result) else ()
+    return {each.path: each.digest for each in reads if each.kind == "contents"}
 
 
 def texts_path(record: Record) -> str | None:

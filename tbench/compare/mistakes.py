@@ -26,6 +26,7 @@ def find_mistakes(
     reading: ReadOptions,
     seed: int | None,
     baselines: bool,
+    allow_stale: bool = False,
 ) -> list[Prediction]:
     """Return the cases that the first classifier missed, and that the second got right if there is one.
 
@@ -38,8 +39,11 @@ def find_mistakes(
         [entry] = catalogue.with_reading([_find_texts(folder, problem)], reading)
         with no_notices():
             only = partial(_is_of, prepare(entry, DownloadCache(), setting).fingerprint)
-    grid = from_folder(folder, classifiers, (), [problem], [] if seed is None else [seed], baselines, only=only)
+    seeds = [] if seed is None else [seed]
+    grid = from_folder(folder, classifiers, (), [problem], seeds, baselines, only=only, allow_stale=allow_stale)
     results = _paired(grid, classifiers)
+    for (row, column), reason in grid.stale.items():
+        notify(f"{column.name} on {row.name} is stale: {reason}.")
     if others := sorted({str(each.seed) for each in results if seed not in (None, each.seed)}):
         notify(f"Shipped and imported results have one seed. Here it is {' and '.join(others)}, and not {seed}.")
     if not only and results[0].problem.variant:
@@ -57,7 +61,7 @@ def _find_texts(folder: Path, problem: str) -> catalogue.Entry:
     try:
         return catalogue.find(problem)
     except TbenchError:
-        grid = from_folder(folder, problems=[problem])
+        grid = from_folder(folder, problems=[problem], allow_stale=True)
         stored = {replace(cell[0].trial.problem, reading=ReadOptions()) for cell in grid.results.values()}
         if len(stored) != 1:
             raise

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tbench.compare.cells import fill_grid, run_commands
+from tbench.compare.cells import fill_grid
 from tbench.compare.columns import NoSuchColumnError, choose_columns, find_column
 from tbench.compare.grid import Column, Grid, Row
 from tbench.compare.histories import (
@@ -21,6 +21,8 @@ from tbench.compare.histories import (
     problem_histories,
     texts_path,
 )
+from tbench.compare.reruns import run_commands
+from tbench.compare.staleness import Staleness, without_caches
 from tbench.data import catalogue
 from tbench.data.catalogue import built_in_suites, find_suite, suite_with_role
 from tbench.data.download import DownloadCache
@@ -44,13 +46,15 @@ def from_folder(
     baselines: bool = False,
     dev: bool = False,
     only: Callable[[Record], bool] | None = None,
+    allow_stale: bool = False,
 ) -> Grid:
     """Return the grid of the results in a folder that these names and options choose.
 
-    With no names, every result is taken. `only` limits the records that may be chosen from.
+    With no names, every result is taken. `only` limits the records that may be chosen from. A stale result among
+    those chosen raises an error, unless `allow_stale` is true.
     """
     folder = ResultsFolder(path)
-    everything = [*folder.read_all(), *folder.read_failures()]
+    everything = without_caches([*folder.read_all(), *folder.read_failures()])
     stored = _with_seeds(everything, seeds, path)
     if dev and not (stored := [record for record in stored if record.trial.setting.dev]):
         raise TbenchError(f"{path} holds no results that were made with --dev.")
@@ -61,13 +65,13 @@ def from_folder(
     if not (records := list(filter(only, records))):
         raise TbenchError(f"{path} holds no results on these texts with these options.")
 
-    rows, other_settings = _choose_rows(problem_histories(records), suites, problems)
+    rows, other_settings = choose_rows(problem_histories(records), suites, problems)
     try:
         columns, named = choose_columns(classifier_histories(records), classifiers, rows)
     except NoSuchColumnError as error:
         raise TbenchError(_why_no_results(error, everything, rows, path, offer_baselines=not baselines)) from None
     is_named = bool(classifiers) and "all" not in classifiers
-    grid = fill_grid(rows, columns, other_settings, path, keep_rows=bool(problems), named=named)
+    grid = fill_grid(rows, columns, other_settings, path, bool(problems), named, Staleness(problems), allow_stale)
     if not grid.results and not grid.failures:
         raise TbenchError(" ".join([f"{path} holds no results for these classifiers on these problems.", *grid.notes]))
     return replace(grid, order_is_chosen=is_named)
@@ -155,7 +159,7 @@ def _shipped_problems(stored: Sequence[Record], suites: Sequence[str], problems:
     return list(suite_with_role("default").problems)
 
 
-def _choose_rows(
+def choose_rows(
     histories: Sequence[History], suites: Sequence[str], problems: Sequence[str]
 ) -> tuple[list[History], list[History]]:
     """Return the histories that are named, and those of the same problems under other settings.

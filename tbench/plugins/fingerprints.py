@@ -123,8 +123,11 @@ def identify(reference: Reference) -> Identity:
     )
 
 
-def code_of_file(path: Path, attribute: str | None) -> str | None:
-    """Return the `code` of a plugin's file without running it, or None if more than its source may enter that."""
+def code_of_file(path: Path, attribute: str | None) -> tuple[str | None, list[Path]]:
+    """Return the `code` of a plugin's file and its source files, without running it.
+
+    The `code` is None if more than the source may enter it.
+    """
     sources, import_path = SourceFiles(), sys.path[:]
     try:
         sys.path += [str(path.parent), str(Path.cwd())]
@@ -133,8 +136,9 @@ def code_of_file(path: Path, attribute: str | None) -> str | None:
         sys.path[:] = import_path
     texts = {name: file.read_bytes() for name, file in sources.files.items()}
     if any(re.search(rb"depends_on|Frozen|importlib|__import__|sys\.path", text) for text in texts.values()):
-        return None
-    return digest([attribute, []], {name: checksum(text) for name, text in texts.items()}, [], {})
+        return None, []
+    checksums = {name: checksum(text) for name, text in texts.items()}
+    return digest([attribute, []], checksums, [], {}), list(sources.files.values())
 
 
 def _environment(sources: Iterable[bytes]) -> str | None:

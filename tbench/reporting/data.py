@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 
 from tbench.compare.analysis import PairTest
-from tbench.compare.grid import Column, Row
+from tbench.compare.grid import CellKey, Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.scores_file import FORMULA_STARTS
 from tbench.metrics import metric_of
 from tbench.reporting.document import Document
-from tbench.reporting.labels import Labels
+from tbench.reporting.labels import STALE, Labels
 from tbench.reporting.notes import all_notes
 from tbench.terminal import one_line
 
@@ -43,6 +43,10 @@ def _report(document: Document) -> dict[str, Any]:
         "classifiers": [_classifier(table, column) for column in table.best_first],
         "mean_accuracy": {column.name: table.mean_accuracy(column) for column in table.best_first},
         "unranked": _names(table.unranked),
+        "stale": [
+            {"problem": row.name, "classifier": column.name, "reason": reason}
+            for (row, column), reason in table.grid.stale.items()
+        ],
         "dummies": [column.name for column in table.columns if column.info.dummy],
         "covered": [row.name for row in table.covered],
         "families": len(table.families),
@@ -129,8 +133,7 @@ def as_csv(table: ScoreTable, transpose: bool) -> str:
     names = (escape_csv(labels.classifier(column)) for column in table.columns)
     lines: list[Sequence[Any]] = [["problem", *info_columns, *names]]
     for row, *info in zip(rows, *info_columns.values(), strict=True):
-        cells = [(row, column) for column in table.columns]
-        scores = (table.scores.get(cell, "failed" if cell in table.grid.failures else "") for cell in cells)
+        scores = (_csv_cell(table, (row, column)) for column in table.columns)
         lines.append([*map(escape_csv, [row.name, *info]), *scores])
     if table.covered:
         blanks = [""] * len(info_columns)
@@ -141,6 +144,11 @@ def as_csv(table: ScoreTable, transpose: bool) -> str:
     stream = io.StringIO()
     csv.writer(stream, lineterminator="\n").writerows(lines)
     return stream.getvalue()
+
+
+def _csv_cell(table: ScoreTable, cell: CellKey) -> float | str:
+    score = table.scores.get(cell, "failed" if cell in table.grid.failures else "")
+    return f"{score}{STALE}".strip() if cell in table.grid.stale else score
 
 
 def _info_columns(table: ScoreTable, rows: list[Row]) -> dict[str, list[str]]:

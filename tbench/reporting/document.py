@@ -80,7 +80,8 @@ class Document(Struct, frozen=True, dict=True):
     @property
     def verdict(self) -> Paragraph:
         """The paragraph with which every report begins."""
-        return paragraph(verdict(self.analysis))
+        caution = "Some of these results are stale, and a new run may give other figures. "
+        return paragraph((caution if self.analysis.table.grid.stale else "") + verdict(self.analysis))
 
     @property
     def summary(self) -> list[Table]:

@@ -15,6 +15,7 @@ ALL_CLASSIFIERS = "all-classifiers"
 ALL_SUITES = "all-suites"
 # A row with this tag stays last when a reader sorts the table.
 MEAN = "mean"
+STALE = " (stale)"
 
 
 class Labels(Struct, frozen=True, dict=True):
@@ -58,10 +59,11 @@ class Labels(Struct, frozen=True, dict=True):
         return f"{problems} in {len(table.families)} {'family' if len(table.families) == 1 else 'families'}"
 
     def classifier(self, column: Column) -> str:
-        """Return a classifier's name, marked if its results are shipped (†) or imported (‡), or if it is a dummy."""
+        """Return a classifier's name, marked if its results are shipped (†) or imported (‡), stale, or a dummy's."""
         shipped = "†" if self.table.is_shipped(column) else ""
         imported = "‡" if column.classifier.is_imported else ""
-        return column.name + shipped + imported + (" (dummy)" if column.info.dummy else "")
+        stale = STALE if any(each is column for _, each in self.table.grid.stale) else ""
+        return column.name + shipped + imported + stale + (" (dummy)" if column.info.dummy else "")
 
     def classifier_cell(self, column: Column) -> Cell:
         """Return the cell that heads a classifier's column or row."""

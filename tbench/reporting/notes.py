@@ -88,6 +88,11 @@ def seed_notes(table: ScoreTable) -> Iterator[str]:
 
 def classifier_notes(table: ScoreTable) -> Iterator[str]:
     """Explain the marks on classifiers' names, and count each classifier's unanswered cases."""
+    stale: dict[tuple[str, str], list[str]] = {}
+    for (row, column), reason in table.grid.stale.items():
+        stale.setdefault((column.name, reason), []).append(row.name)
+    for (name, reason), problems in stale.items():
+        yield f"{name} is stale on {first_few(problems, _MAX_NAMED)}: {reason}."
     if shipped := shipped_seeds(table):
         yield f"† Some or all of these results were shipped with tbench ({shipped}), and not run here."
     if imported := imported_seeds(table):

@@ -59,7 +59,7 @@ def _table(outcomes: list[Outcome]) -> str:
         if lines and section:
             lines.append(None)  # A rule.
         lines += section
-    return plain_table(_HEADER, lines, left=2)
+    return plain_table((*_HEADER, "") if any(each.cached for each in outcomes) else _HEADER, lines, left=2)
 
 
 def _row(by_seed: list[Outcome], path_ending: str) -> list[str]:
@@ -72,7 +72,9 @@ def _row(by_seed: list[Outcome], path_ending: str) -> list[str]:
     scores = [_percent(seed_mean(by_seed, field)) for field in _SCORE_FIELDS]
     has_ranks = all(each.figures.mean_rank is not None for each in by_seed)
     rank = f"{seed_mean(by_seed, 'mean_rank').mean:.2f}" if has_ranks else "-"
-    return [*words, *counts, *scores, f"{by_seed[0].figures.chance:.1%}", rank]
+    reused = sum(each.cached for each in by_seed)
+    mark = ["reused" if reused == len(by_seed) else f"{reused} of {len(by_seed)} reused"] if reused else []
+    return [*words, *counts, *scores, f"{by_seed[0].figures.chance:.1%}", rank, *mark]
 
 
 def _mean_row(problems: list[list[Outcome]]) -> list[str]:
@@ -89,6 +91,8 @@ def _notes(outcomes: Sequence[Outcome]) -> str:
     seeds = list(dict.fromkeys(each.trial.seed for each in outcomes))
     if len(seeds) > 1:
         notes.append(f"Figures are means over the seeds {', '.join(map(str, seeds))}, ± the standard deviation.")
+    if any(each.cached for each in outcomes):
+        notes.append("A result is reused if nothing that decides it has changed. --force computes it again.")
     if any(each.problem.fidelity for each in outcomes):
         notes.append(FIDELITY_NOTE)
     notes += dict.fromkeys(f"{each.problem.name}: {caution}" for each in outcomes for caution in each.problem.cautions)

@@ -35,7 +35,7 @@ from tbench.reporting.blocks import (
     percent,
     provenance,
 )
-from tbench.reporting.labels import ALL_CLASSIFIERS, ALL_SUITES, MEAN, Labels
+from tbench.reporting.labels import ALL_CLASSIFIERS, ALL_SUITES, MEAN, STALE, Labels
 from tbench.reporting.notes import DUMMIES_NOTE, all_notes, caution_notes, classifier_notes, coverage_notes, seed_notes
 from tbench.reporting.text import as_terminal
 
@@ -230,11 +230,12 @@ class ScoresLayout(Struct, frozen=True, dict=True):
 
     def _score_cell(self, row: Row, column: Column, best_rank: float) -> Cell:
         table, labels = self.table, self._labels
+        is_stale = (row, column) in table.grid.stale
         if (row, column) not in table.scores:
-            return Cell("failed" if (row, column) in table.grid.failures else "missing")
+            return Cell("failed" if (row, column) in table.grid.failures else "stale" if is_stale else "missing")
         rank = table.ranks.get((row, column)) if self._is_ranked else None
         return Cell(
-            labels.score(table.scores[row, column]),
+            labels.score(table.scores[row, column]) + (STALE if is_stale else ""),
             rank=f"{rank:g}" if rank and self.ranks else "",
             best=rank == best_rank,
             sd=labels.score(table.sds.get((row, column))),

@@ -15,6 +15,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from tbench.data import catalogue
+from tbench.hashing import digest
 from tbench.model import (
     PRETEXT_OF_FILES,
     PRETEXT_OF_ROWS,
@@ -29,6 +30,7 @@ from tbench.model import (
 from tbench.model_selection.splitters import DEFAULT_FOLDS, KFold, default_folds
 from tbench.options import marks
 from tbench.paths import short_path, short_paths
+from tbench.plugins.inputs import Input
 from tbench.plugins.registry import parse_value, spell, split_settings
 from tbench.pretext import changed_pretext, least_setting
 from tbench.privacy import MARK, hide_in_data, hide_in_name, hide_parameter
@@ -45,17 +47,27 @@ class NewerFormatError(UnreadableResultError):
     """A later release wrote the file, so it must not be replaced."""
 
 
-class _Format(msgspec.Struct):
+class _Header(msgspec.Struct):
     format: int
+    digest: Any = None
+
+
+def stored_digest(data: bytes) -> str:
+    """Return the digest of a stored result, which covers all but its date, however the JSON is laid out."""
+    fields = msgspec.json.decode(data)
+    return digest({name: value for name, value in fields.items() if name not in ("digest", "created")})
 
 
 def decode_result(data: bytes, on_secret: Callable[[], None] = lambda: None) -> Result:
     """Return the result in a stored file. `on_secret` is called if the file holds a secret, which is then hidden."""
     try:
-        stored_format = msgspec.json.decode(data, type=_Format).format
+        header = msgspec.json.decode(data, type=_Header)
+        stored_format = header.format
         if stored_format > FORMAT:
             raise NewerFormatError(f"has result format {stored_format}, which needs a newer tbench")
         result = _from_format_1(data) if stored_format == 1 else msgspec.json.decode(data, type=Result)
+        if stored_format == FORMAT and header.digest not in (None, stored_digest(data)):
+            raise ValueError("it has been edited since it was stored, so its digest is wrong")
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UnreadableResultError(f"is damaged, or is not a result ({error})") from None
     if stored_format == FORMAT:
@@ -185,6 +197,10 @@ def _from_format_2(record: Stored) -> Stored:
         record = replace(record, classifier=replace(record.classifier, version=1))
     if record.classifier.version == 1 and not record.classifier.dummy and not _may_have_ties(record):
         record = replace(record, classifier=replace(record.classifier, version=2))
+    if classifier.path and record.code:  # It lists no files, so the one digest of them all is what can be checked.
+        record = replace(record, sources=(Input("code", classifier.path, record.code),))
+    if isinstance(record, Result):
+        record = replace(record, earlier_reader=True)
     return replace(_without_secrets(record), format=FORMAT)
 
 

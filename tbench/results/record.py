@@ -17,6 +17,7 @@ from tbench.metrics import Scorer, class_numbers, scorer_for
 from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Sketch, Trial
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.splitters import SPLITTERS
+from tbench.plugins.inputs import Input
 
 FORMAT = 3
 MOST_CLASSES_WITH_SCORES = 20
@@ -61,6 +62,8 @@ class Record(Struct, frozen=True, kw_only=True):
         key: A digest of all that decides the predictions, or None if the result can never be reused.
         fingerprint: A digest of the problem's works and setting.
         code: A digest of the classifier's code, or None if that is unknown.
+        state, environment: Digests of the object that a user's plugin built, and of the variables that it names.
+        sources: The user's source files, and those in `depends_on`. `code` covers them.
         sketch: What tells whether another problem shares this one's texts. Earlier releases stored none.
     """
 
@@ -72,6 +75,9 @@ class Record(Struct, frozen=True, kw_only=True):
     fingerprint: str
     classifier: ClassifierInfo
     code: str | None = None
+    state: str | None = None
+    environment: str | None = None
+    sources: tuple[Input, ...] = ()
     sketch: Sketch | None = None
 
 
@@ -90,6 +96,8 @@ class Result(Record, frozen=True, kw_only=True):
         chosen, tuned_on: The tuned parameters of each fold, and the criterion by which they were chosen.
         near_copies: The pairs of works that share most of their text, and were kept from opposite sides for that.
         warnings: What a built-in warned of. Another classifier's warnings might quote a text, so they are not kept.
+        reads: What else the classifier found in the user's files.
+        earlier_reader: Whether tbench read texts otherwise then, so that the same files may give another fingerprint.
     """
 
     protocol: str
@@ -105,6 +113,8 @@ class Result(Record, frozen=True, kw_only=True):
     has_capitals: bool | None = None
     near_copies: tuple[tuple[str, str], ...] = ()
     warnings: list[str] = []
+    reads: tuple[Input, ...] = ()
+    earlier_reader: bool = False
 
     def __post_init__(self) -> None:
         if self.protocol not in SPLITTERS:
@@ -161,7 +171,7 @@ def key_of(record: Record, dataset: Dataset, versions: dict[str, str]) -> str:
     # The rule for duplicates may change the dev works on which parameters are chosen, and nothing else.
     criterion = (dataset.info.metric, dataset.design.problem.duplicates) if classifier.tuning else None
     problem = record.fingerprint, dataset.cases_digest, dataset.info.is_null, criterion
-    return digest(FORMAT, problem, record.trial.seed, classifier, record.code, versions)
+    return digest(FORMAT, problem, record.trial.seed, classifier, record.code, record.state, versions)
 
 
 def make_result(

@@ -7,7 +7,7 @@ for each problem, which is opened only when a report asks for that problem.
 import lzma
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -21,8 +21,16 @@ from tbench.hashing import digest
 from tbench.model import ProblemInfo, storable
 from tbench.output import MANIFEST, written_names
 from tbench.paths import paths_found_in, paths_relative_to, short_path
+from tbench.plugins.inputs import Input
 from tbench.privacy import failure_kind, hide
-from tbench.results.migrations import NewerFormatError, Stored, UnreadableResultError, decode_failure, decode_result
+from tbench.results.migrations import (
+    NewerFormatError,
+    Stored,
+    UnreadableResultError,
+    decode_failure,
+    decode_result,
+    stored_digest,
+)
 from tbench.results.record import FailedTrial, Record, Result, now
 from tbench.terminal import notify
 
@@ -45,10 +53,13 @@ class ResultsFolder:
 
     def read_all(self) -> list[Result]:
         """Return every result. A file that can't be opened is named in a notice, and left out."""
+        return list(self.read_by_file().values())
+
+    def read_by_file(self) -> dict[Path, Result]:
+        """Return every result, as `read_all` does, under the path of its file."""
         reports = {path.parent: written_names(path.parent) for path in self.path.rglob(MANIFEST)}
         paths = sorted(path for path in self.path.rglob("[!.]*.json") if path.name not in reports.get(path.parent, ()))
-        read = (_read(path, "It is left out, and left untouched.") for path in paths)
-        return [result for result in read if result]
+        return {path: result for path in paths if (result := _read(path, "It is left out, and left untouched."))}
 
     def read_failures(self) -> Iterator[FailedTrial]:
         """Yield every trial whose last run failed."""
@@ -57,17 +68,22 @@ class ResultsFolder:
                 notify(f"{path} holds a traceback, which may quote your texts. The next run moves it to your cache.")
             yield failed
 
+    def failures_by_file(self) -> dict[Path, FailedTrial]:
+        """Return every trial whose last run failed, under the path of its file."""
+        return {path: failed for path, failed, _ in self._failure_files()}
+
     def reuse(self, wanted: Record) -> Result | None:
         """Return the stored result that has the wanted record's key, under that record's names, if there is one."""
         for path in reversed(self.paths_for(wanted)):
             stored = _read(path, "Running it again.") if path.exists() else None
-            if stored and stored.key == wanted.key:
+            if stored and stored.key == wanted.key and _reads_the_same(stored, wanted):
                 break
         else:
             return None
         result = replace(stored, trial=wanted.trial, problem=wanted.problem, classifier=wanted.classifier)
+        result = replace(result, sources=wanted.sources, environment=wanted.environment)
         # A report takes the newest version, and that must be this one if the user has just gone back to it.
-        if (stored.trial, stored.problem) != (wanted.trial, wanted.problem) or self._has_other_versions(path):
+        if replace(result, classifier=stored.classifier) != stored or self._has_other_versions(path):
             with suppress(OSError):  # The folder may be read-only.
                 self.save(replace(result, created=now()))
         return result
@@ -87,7 +103,8 @@ class ResultsFolder:
         """Store a result, in place of any earlier failure of its trial."""
         usual, second = self.paths_for(result)
         path = second if second.exists() or self._is_taken(usual, result) else usual
-        write_whole(path, self._encode(result))
+        data = self._encode(result)
+        write_whole(path, b'%b,"digest":"%b"}' % (data[:-1], stored_digest(data).encode()))
         self._failure_file(result).unlink(missing_ok=True)
 
     def save_failure(self, failed: FailedTrial, traceback: str) -> Path | None:
@@ -110,6 +127,7 @@ class ResultsFolder:
         trial, classifier = digest(record.trial.relative_to(self.path)), record.trial.classifier
         # An alias may be given to other parameters next time, and that is another version of its column.
         code = digest(record.code, classifier.parameters) if classifier.alias else digest(record.code)
+        code = digest(code, record.state) if record.state else code
         name = f"{self._stem(record)}.{code[:6]}.{record.fingerprint[:6]}.{(record.key or trial)[:12]}"
         return Path(f"{name}.json"), Path(f"{name}.{trial[:6]}.json")
 
@@ -126,6 +144,7 @@ class ResultsFolder:
     def _encode(self, record: Record) -> bytes:
         name = paths_relative_to(record.classifier.name, Path(storable(self.path.resolve())))
         classifier = replace(record.classifier, name=name)
+        record = _with_inputs(record, Input.relative_to, self.path)
         return msgspec.json.encode(replace(record, trial=record.trial.relative_to(self.path), classifier=classifier))
 
     def _is_taken(self, path: Path, result: Result) -> bool:
@@ -181,6 +200,12 @@ class ResultsFolder:
         return path
 
 
+def _reads_the_same(stored: Result, wanted: Record) -> bool:
+    """Return whether a classifier would find the files that it found. A copy of a plugin may read others beside it."""
+    is_same_file = stored.trial.classifier.path == wanted.trial.classifier.path
+    return all(is_same_file and each.holds() for each in stored.reads)
+
+
 def _read(path: Path, consequence: str) -> Result | None:
     """Return the result in a file, or else give a notice that ends with the `consequence`."""
 
@@ -201,7 +226,16 @@ def _read(path: Path, consequence: str) -> Result | None:
 def _with_absolute_paths(record: Stored, file: Path) -> Stored:
     folder = file.parent.parent
     name = paths_found_in(record.classifier.name, Path(storable(folder.resolve())))
+    record = _with_inputs(record, Input.found_in, folder)
     return replace(record, trial=record.trial.found_in(folder), classifier=replace(record.classifier, name=name))
+
+
+def _with_inputs(record: Stored, convert: Callable[[Input, Path], Input], folder: Path) -> Stored:
+    """Convert the path of each of a record's inputs, given the results folder."""
+    start = folder.resolve()
+    if isinstance(record, Result):
+        record = replace(record, reads=tuple(convert(each, start) for each in record.reads))
+    return replace(record, sources=tuple(convert(each, start) for each in record.sources))
 
 
 def _file_name(name: str) -> str:

@@ -15,6 +15,7 @@ from tbench.errors import TbenchError, UnavailableError
 from tbench.plugins.dependencies import is_installed
 from tbench.plugins.registry import Reference
 from tbench.runner.calls import Call, Failure, guarded
+from tbench.runner.trial import FitResult
 from tbench.runner.worker import Worker
 
 WAIT_SECONDS = 20  # How long to wait for the scheduler, and then for its first worker.
@@ -56,7 +57,8 @@ class ClusterExecutor:
             for name, path in call.files.items()
             if not (is_installed(path) or Path(name).is_absolute())
         }
-        future = self._client.submit(_run_on_dask_worker, packed, files, self._timeout, pure=False)
+        home = call.reference.path.parent if call.reference.path else Path.cwd()
+        future = self._client.submit(_run_on_dask_worker, packed, files, self._timeout, home, pure=False)
         return guarded(future.result)
 
     def _connect(self) -> None:
@@ -82,8 +84,8 @@ class _File(Struct, frozen=True):
     mode: int
 
 
-def _run_on_dask_worker(call: Call, files: dict[str, _File], timeout: float | None) -> Any:
-    """Write the user's files to a temporary folder, and make the call there.
+def _run_on_dask_worker(call: Call, files: dict[str, _File], timeout: float | None, home: Path) -> Any:
+    """Write the user's files to a temporary folder, which stands for the folder `home`, and make the call there.
 
     The plugin gets a process of its own, so that it can't take the Dask worker down.
     """
@@ -98,11 +100,20 @@ def _run_on_dask_worker(call: Call, files: dict[str, _File], timeout: float | No
             call = replace(call, reference=replace(call.reference, path=folder / path.name))
         worker = Worker(timeout, threads=1, folder=folder)  # Dask gives each task one core.
         try:
-            return worker.run(call)
+            return _as_seen_from_home(worker.run(call), folder, home)
         except TbenchError as error:
             return Failure(f"on the cluster: {error}")
         finally:
             worker.stop()
+
+
+def _as_seen_from_home(value: Any, folder: Path, home: Path) -> Any:
+    """Take the temporary folder out of what a fit read. The run knows the files that it sent, but not those missed."""
+    if not isinstance(value, FitResult):
+        return value
+    inside = [each for each in value.reads if Path(each.path).is_relative_to(folder)]
+    missed = [each.relative_to(folder).found_in(home) for each in inside if each.kind == "absent"]
+    return replace(value, reads=[*set(value.reads).difference(inside), *missed])
 
 
 def _unpickle_and_call(reference: Reference, payload: bytes) -> Any:

@@ -3,11 +3,12 @@
 A trial's stored result is reused if its key matches. Otherwise the trial is computed, and stored as soon as it ends.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -21,8 +22,10 @@ from tbench.model_selection.design import Design
 from tbench.model_selection.prepare import Loader
 from tbench.options import RunOptions
 from tbench.paths import short_paths
+from tbench.plugins.fingerprints import Identity
+from tbench.plugins.inputs import Input, places_written, without_own_files
 from tbench.plugins.registry import Reference
-from tbench.results.record import FailedTrial, Record, key_of, make_record, now
+from tbench.results.record import FailedTrial, Record, Result, key_of, make_record, now
 from tbench.results.store import ResultsFolder
 from tbench.runner.calls import Executor, Failure
 from tbench.runner.executors import LocalExecutor, Scheduler, scheduler_for
@@ -163,6 +166,8 @@ class _Execution:
     def _start_trial(self, planned: PlannedTrial, dataset: Dataset) -> _Started:
         spec = planned.spec
         record = make_record(planned.trial, dataset, spec.info, spec.code)
+        if not isinstance(identity := spec.identity, Failure):
+            record = replace(record, state=identity.state, environment=identity.environment, sources=identity.sources)
         if reused := self._reuse(record, spec, dataset):
             self._progress.skip()
             return reused
@@ -192,7 +197,8 @@ class _Execution:
                 return self._record_failure(record, error.failure)
         if not isinstance(spec.identity, Failure) and spec.identity.reusable:
             record = replace(record, key=key_of(record, dataset, fits.versions))
-        result = fits.to_result(record, dataset)
+        assert not isinstance(spec.identity, Failure)
+        result = _with_files(fits.to_result(record, dataset), spec.identity, fits.reads)
         if spec.reference.built_in:  # Another classifier's warnings might quote a text, so they are only shown.
             result = replace(result, warnings=short_paths(fits.warnings))
         if self._folder:
@@ -210,3 +216,17 @@ class _Execution:
         if not path:
             notify(failure.details)
         return Outcome.of_failure(failed, path)
+
+
+def _with_files(result: Result, identity: Identity, reads: Set[Input]) -> Result:
+    """Record what the classifier read, apart from its own outputs and what the result's key covers already."""
+    sources = tuple(each for each in identity.sources if each not in identity.named or each.holds())
+    covered = [each.path for each in identity.sources]
+    problem = result.trial.problem
+    for texts in filter(None, [problem.path, problem.reading.texts]):
+        if not any(Path(own).is_relative_to(texts) for own in (Path.cwd(), *covered)):
+            covered.append(texts)
+    found = without_own_files(sorted({*identity.reads, *reads}), places_written(reads))
+    found = [each for each in found if not any(map(Path(each.path).is_relative_to, covered))]
+    has_any = any(each.kind != "working folder" for each in found)
+    return replace(result, sources=sources, reads=tuple(found) if has_any else ())

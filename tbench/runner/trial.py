@@ -7,7 +7,7 @@ executor, so `fit_and_predict` and `predict_leaving_one_out` may run in a worker
 import random
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import Any
 
 import msgspec
@@ -24,8 +24,10 @@ from tbench.plugins import contract
 from tbench.plugins.contract import Predictions
 from tbench.plugins.dependencies import library_version
 from tbench.plugins.fingerprints import Identity
+from tbench.plugins.inputs import Input
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
+from tbench.plugins.watching import files_read
 from tbench.privacy import hide, hide_in_data, hide_parameter
 from tbench.results.record import Record, Result, make_result
 from tbench.runner.calls import Call, Failure, timed_out
@@ -62,6 +64,7 @@ class FitResult(Struct, frozen=True):
         train_correct: Whether each training case was predicted correctly, if `return_train_score` asked for that.
         chosen: The parameter values that were chosen, by tuning or by the classifier's own search.
         warnings: The distinct warnings that the classifier gave.
+        reads: What the classifier had found in the user's files by the end of the fit.
     """
 
     predictions: Predictions
@@ -70,6 +73,7 @@ class FitResult(Struct, frozen=True):
     train_correct: list[bool] = []
     chosen: dict[str, Any] | None = None
     warnings: list[str] = []
+    reads: list[Input] = []
 
 
 class TrialFits(Struct, frozen=True):
@@ -80,11 +84,13 @@ class TrialFits(Struct, frozen=True):
             the order of the dataset's test cases.
         seconds: The time taken by all the fits, including those of tuning.
         tuned_on: The metric and the data by which parameters were chosen, in words, or None if none was tuned.
+        reads: What the classifier found in the user's files, in any fit, including those of tuning.
     """
 
     fits: list[FitResult]
     seconds: float
     tuned_on: str | None = None
+    reads: Set[Input] = frozenset()
 
     @property
     def versions(self) -> dict[str, str]:
@@ -137,12 +143,12 @@ def run_trial(
     fitter = _Fitter(spec, scheduler, timeout, advance)
     candidates = spec.candidates
     if not candidates and _allows_shortcut(dataset) and (only_fit := fitter.leave_one_out(dataset)):
-        return TrialFits([only_fit], fitter.seconds)
+        return TrialFits([only_fit], fitter.seconds, reads=fitter.reads)
     folds = range(len(dataset.tests))
     fraction = 1 / len(folds) / (len(candidates) + 1)
     best = [fitter.tune(dataset, fold, candidates, fraction) if candidates else {} for fold in folds]
     fits = list(scheduler.map(lambda fold: fitter.fit(dataset, fold, best[fold], fraction), folds))
-    return TrialFits(fits, fitter.seconds, _describe_tuning(dataset) if candidates else None)
+    return TrialFits(fits, fitter.seconds, _describe_tuning(dataset) if candidates else None, fitter.reads)
 
 
 class _Fitter:
@@ -159,6 +165,7 @@ class _Fitter:
         self._advance = advance
         self._seed_name = spec.id.alias or spec.id.name  # Seeds don't depend on parameters or their spelling.
         self._durations: list[float] = []  # Several threads may append to a list at once.
+        self.reads: set[Input] = set()
 
     @property
     def seconds(self) -> float:
@@ -225,6 +232,7 @@ class _Fitter:
             raise TrialFailedError(fit)
         if fit:
             self._durations.append(fit.seconds)
+            self.reads.update(fit.reads)
         return fit
 
     def _storable_value(self, key: str, value: Any) -> Any:
@@ -280,6 +288,7 @@ def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
         train_correct=train_correct,
         chosen=contract.best_params(classifier),
         warnings=list(dict.fromkeys(hide(str(each.message)) for each in caught)),
+        reads=files_read(reference),
     )
 
 
@@ -290,7 +299,8 @@ def predict_leaving_one_out(reference: Reference, request: FitRequest) -> FitRes
     predictions = contract.leave_one_out(plugin.make(request.seed), *_columns(request.train), request.classes)
     if predictions is None:
         return None
-    return FitResult(predictions, time.perf_counter() - started, library_versions(request.libraries))
+    seconds = time.perf_counter() - started
+    return FitResult(predictions, seconds, library_versions(request.libraries), reads=files_read(reference))
 
 
 def library_versions(libraries: Sequence[str]) -> dict[str, str]:

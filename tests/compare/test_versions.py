@@ -19,6 +19,10 @@ def scores(report):
     return {problem["name"]: problem["scores"] for problem in report["problems"]}
 
 
+def stale_problems(cli):
+    return [each["problem"] for each in cli(f"{REPORT} --allow-stale").json["stale"]]
+
+
 @pytest.fixture
 def namesakes(cli):
     """Two folders called data, and the accuracy on each."""
@@ -63,12 +67,12 @@ def test_a_column_is_one_version_of_the_code(cli, essays):
     cli("run -c mine.py -p essays 'my more' --whole-works")
     plugin(predict="guesses = ['Ashdown'] * len(texts)")
     cli("run -c mine.py -p essays --whole-works")
-    report = cli(REPORT).json
-    assert scores(report) == {"essays [whole works]": {"mine.py": 0.5}, "my more [whole works]": {"mine.py": None}}
-    notes = "\n".join(report["notes"])
-    assert "other code than their column's newest: mine.py on my more [whole works]" in notes
+    Path("mine.py").rename("aside.py")
+    refused = cli(REPORT)
+    refused.refuses("mine.py on my more [whole works]: other code made the newer results")
 
-    cli(re.search("To renew them: tbench (.*)", notes)[1])
+    Path("aside.py").rename("mine.py")
+    cli(re.search("  tbench (run .*)", refused.err)[1])
     assert [each["mine.py"] for each in scores(cli(REPORT).json).values()] == [0.5, 0.5]
 
 
@@ -77,7 +81,7 @@ def test_going_back_to_a_version_makes_it_the_newest_though_nothing_is_run(cli, 
     for label, problem in (("None", "essays"), ("'Ashdown'", "more"), ("None", "essays")):
         [row] = cli("run --format json -p", problem, "-c", plugin(predict=f"guesses = [{label}] * len(texts)")).json
     assert row["cached"]
-    assert scores(cli(REPORT).json) == {"essays": {"mine.py": 0}, "more": {"mine.py": None}}
+    assert stale_problems(cli) == ["more"]
 
 
 def test_plugin_files_with_one_name_have_a_column_each(cli, essays):
@@ -169,14 +173,14 @@ def test_a_built_in_is_one_column_until_its_version_is_raised(cli, essays, monke
     assert cli(REPORT).json["covered"] == ["essays", "more"]
     monkeypatch.setattr("tbench.classifiers.markov.Markov.version", 99)
     cli("run -c markov -p more --force")
-    assert cli(REPORT).json["covered"] == ["more"]
+    assert stale_problems(cli) == ["essays"]
 
 
 def test_an_object_under_a_built_ins_name_is_not_that_built_in(cli, essays):
     write_folder("more")
     cli("run -c markov -p essays")
     tbench.run({"markov": plugin()}, "more")
-    assert cli(REPORT).json["covered"] == ["more"]
+    assert stale_problems(cli) == ["essays"]
 
 
 def test_a_built_in_with_another_word_list_is_another_version(cli, essays):
@@ -185,4 +189,4 @@ def test_a_built_in_with_another_word_list_is_another_version(cli, essays):
     for problem, count in (("essays", 20), ("more", 30)):
         Path("words.txt").write_text("\n".join(words[:count]))
         assert cli("run -c cosine-delta:word_list=words.txt -p", problem).status == 0
-    assert cli(REPORT).json["covered"] == ["more"]
+    assert stale_problems(cli) == ["essays"]

@@ -159,5 +159,8 @@ def test_a_built_in_stays_one_column_across_releases_though_its_code_has_moved(c
 def test_results_of_format_3_open_whole():
     folder = SAMPLES / "3" / "results"
     written = [json.loads(path.read_bytes()) for path in sorted(folder.glob("*/*.json"))]
-    results = [replace(each, trial=each.trial.relative_to(folder)) for each in ResultsFolder(folder).read_all()]
-    assert written and written == json.loads(msgspec.json.encode(results))
+    shutil.copytree(folder, "copy/results")
+    for result in ResultsFolder(Path("copy/results")).read_all():
+        ResultsFolder(Path("copy/again")).save(result)
+    again = [json.loads(path.read_bytes()) for path in sorted(Path("copy/again").glob("*/*.json"))]
+    assert written and all(keeps(old, new) for old, new in zip(written, again, strict=True))
