@@ -227,9 +227,11 @@ def _with_own_answers_by_work(result: Result) -> Result:
     """
     cases = result.cases
     scores = None if cases.scores is None else np.array(cases.scores)
-    if scores is None and cases.rank and cases.margin:
-        answers = zip(cases.label, cases.predicted, cases.rank, cases.margin, strict=True)
-        if all((answer == label) == (rank == 0) for label, answer, rank, margin in answers if answer and margin):
+    if scores is None and cases.rank:
+        margins = cases.margin or [0.0] * len(cases.rank)  # Without a margin, a lower rank may be a tie for the best.
+        answers = zip(cases.label, cases.predicted, cases.rank, margins, strict=True)
+        telling = ((answer == true, rank) for true, answer, rank, margin in answers if answer and (margin or not rank))
+        if all(is_right == (rank == 0) for is_right, rank in telling):
             return result
     return replace(result, cases=replace(cases, verdicts=predictions_by_work(cases, scores, result.classes)))
 
