@@ -25,17 +25,18 @@ class WorkGroups:
     def __init__(self, works: Sequence[Work], copies: Copies) -> None:
         self._labels = _labels_by_work(works)
         self._has_mixed_works = max(map(len, self._labels.values()), default=0) > 1
-        self._n_rows = Counter((work.name, work.label) for work in works if self._has_mixed_works)
+        self._n_rows = Counter((work.name, work.label) for work in (works if self._has_mixed_works else ()))
         self._connected = _connected_works(works, copies)
 
     @cached_property
     def testable(self) -> list[WorkGroup]:
         """The groups that can be held out. One that holds all of a class can't, as none would be left to train on."""
         class_sizes = Counter(label for labels in self._labels.values() for label in labels)
+        lone_classes = {label for label, size in class_sizes.items() if size == 1}
         groups = []
         for name, labels in self._labels.items():
             if not (names := self._connected.get(name)):
-                if all(class_sizes[label] > 1 for label in labels):
+                if lone_classes.isdisjoint(labels):
                     groups.append(WorkGroup(labels, (name,)))
             elif name == names[0]:
                 counts = Counter(label for each in names for label in self._labels[each])
@@ -111,10 +112,11 @@ class WorkGroups:
 def _labels_by_work(works: Sequence[Work]) -> dict[str, tuple[str, ...]]:
     """Map each work's name to the classes of its rows. The works of one class share one tuple, to save memory."""
     alone = {label: (label,) for label in {work.label for work in works}}
-    labels: dict[str, tuple[str, ...]] = {}
-    for work in works:
-        if work.label not in (known := labels.setdefault(work.name, alone[work.label])):
-            labels[work.name] = (*known, work.label)
+    labels: dict[str, tuple[str, ...]] = {work.name: alone[work.label] for work in works}
+    if len(labels) < len(works):
+        for work in works:
+            if work.label not in labels[work.name]:
+                labels[work.name] += (work.label,)
     return labels
 
 

@@ -47,6 +47,8 @@ def find_near_copies(problem: Problem) -> tuple[tuple[str, str], ...]:
     """Return each pair of works that are not the same, but share more than half of the shorter one's shingles."""
     works = problem.scored_works
     if problem.has_single_rows:
+        if len({work.name for work in works}) == len(works):
+            return ()
         rows = Counter(work.name for work in works)
         works = [work for work in works if rows[work.name] > 1]
     by_name: dict[str, list[Work]] = {}

@@ -8,9 +8,11 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import PurePosixPath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tbench.data.layouts.cells import CellTable, Unusable
 from tbench.data.layouts.splits import split_named
@@ -22,6 +24,7 @@ _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?)
 _DATE_HEADING = re.compile(r"(.*[_ ])?(date|time|datetime|timestamp)([_ ].*)?", re.IGNORECASE)
 _RATING = re.compile(r"(10|\d)([.,]\d)?")
 _RATING_HEADING = re.compile(r"rating|stars?\b|score|overall", re.IGNORECASE)
+_FIRST_ROWS = 2000
 _REASON = "Folds must keep the parts of a work together, or the score would be far too high."
 
 
@@ -45,9 +48,10 @@ def question_about_rows(tables: Sequence[SpareCells], works: Sequence[Work], giv
 
     `works` have their final labels, and `given` is what the user gave as `--columns`.
     """
-    if not (columns := dict.fromkeys(column for table in tables for column in table.columns)):
+    spare = dict.fromkeys(column for table in tables for column in table.columns)
+    if not (columns := [column for column in spare if not _is_ruled_out_quickly(column, tables, works)]):
         return ""
-    labels = {work.name: work.label for work in works if work.split != "aside"}
+    labels = _labels_by_name(works)
     found = {column: n_values for column in columns if (n_values := _count_works(column, tables, labels))}
     if not found:
         return ""
@@ -62,6 +66,22 @@ def question_about_rows(tables: Sequence[SpareCells], works: Sequence[Work], giv
         f"be parts of that many works. {_REASON} If they are, give {option(likeliest)}{also}. If the rows are "
         f"independent, give {option('none')}"
     )
+
+
+def _is_ruled_out_quickly(column: str, tables: Sequence[SpareCells], works: Sequence[Work]) -> bool:
+    """Return whether a value has two classes in the first rows, or if too few values repeat, as with most columns."""
+    first = replace(tables[0], rows=tables[0].rows[:_FIRST_ROWS], works=tables[0].works[:_FIRST_ROWS])
+    pairs = set(_labelled_cells(column, [first], _labels_by_name(works[:_FIRST_ROWS])))
+    if len(dict(pairs)) < len(pairs):
+        return True
+    holders = [each for each in tables if column in each.columns]
+    distinct = set(chain.from_iterable(each.table.cells_at(each.columns[column]) for each in holders))
+    n_repeats = sum(len(each.table.rows) for each in holders) - len(distinct)
+    return 4 * n_repeats <= len(works)  # At most two rows share a value for each repeat.
+
+
+def _labels_by_name(works: Sequence[Work]) -> dict[str, str]:
+    return {work.name: work.label for work in works if work.split != "aside"}
 
 
 def _count_works(column: str, tables: Sequence[SpareCells], labels: Mapping[str, str]) -> int:
@@ -114,7 +134,7 @@ def question_about_files(works: Sequence[Work], series: Mapping[str, str]) -> st
             first, second, *_ = next(iter(own.values()))
             return (
                 f"the class {label} has {len(own):,} series of numbered files, such as {first} and {second}, and each "
-                f"series may be one work. {_REASON} If it is, give --numbered-files parts. If each file is a work of "
+                f"series may be one work. {_REASON} If each series is a work, give --numbered-files parts. If each file is a work of "
                 "its own, give --numbered-files works"
             )
     return ""
