@@ -21,6 +21,7 @@ from tbench.data.specs.yaml_reader import Location
 from tbench.errors import TbenchError, UnavailableError, first_few, suggest
 from tbench.files import decode, one_encoding_notice
 from tbench.model import Problem, Split, Work
+from tbench.terminal import notify
 
 _SPLITS = get_args(Split)
 
@@ -155,6 +156,11 @@ class _SourceReader:
     def _layout(self, file: SourceFile) -> Problem:
         if not (path := file.folder / str(file.source.path)).exists():
             raise TbenchError(f"{path}: no such file or folder.")
+        if self._file.origin.format == 1:
+            notify(
+                f"{self._file.origin.path} has format 1, so its texts are read and cut as in tbench 0.2, which looked "
+                "for fewer faults. To have them read as -p reads them now, write `format: 2` in it."
+            )
         reading = replace(self._file.reading, encoding=file.source.encoding or self._encoding)
         if any(isinstance(placed.step, Gutenberg) for placed in self._file.steps):  # That step needs the markers.
             reading = replace(reading, keep_elements=(*reading.keep_elements, GUTENBERG))
