@@ -134,8 +134,8 @@ def question_about_files(works: Sequence[Work], series: Mapping[str, str]) -> st
             first, second, *_ = next(iter(own.values()))
             return (
                 f"the class {label} has {len(own):,} series of numbered files, such as {first} and {second}, and each "
-                f"series may be one work. {_REASON} If each series is a work, give --numbered-files parts. If each file is a work of "
-                "its own, give --numbered-files works"
+                f"series may be one work. {_REASON} If each series is a work, give --numbered-files parts. If "
+                "each file is a work of its own, give --numbered-files works"
             )
     return ""
 
