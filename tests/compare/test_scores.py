@@ -104,7 +104,7 @@ def test_scores_decide_a_work_only_if_the_answers_follow_them(stored_format, has
     else:
         cases = replace(result.cases, verdicts={"x": "a", "y": "b"}, scores=result.cases.scores if has_scores else None)
         save("results/p/c.json", msgspec.json.encode(replace(result, format=stored_format, cases=cases)))
-    assert tbench.report(unit="work").to_frame()["c"]["p"] == expected
+    assert tbench.report(unit="work").to_frame()["c"].tolist() == [expected]
 
 
 @pytest.mark.parametrize("metric", [None, "official"])
