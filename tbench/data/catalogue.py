@@ -225,11 +225,18 @@ def read(
 def own_files(entry: Entry) -> list[Path]:
     """Return the user's files that the problem may be read from."""
     from tbench.data.layouts.listing import files_in
+    from tbench.data.layouts.registry import listed_files
 
     places = [Path(place) for place in (entry.path, entry.reading.texts) if place]
+    if places and (entry.reading.texts or not entry.is_spec):
+        places += listed_files(places[-1], entry.reading)
     if entry.is_spec:
         file = entry.spec_file()
         places += file.inputs if entry.reading.texts else [*file.inputs, *file.local_sources]
+        for each in (each for files in file.files.values() for each in files if not entry.reading.texts):
+            if each.source.layout:
+                reading = replace(file.reading, encoding=each.source.encoding or entry.reading.encoding)
+                places += listed_files(each.folder / str(each.source.path), reading)
     return [path for place in places for path in files_in(place)]
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tbench.data.layouts.cells import CellTable, Unusable
+from tbench.data.layouts.file_lists import full_paths, holds_paths, with_texts_of_files
 from tbench.data.layouts.parts import SpareCells
 from tbench.data.layouts.splits import is_only_a_split, split_named
 from tbench.data.layouts.summary import ReadSummary
@@ -18,6 +19,8 @@ from tbench.errors import TbenchError, first_few, suggest
 from tbench.model import ReadOptions, Split, Work
 
 ROLES = ("text", "label", "work", "split")
+FILE = "file"
+"""The role that stands in place of the text, if the column holds paths. No column takes it by its name."""
 NO_COLUMN = "none"
 """What `--columns` gives to the work or the split, to say that no column holds it."""
 _SYNONYMS = {
@@ -45,7 +48,7 @@ class SplitTable(Struct, frozen=True):
 # The --columns option
 
 
-def parse_columns(option: str | None, roles: Collection[str] = ROLES) -> dict[str, str]:
+def parse_columns(option: str | None, roles: Collection[str] = (*ROLES, FILE)) -> dict[str, str]:
     """Return the column that the value of `--columns`, such as `text=title+body,label=2`, gives to each role."""
     columns: dict[str, str] = {}
     if option is None:
@@ -60,12 +63,22 @@ def parse_columns(option: str | None, roles: Collection[str] = ROLES) -> dict[st
             raise TbenchError(f"--columns: '{role}' is given twice. To join two columns, write {role}=A+B.")
         is_declined = role.lower() in ("work", "split") and column.lower() == NO_COLUMN
         columns[role.lower()] = NO_COLUMN if is_declined else column
+    if FILE in columns and "text" in columns:
+        raise TbenchError(
+            "--columns: the texts are in the table or in the files, so give text= or file=, and not both."
+        )
     return columns
 
 
 def _named_columns(given: Columns) -> dict[str, str]:
-    """Return the roles that were given a column, which leaves out `work=none` and `split=none`."""
-    return {role: column for role, column in given.items() if column != NO_COLUMN or role not in ("work", "split")}
+    """Return the roles that were given a column, without `work=none` and `split=none`. Paths count as the text."""
+    named = {role: column for role, column in given.items() if column != NO_COLUMN or role not in ("work", "split")}
+    return {"text" if role == FILE else role: column for role, column in named.items()}
+
+
+def role_of_heading(heading: str) -> str | None:
+    """Return "text" or "label" if a column with this heading usually holds that."""
+    return next((role for role, names in _SYNONYMS.items() if heading.lower() in (role, *names)), None)
 
 
 def columns_option(given: Columns, **changes: str) -> str:
@@ -83,9 +96,11 @@ def expected_headings(given: Columns) -> list[str]:
 def refuse_table_options(path: Path, options: ReadOptions, description: str) -> None:
     """Raise an error if the user gave an option for tables. The description says what the path is instead."""
     names_columns = bool(_named_columns(parse_columns(options.columns)))
-    for option, is_given in (("--columns", names_columns), ("--no-header", options.no_header)):
+    given = {"columns": names_columns, "no-header": options.no_header}
+    given |= {name: getattr(options, name) is not None for name in ("delimiter", "quote", "sheet")}
+    for name, is_given in given.items():
         if is_given:
-            raise TbenchError(f"{path}: {option} has no effect on {description}. Leave it out.")
+            raise TbenchError(f"{path}: --{name} has no effect on {description}. Leave it out.")
 
 
 # From rows to works
@@ -103,9 +118,13 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
         columns |= _split_column(tables, columns, given)
     for each in tables:
         summary.describe(each.table.kind)
+        for noun, reason, name in each.table.left_out:
+            prefix = f"{summary.name_of(Path(each.table.origin))} " if len(tables) > 1 else ""
+            summary.leave_out(noun, reason, prefix + name)
     if first.may_lack_header and not first.header:
         summary.describe("no header")
-    if chosen := [f"{role}={column}" for role, column in columns.items() if column.lower() != role]:
+    shown = {FILE if role == "text" and FILE in given else role: column for role, column in columns.items()}
+    if chosen := [f"{role}={column}" for role, column in shown.items() if column.lower() != role]:
         summary.describe(f"columns {','.join(chosen)}")
     if names := first.class_names.get(columns["label"].casefold()):
         summary.codes = {"-1": "", **{str(code): name for code, name in enumerate(names)}}
@@ -123,11 +142,15 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
             if each.split and "split" in own and not (each.table.has(own["split"]) or own["split"].isdecimal()):
                 del own["split"]  # The table's name gives its split.
             _check_cells_without_heading(each.table, own, given, summary)
+            if FILE in given:
+                own[FILE] = own["text"]
             found = _works_from_table(each, own, counts[each.split], summary, f"{name} " if len(tables) > 1 else "")
             counts[each.split] += len(found)
             works += found
     if "work" in given:
         summary.spare_cells.clear()
+    if FILE in given:
+        return with_texts_of_files(works, first, options, summary)
     return works
 
 
@@ -141,6 +164,8 @@ def _works_from_table(
     table = source.table
     blank = [""] * len(table.rows)
     texts, labels = table.column(columns["text"]), table.column(columns["label"])
+    if FILE in columns:
+        texts = full_paths(table, texts)
     names, split_cells = (table.column(columns[role]) if role in columns else blank for role in ("work", "split"))
     used = []
     for index, text in enumerate(texts):
@@ -154,7 +179,8 @@ def _works_from_table(
 
     splits = {index: _split_of_row(table, index, split_cells[index]) or source.split for index in used}
     has_test_labels = any(labels[index] for index in used if splits[index] == "test")
-    _check_filled(table, "label", labels, [index for index in used if has_test_labels or splits[index] != "test"])
+    if FILE not in columns:  # A list of files may hold disputed ones, as JGAAP's does. They are left out later.
+        _check_filled(table, "label", labels, [index for index in used if has_test_labels or splits[index] != "test"])
     for role, cells in (("split", split_cells), ("work", names)):
         if any(cells[index] for index in used):
             _check_filled(table, role, cells, used)
@@ -232,8 +258,13 @@ def _columns_for(source: SplitTable, given: Columns) -> dict[str, str]:
     for role in ROLES:
         if role not in given and table.has(role) and table.indices(role)[0] not in taken:
             columns[role] = role
+    for role, column in table.roles.items():
+        if role not in columns and table.indices(column)[0] not in _used_indices(table, columns):
+            columns[role] = _spell_column(table, table.indices(column))
     if missing := [role for role in ("text", "label") if role not in columns]:
-        columns |= _only_choice(table, columns, missing)
+        columns |= _only_choice(table, columns, missing, given)
+    if "text" not in named and table.has_columns and holds_paths(table, index := table.indices(columns["text"])[0]):
+        raise _paths_error(table, given, index, columns["label"])
     if set(table.indices(columns["text"])) & set(table.indices(columns["label"])):
         raise TbenchError(f"{table.origin}: --columns puts the label in the text. {table.listing()}")
     if source.split and "split" not in named:
@@ -241,7 +272,7 @@ def _columns_for(source: SplitTable, given: Columns) -> dict[str, str]:
     return columns
 
 
-def _only_choice(table: CellTable, columns: Columns, missing: list[str]) -> dict[str, str]:
+def _only_choice(table: CellTable, columns: Columns, missing: list[str], given: Columns) -> dict[str, str]:
     """Return columns for the missing roles if there is no other choice. Otherwise raise an error that offers some."""
     taken = _used_indices(table, columns)
     free = [index for index in range(table.width) if index not in taken and any(table.cells_at(index))]
@@ -253,11 +284,24 @@ def _only_choice(table: CellTable, columns: Columns, missing: list[str]) -> dict
             return by_synonym
     elif len(likely) == len(missing) == len(free):
         return likely
-    option = ",".join(f"{role}={columns.get(role) or likely.get(role, 'COLUMN')}" for role in ("text", "label"))
-    option = option if re.fullmatch(r"[\w=,+.-]+", option) else f'"{option}"'
+    text, label = (columns.get(role) or likely.get(role, "COLUMN") for role in ("text", "label"))
+    if "text" not in _named_columns(given) and not ("text" in missing and _has_texts(table, free)):
+        for index in free if "text" in missing else table.indices(text):
+            if holds_paths(table, index):
+                raise _paths_error(table, given, index, label)
+    option = columns_option({FILE if FILE in given else "text": text, "label": label, **given})
     raise TbenchError(
         f"{table.origin}: can't tell which column holds the {' and which the '.join(missing)}. {table.listing()} "
-        f"Say which, as in: {'' if table.header else '--no-header '}--columns {option}"
+        f"Say which, as in: {'' if table.header else '--no-header '}{option}"
+    )
+
+
+def _has_texts(table: CellTable, indices: list[int]) -> bool:
+    """Return whether one of the columns is named as texts are, or its first cells are far longer than titles."""
+    return any(
+        (role_of_heading(table.heading(index)) == "text" and not holds_paths(table, index))
+        or sum(map(len, islice(table.cells_at(index), 20))) > 200 * min(20, len(table.rows))
+        for index in indices
     )
 
 
@@ -304,6 +348,16 @@ def _used_indices(table: CellTable, columns: Columns) -> set[int]:
 
 
 # Signs that a table was not read as its author meant
+
+
+def _paths_error(table: CellTable, given: Columns, index: int, label: str) -> TbenchError:
+    """Return the error for a table whose texts seem to be in the files that the column at this index names."""
+    column, flag = _spell_column(table, [index]), "" if table.header else "--no-header "
+    as_files, as_texts = (columns_option({role: column, "label": label, **given}) for role in (FILE, "text"))
+    return TbenchError(
+        f"{table.origin}: the column '{column}' seems to hold paths. Add {flag}{as_files} to read those files. "
+        f"To classify the cells themselves, add {flag}{as_texts} instead."
+    )
 
 
 def _check_cells_without_heading(table: CellTable, columns: Columns, given: Columns, summary: ReadSummary) -> None:

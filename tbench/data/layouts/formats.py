@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -36,9 +36,6 @@ from tbench.data.layouts.workbooks import WORKBOOK_SUFFIXES, read_sheet
 from tbench.errors import TbenchError
 from tbench.files import FILE_LIMIT, MEGABYTE, PACKED_SUFFIXES, read_bytes, read_unpacked_text
 from tbench.model import ReadOptions
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _PLAIN_SUFFIXES = ("", ".txt", ".text", ".dat", ".data", ".ft", ".label", *(f".{word}" for word in SPLIT_WORDS))
@@ -333,15 +330,22 @@ def _json_cell(value: object, exact: bool) -> str:
     return json.dumps(value) if isinstance(value, bool) else Unusable("must be text or a number")
 
 
-# DataFrames and Parquet
+# Tables in memory, and Parquet
 
 
-def frame_table(frame: "DataFrame", origin: str) -> CellTable:
-    """Return the cells of a pandas DataFrame. A missing value is an empty cell."""
-    check_row_count(len(frame), origin)
+def table_in_memory(source: Any, origin: str) -> CellTable:
+    """Return the cells of a pandas DataFrame or a Hugging Face Dataset. A missing value is an empty cell."""
+    check_row_count(len(source), origin)
+    if hasattr(source, "iloc"):
+        frame, kind, features = source, "a DataFrame", {}
+    else:
+        frame, kind, features = source.to_pandas(), "a Hugging Face data set", source.features
     header = tuple(str(name).strip() for name in frame.columns)
     columns = (column.astype(object).where(column.notna(), None).tolist() for _, column in frame.items())
-    return CellTable(origin, "a DataFrame", header, _rows_of_columns(columns), "row")
+    # A column of lists of classes has its ClassLabel one level down.
+    classes = {name: getattr(getattr(each, "feature", each), "names", None) for name, each in features.items()}
+    class_names = {name.casefold(): list(map(str, names)) for name, names in classes.items() if names}
+    return CellTable(origin, kind, header, _rows_of_columns(columns), "row", class_names=class_names)
 
 
 def _read_parquet(file: TableFile) -> Tables:

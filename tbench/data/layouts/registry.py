@@ -3,7 +3,7 @@
 To add a layout, add an entry to `LAYOUTS`. To add a table's file format, see `formats`.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.data.layouts import folders, labels, pan, parts, tables
-from tbench.data.layouts.columns import parse_columns
+from tbench.data.layouts.columns import FILE, parse_columns
 from tbench.data.layouts.documents import GUTENBERG, XML_SUFFIXES
 from tbench.data.layouts.formats import is_table
 from tbench.data.layouts.listing import (
@@ -32,6 +32,8 @@ from tbench.terminal import notify
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    InMemory = DataFrame | Mapping[str, DataFrame]  # Hugging Face's Dataset may stand for a DataFrame.
 
 Evidence = Literal["strong", "medium", "weak", "none"]
 
@@ -56,6 +58,7 @@ class Layout(Struct, frozen=True):
 
 # Of two layouts that fit with the same evidence, the first is taken.
 LAYOUTS = (
+    Layout("file-list", tables.find_file_list, tables.read_rows_as_works),
     Layout("pan", pan.find_pan_problem, folders.read_files_as_works),
     Layout("table-folders", tables.find_table_folders, tables.read_rows_as_works),
     Layout("split-folders", folders.find_split_folders, folders.read_files_as_works),
@@ -77,10 +80,8 @@ class _Match(Struct, frozen=True):
     files: list[DataFile]
 
 
-def read_problem(
-    source: "Path | DataFrame", name: str, options: ReadOptions, expected: Collection[str] = ()
-) -> Problem:
-    """Read a folder, a table's file or a DataFrame, keeping the source's order. A notice tells what was understood.
+def read_problem(source: "Path | InMemory", name: str, options: ReadOptions, expected: Collection[str] = ()) -> Problem:
+    """Read a folder, a table's file or tables in memory, in the source's order. A notice tells what was understood.
 
     `expected` are classes, such as `unknown`, that raise no question, because the caller deals with them.
     """
@@ -129,14 +130,22 @@ def can_read(path: Path) -> bool:
     return True
 
 
-def _read_works(source: "Path | DataFrame", name: str, options: ReadOptions, summary: ReadSummary) -> list[Work]:
+def listed_files(path: Path, options: ReadOptions) -> list[Path]:
+    """Return the files that are read because a table at this path lists them, under `--columns file=A`."""
+    summary = ReadSummary(path)
+    if FILE in parse_columns(options.columns):
+        _read_works(path, "", options, summary)
+    return summary.listed_files
+
+
+def _read_works(source: "Path | InMemory", name: str, options: ReadOptions, summary: ReadSummary) -> list[Work]:
     if options.layout not in (None, "table") and not (isinstance(source, Path) and source.is_dir()):
         raise TbenchError(
             f"{summary.root}: --layout {options.layout} is for a folder, and this is not one. Leave it out."
         )
-    summary.has_rows = "file" not in parse_columns(options.columns)  # The rows of a table of paths stand for files.
+    summary.has_rows = FILE not in parse_columns(options.columns)  # The rows of a table of paths stand for files.
     if not isinstance(source, Path):
-        return tables.read_frame(source, name, options, summary)
+        return tables.read_in_memory(source, name, options, summary)
     if not source.is_dir():
         return tables.read_table_file(source, options, summary)
     match = (_named_layout if options.layout else _detect_layout)(Folder(source), options, summary)

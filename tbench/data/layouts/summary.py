@@ -24,7 +24,8 @@ class ReadSummary:
     other spellings of a class, and `places` the first row of a table that has each label. `notices` and `cautions` are
     sentences for the user, and the cautions are also stored with every result. `has_rows` says that the texts are a
     table's rows, and not files, and `names_works` that a column gives their works. If none does, and the user has not
-    said that there is none, `spare_cells` holds the columns that might. `corrections` are as in `Problem`.
+    said that there is none, `spare_cells` holds the columns that might. `listed_files` are those that a table of
+    paths names. `corrections` are as in `Problem`.
     """
 
     def __init__(self, root: Path) -> None:
@@ -37,6 +38,7 @@ class ReadSummary:
         self.codes: dict[str, str] = {}
         self.merged: dict[str, list[str]] = {}
         self.places: dict[str, str] = {}
+        self.listed_files: list[Path] = []
         self.notices: list[str] = []
         self.cautions: list[str] = []
         self.corrections: dict[str, None] = {}

@@ -6,15 +6,16 @@ loads the tables and settles their headers and splits. `columns` then turns thei
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from msgspec.structs import replace
 
-from tbench.data.layouts import lines
-from tbench.data.layouts.cells import CellTable
+from tbench.data.layouts import lines, pairs
+from tbench.data.layouts.cells import CellTable, check_row_count
 from tbench.data.layouts.columns import (
+    FILE,
     SplitTable,
     expected_headings,
     header_is_data,
@@ -24,7 +25,15 @@ from tbench.data.layouts.columns import (
 )
 from tbench.data.layouts.documents import XML_SUFFIXES
 from tbench.data.layouts.folders import has_authors, may_name_authors, split_subfolders
-from tbench.data.layouts.formats import frame_table, has_table_suffix, is_table, read_tables, table_stem
+from tbench.data.layouts.formats import (
+    has_table_suffix,
+    is_delimited_file,
+    is_table,
+    read_tables,
+    refuse_options_of_formats,
+    table_in_memory,
+    table_stem,
+)
 from tbench.data.layouts.labels import is_label_list, names_of_codes
 from tbench.data.layouts.listing import DataFile, Folder, entries
 from tbench.data.layouts.splits import SPLIT_WORDS, choose_splits, may_name_a_split, split_named, words_of
@@ -32,14 +41,19 @@ from tbench.data.layouts.summary import BESIDE_THE_DATA, ReadSummary
 from tbench.errors import TbenchError, first_few
 from tbench.model import ReadOptions, Split, Work
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 _MOST_FILES_OPENED = 30
 _SHARD_NAME = re.compile(r"(?P<prefix>.*?)\d+-of-(?P<total>\d+)")
 
 
 # Finding the files
+
+
+def find_file_list(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
+    """Under `--columns file=A`, find the table or the table for each split, whatever texts lie beside or below."""
+    if FILE not in parse_columns(options.columns):
+        return None
+    tables = [path for path in folder.files if has_table_suffix(path)]
+    return find_split_files(folder, options, summary) or _files_of_one_table(tables, options) or None
 
 
 def find_table(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
@@ -75,8 +89,10 @@ def tables_named_for_splits(folder: Folder, options: ReadOptions) -> list[DataFi
     paths = [path for path in folder.files if may_name_a_split(table_stem(path))]
     if len(paths) > _MOST_FILES_OPENED:  # So many files are documents, unless they are shards.
         paths = list(filter(has_table_suffix, paths))
-    labels_files = _labels_files(paths, options)
+    labels_files = pairs.labels_files(paths, options)
     by_stem = _first_by_stem(labels_files or (path for path in paths if is_table(path, options)))
+    if not by_stem:
+        return _class_files(paths, folder.path)
     splits = {by_stem[stem]: split for stem, split in choose_splits(by_stem, folder.path).items()}
     _check_shards(list(splits))
     return [DataFile(path, split, labels_file=labels_files.get(path)) for path, split in splits.items()]
@@ -96,7 +112,7 @@ def file_of_other_split(path: Path) -> Path | None:
 
 def _files_of_one_table(paths: Sequence[Path], options: ReadOptions, split: Split | None = None) -> list[DataFile]:
     """Return the files that make one table. Return none if there are several tables, or documents beside it."""
-    if len(labels_files := _labels_files(paths, options)) == 1:
+    if len(labels_files := pairs.labels_files(paths, options)) == 1:
         return [DataFile(texts, split, labels_file=labels) for texts, labels in labels_files.items()]
     if lines.are_class_files(paths):
         return [DataFile(path, split, label=path.suffix[1:]) for path in paths]
@@ -113,17 +129,16 @@ def _files_of_one_table(paths: Sequence[Path], options: ReadOptions, split: Spli
     return [DataFile(path, split) for path in _first_by_stem(tables).values()]
 
 
-def _labels_files(paths: Sequence[Path], options: ReadOptions) -> dict[Path, Path]:
-    """Return each file of texts with the file that labels its lines.
-
-    A table has labels of its own, so a file beside it that holds each label only once merely lists them.
-    """
-    return {
-        texts: labels
-        for texts, labels in lines.find_pairs(paths).items()
-        if not has_table_suffix(texts)
-        and (lines.repeats_a_line(labels, options.encoding) or not is_table(texts, options))
-    }
+def _class_files(paths: Sequence[Path], origin: Path) -> list[DataFile]:
+    """Return the files that are named for a split and a class, as `train.pos`, `train.neg` and `test.pos` are."""
+    by_stem: dict[str, list[Path]] = {}
+    for path in paths:
+        by_stem.setdefault(path.stem, []).append(path)
+    if not any(lines.are_class_files(group) for stem, group in by_stem.items() if may_name_a_split(stem)):
+        return []
+    by_stem = {stem: list(filter(lines.may_name_a_class, group)) for stem, group in by_stem.items()}
+    splits = choose_splits([stem for stem, group in by_stem.items() if group], origin)
+    return [DataFile(path, split, label=path.suffix[1:]) for stem, split in splits.items() for path in by_stem[stem]]
 
 
 def _first_by_stem(paths: Iterable[Path]) -> dict[str, Path]:
@@ -151,28 +166,66 @@ def read_rows_as_works(folder: Folder, files: list[DataFile], options: ReadOptio
     """Return a work for each row of the files. A list of labels beside them may name their numbered classes."""
     works = works_from_tables(_load_tables(files, options, summary), options, summary)
     labels = {work.label for work in works if work.split != "test"}
+    listed = {each for file in summary.listed_files for each in (file, *file.parents)}
     for path in _paths_beside(folder, files):
         if not summary.codes and (codes := names_of_codes(path, labels, options)):
             summary.codes = codes
             summary.describe(f"classes named by {path.name}")
-        else:
+        elif path.resolve() not in listed:
             summary.leave_out_path(path, BESIDE_THE_DATA)
     return works
 
 
 def read_table_file(path: Path, options: ReadOptions, summary: ReadSummary) -> list[Work]:
     """Return a work for each row of a file that the user gave by itself."""
-    works = works_from_tables(_load_tables([DataFile(path)], options, summary), options, summary)
+    file = DataFile(path)
+    if is_delimited_file(path) and "x" in words_of(path.name):  # Its labels may be in a file named y.
+        file = DataFile(path, labels_file=pairs.labels_files(Folder(path.parent).files, options).get(path))
+    works = works_from_tables(_load_tables([file], options, summary), options, summary)
     if not any(work.split for work in works) and (other := file_of_other_split(path)):
         summary.notices.append(f"{other.name} beside it is not used. To run that split, give their folder.")
     return works
 
 
-def read_frame(frame: "DataFrame", name: str, options: ReadOptions, summary: ReadSummary) -> list[Work]:
-    """Return a work for each row of a DataFrame."""
-    if options.encoding:
-        raise TbenchError(f"{name}: encoding has no effect on a DataFrame. Leave it out.")
-    return works_from_tables([SplitTable(_settle_header(frame_table(frame, name), options))], options, summary)
+def read_in_memory(source: Any, name: str, options: ReadOptions, summary: ReadSummary) -> list[Work]:
+    """Return a work for each row of a DataFrame or a Hugging Face Dataset, or of a mapping from splits to those."""
+    refuse_options_of_formats(name, options, "a table in memory")
+    if isinstance(source, Mapping):
+        parts = {f"{name}, '{key}'": (source[key], split) for key, split in _splits_of(source, name, summary).items()}
+    else:
+        parts = {name: (source, None)}
+    tables = [
+        SplitTable(_settle_header(table_in_memory(part, origin), options), split)
+        for origin, (part, split) in parts.items()
+    ]
+    return works_from_tables(_checked_together(tables, name), options, summary)
+
+
+def _splits_of(tables: Mapping[str, object], origin: object, summary: ReadSummary) -> Mapping[str, Split | None]:
+    """Return the split of each of the named tables that is used. A lone table gives none, whatever its name."""
+    if len(tables) == 1:
+        return dict.fromkeys(tables)
+    if not (splits := choose_splits(tables, origin)):
+        raise TbenchError(
+            f"{origin}: holds several tables ({first_few(list(tables))}), and none is named for a training split."
+        )
+    for key in sorted(tables.keys() - splits.keys()):
+        summary.leave_out("table", "outside the splits", key)
+    return splits
+
+
+def _checked_together(tables: list[SplitTable], origin: object) -> list[SplitTable]:
+    """Raise an error if the tables have too many rows in all, or number their classes in different ways."""
+    check_row_count(sum(len(each.table.rows) for each in tables), origin)
+    first = tables[0].table
+    for each in tables:
+        for column, names in each.table.class_names.items():
+            if names != first.class_names.get(column, names)[: len(names)]:
+                raise TbenchError(
+                    f"{first.origin} and {each.table.origin} number the classes of '{column}' differently. "
+                    "Give every split the same ClassLabel, or put the names themselves in the column."
+                )
+    return tables
 
 
 def _paths_beside(folder: Folder, files: Sequence[DataFile]) -> list[Path]:
@@ -190,14 +243,16 @@ def _load_tables(files: Sequence[DataFile], options: ReadOptions, summary: ReadS
             f"{first.path} and {unlike[0].path} are in different forms: only one is a table with its own labels. "
             "Save every split in the same way."
         )
-    if _is_texts_alone(first):
+    if _is_texts_alone(first) and not is_delimited_file(first.path):
         refuse_table_options(first.path, options, "a file of texts alone")
     tables = _tables_in(first, options, summary)
     if tables[0].table.may_lack_header and header_is_data(tables[0].table, parse_columns(options.columns)):
         options = replace(options, no_header=True)
         tables.clear()  # A large table is not held twice.
         tables += _tables_in(first, options, ReadSummary(summary.root))
-    return tables + [table for file in others for table in _tables_in(file, options, summary)]
+    for file in others:
+        tables = _checked_together(tables + _tables_in(file, options, summary), first.path.parent)
+    return tables
 
 
 def _is_texts_alone(file: DataFile) -> bool:
@@ -207,18 +262,14 @@ def _is_texts_alone(file: DataFile) -> bool:
 def _tables_in(file: DataFile, options: ReadOptions, summary: ReadSummary) -> list[SplitTable]:
     """Return the file's one table, or else those of its tables that are named for splits."""
     if file.labels_file:
-        return [SplitTable(lines.paired_table(file.path, file.labels_file, options.encoding), file.split)]
+        return [SplitTable(pairs.paired_table(file.path, file.labels_file, options), file.split)]
     if file.label:
         return [SplitTable(lines.class_table(file.path, file.label, options.encoding), file.split)]
     tables = read_tables(file.path, options, expected_headings(parse_columns(options.columns)))
-    if len(tables) == 1:
-        return [SplitTable(_settle_header(table, options), file.split) for table in tables.values()]
-    splits = choose_splits(tables, file.path)
-    if not splits or file.split:
+    if len(tables) > 1 and file.split:
         raise TbenchError(f"{file.path}: holds several tables ({first_few(list(tables))}), which are not its splits.")
-    for key in sorted(tables.keys() - splits.keys()):
-        summary.leave_out("array", "outside the splits", key)
-    return [SplitTable(_settle_header(tables[key], options), split) for key, split in splits.items()]
+    splits = _splits_of(tables, file.path, summary)
+    return [SplitTable(_settle_header(tables[key], options), split or file.split) for key, split in splits.items()]
 
 
 def _settle_header(table: CellTable, options: ReadOptions) -> CellTable:

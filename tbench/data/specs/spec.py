@@ -248,11 +248,12 @@ class _RecipeExpander:
         return self.expand(steps, home, ("recipes", name), (*within, name))
 
     def _completed(self, step: Step) -> Step:
-        """Give a `table` step the spec's `columns` and `no_header`, unless it has its own."""
+        """Give a `table` step the spec's `columns`, `no_header`, `delimiter` and `quote`, unless it has its own."""
         if not isinstance(step, TableStep):
             return step
         stated = {key: getattr(step, key) for key in step.model_fields_set}
-        return TableStep(columns=self._spec.columns, no_header=self._spec.no_header).model_copy(update=stated)
+        shared = {key: getattr(self._spec, key) for key in ("columns", "no_header", "delimiter", "quote")}
+        return TableStep(**shared).model_copy(update=stated)
 
 
 def _with_defaults(spec: Spec, scopes: list[Shared]) -> Spec:

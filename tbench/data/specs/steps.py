@@ -19,15 +19,16 @@ from msgspec import Struct
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, PositiveInt, model_validator
 
 from tbench.data.layouts.cells import CellTable
-from tbench.data.layouts.columns import ROLES, parse_columns
-from tbench.data.layouts.delimited import NO_QUOTE, delimited_table, split_rows
-from tbench.data.layouts.formats import JSON_SUFFIXES, json_tables
+from tbench.data.layouts.columns import FILE, ROLES, parse_columns
+from tbench.data.layouts.delimited import NO_QUOTE, delimited_table, given_dialect, split_rows
+from tbench.data.layouts.formats import JSON_SUFFIXES, json_tables, refuse_options_of_formats
 from tbench.data.layouts.gutenberg import strip_boilerplate
 from tbench.data.layouts.markup import NAMESPACES, parse_markup
 from tbench.data.layouts.splits import SPLIT_WORDS
 from tbench.data.specs.yaml_reader import Strict, unknown_key
 from tbench.errors import TbenchError, first_few, suggest
 from tbench.files import read_text
+from tbench.model import ReadOptions
 
 Item = TypeVar("Item")
 
@@ -175,6 +176,8 @@ class TableStep(Cut):
     keeps_empty = True  # So that a row with no text is counted and named later, as in any table.
     columns: Columns | None = None
     no_header: bool = False
+    delimiter: str | None = None
+    quote: str | None = None
 
     def cut(self, whole: Piece) -> Iterator[Piece]:
         try:
@@ -185,12 +188,20 @@ class TableStep(Cut):
 
     def _tables(self, whole: Piece) -> dict[str, CellTable]:
         file = whole["file"]
+        options = ReadOptions(delimiter=self.delimiter, quote=self.quote)
         if file.lower().endswith(JSON_SUFFIXES):
+            refuse_options_of_formats(file, options, "JSON")
             return json_tables(whole.text, file, exact=True)
-        return {"": delimited_table(whole.text, file, header=not self.no_header, exact=True)}
+        separator, quote = given_dialect(options)
+        table = delimited_table(
+            whole.text, file, header=not self.no_header, separator=separator, quote=quote, exact=True
+        )
+        return {"": table}
 
     def _rows(self, table: CellTable, key: str, prefix: str) -> Iterator[Piece]:
         roles = {role: role for role in ROLES if role == "text" or table.has(role)} | parse_columns(self.columns)
+        if FILE in roles:
+            raise StepError("`file` in `columns` is for a source with `layout: true`, and not for the step `table`.")
         texts = table.column(roles.pop("text"))
         columns = {role: table.column(column) for role, column in roles.items()}
         for index, text in enumerate(texts):

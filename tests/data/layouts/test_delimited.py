@@ -153,3 +153,11 @@ def test_the_limit_of_rows_holds_for_every_other_table(export, low_limit):
 
 def test_the_limit_counts_rows_and_not_the_header_or_the_lines_within_them(export, low_limit):
     assert len(export(save("a.csv", delimited([("text", "label"), *[("a\nb", "x"), ("c", "y")] * 50]))).works) == 100
+
+
+def test_a_specs_table_step_takes_the_separator_and_the_quotation_mark(export):
+    rows = with_stray_quotes(PLAIN, 2, 13)
+    save("a.csv", joined([("text", "label"), *rows], "@"))
+    spec = "name: mine\nsources: {all: {path: a.csv}}\nworks: [{from: all, steps: [table]}]\ndelimiter: '@'\n"
+    export(save("mine.yaml", spec)).refuses("line 4: a quotation mark joins 12 lines")
+    assert export(save("mine.yaml", spec + "quote: none")).rows == [(*row, None) for row in rows]

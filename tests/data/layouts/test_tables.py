@@ -140,10 +140,10 @@ def test_a_json_object_of_splits(export):
     splits = {"oos_train": "train", "val": "dev", "train": "train", "oos_test": "test", "test": "test"}
     path = save("a.json", json.dumps({key: rows_of(split) for key, split in splits.items()}))
     assert export(path).rows == expected("train", "dev", "test")
-    assert "2 arrays outside the splits (oos_test, oos_train)" in export(path).notices
+    assert "2 tables outside the splits (oos_test, oos_train)" in export(path).notices
 
 
-@pytest.mark.parametrize(("works", "cutting"), [("", ""), ("--works", "--case-size 999")])
+@pytest.mark.parametrize(("works", "cutting"), [("--with-labels", ""), ("--works", "--case-size 999")])
 def test_an_export_is_a_problem_with_the_same_scores(cli, essays, works, cutting):
     save("again.jsonl", cli(f"export essays {works}").out)
     first, again = cli(f"run -c markov -p essays again.jsonl {cutting} --format json").json

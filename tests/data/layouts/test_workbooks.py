@@ -19,6 +19,7 @@ def test_a_sheet_as_people_lay_it_out(export, name, write):
     rows = [(), ("My corpus",), ("Saved on", "Monday", "by me"), (), *((None, *row) for row in table)]
     read_back = export(save(name, write({"Empty": [], "Notes": [("About",), ("it",)], "Data": rows})))
     assert read_back.rows == READ
+    assert "2 rows above the header (row 2, row 3); 1 sheet beside the table (Notes)" in read_back.notices
 
 
 @pytest.mark.parametrize("options", ["", "--no-header", "--columns text=2,label=3"])
