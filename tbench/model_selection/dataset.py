@@ -13,8 +13,7 @@ from tbench.errors import TbenchError, first_few
 from tbench.hashing import derive_seed, digest
 from tbench.model import Case, Setting, Split, Work, names_by_class
 from tbench.model_selection.design import Design, make_design
-from tbench.model_selection.duplicates import find_copies, resolve_dev_leaks
-from tbench.model_selection.near_copies import unwrapped
+from tbench.model_selection.duplicates import find_copies, resolve_dev_leaks, unwrapped
 from tbench.model_selection.splitters import Fold
 from tbench.pretext import segment
 from tbench.terminal import notify

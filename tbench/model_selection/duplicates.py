@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from tbench.errors import TbenchError, counted, first_few
 from tbench.model import Problem, Split, Work
-from tbench.model_selection.near_copies import unwrapped
 
 # This allows for "Thank you very much." and the like.
 STOCK_PHRASE_BYTES = 30
@@ -41,6 +40,11 @@ def _rows_of_pairs(works: Sequence[Work], pairs: Sequence[tuple[str, str]]) -> l
         rows.setdefault(work.name, []).append(work)
     present = (rows[one] + rows[other] for one, other in pairs if one in rows and other in rows)
     return [sorted(each, key=lambda work: -len(work.text)) for each in present]
+
+
+def unwrapped(text: str) -> str:
+    """Return the text as one line, so that copies compare equal however they were wrapped."""
+    return text.replace("\n", " ").strip()
 
 
 def is_stock_phrase(text: str) -> bool:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tbench.model import Problem, Work
+from tbench.model_selection.duplicates import unwrapped
 
 Hashes = NDArray[np.uint64]
 Integers = NDArray[np.intp]
@@ -64,11 +65,6 @@ def find_near_copies(problem: Problem) -> tuple[tuple[str, str], ...]:
         for one, other in _overlapping_pairs(shingles, holders, len(names))
         if unwrapped("\n".join(texts[one])) != unwrapped("\n".join(texts[other]))
     )
-
-
-def unwrapped(text: str) -> str:
-    """Return the text as one line, so that copies compare equal however they were wrapped."""
-    return text.replace("\n", " ").strip()
 
 
 def shingle_hashes(words: NDArray[np.uint32], length: int) -> Hashes:
@@ -175,7 +171,7 @@ def _overlapping_pairs(shingles: Hashes, holders: Integers, n_works: int) -> Ite
     yield from zip(one[are_copies].tolist(), other[are_copies].tolist(), strict=True)
 
 
-def _begins_a_run(values: NDArray[np.unsignedinteger]) -> NDArray[np.bool_]:
+def _begins_a_run(values: NDArray[np.integer]) -> NDArray[np.bool_]:
     """Return whether each value differs from the one before it."""
     differs = np.ones(len(values), bool)
     differs[1:] = values[1:] != values[:-1]
