@@ -22,7 +22,6 @@ from tbench.terminal import notices_to_stderr, notify
 from tbench.version import VERSION
 
 _INTERRUPTED_STATUS = 130
-_INTERRUPTED_MESSAGE = "Interrupted. What had finished is stored, and the same command carries on from there."
 _GRACE_SECONDS = 1.5
 
 
@@ -73,7 +72,7 @@ def _exit_status(is_debugging: bool) -> int | None:
         error.show()
         return error.exit_code
     except click.Abort:
-        notify(_INTERRUPTED_MESSAGE)
+        notify(_interrupted_message())
         return _INTERRUPTED_STATUS
     except TbenchError as error:
         notify(f"Error: {error}")
@@ -83,6 +82,20 @@ def _exit_status(is_debugging: bool) -> int | None:
             raise
         notify(f"Error: {os.fsdecode(error.filename)}: {error.strerror}." if error.filename else f"Error: {error}.")
         return 1
+
+
+def _interrupted_message() -> str:
+    """Say what the interrupted command has kept. Only `run` and `fetch` can carry on from where they stopped."""
+    if sys.argv[1:2] == ["fetch"]:
+        return "Interrupted. The finished downloads are kept, and the same command carries on from them."
+    if sys.argv[1:2] != ["run"]:
+        return "Interrupted."
+    if "--force" in sys.argv:
+        return "Interrupted. The finished results are stored. With --force, the same command would begin again."
+    return (
+        "Interrupted. The finished results are stored, as are the finished fits that were slow or came from a plugin. "
+        "The same command carries on from them, except for a classifier that is always run afresh."
+    )
 
 
 @contextmanager
@@ -99,7 +112,7 @@ def _prompt_interruption() -> Iterator[None]:
         with listening:
             while number := listening.recv(1):
                 if number[0] in (signal.SIGINT, signal.SIGTERM) and not ended.wait(_GRACE_SECONDS):
-                    notify(_INTERRUPTED_MESSAGE)
+                    notify(_interrupted_message())
                     os._exit(_INTERRUPTED_STATUS)  # Each worker's guardian cleans up.
 
     threading.Thread(target=watch, daemon=True).start()

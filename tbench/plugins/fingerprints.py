@@ -19,7 +19,14 @@ from tbench.hashing import checksum, digest
 from tbench.model import ClassifierInfo
 from tbench.paths import short_path
 from tbench.plugins import estimators
-from tbench.plugins.dependencies import DataFiles, SourceFiles, built_in_folder, is_installed, is_library
+from tbench.plugins.dependencies import (
+    DataFiles,
+    SourceFiles,
+    built_in_folder,
+    is_installed,
+    is_library,
+    library_version,
+)
 from tbench.plugins.inputs import Input, contents
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference, spell
@@ -47,6 +54,7 @@ class Identity(Struct, frozen=True):
         named: Those of the `sources` that only a program's arguments name. The program may well write them.
         reads: What it found in the user's files while it was loaded.
         libraries: The installed packages that it imports, whose versions also enter the key.
+        versions: Those versions, if it was loaded in a worker. Its import path may reach more than the run's does.
         files: The source and data files that a cluster's worker needs, by relative name.
         reusable: Whether `code` and `state` are sure to be complete, so that a stored result can be served.
         changed: The given parameters that differ from their defaults, with each value as `spell` writes it.
@@ -64,6 +72,7 @@ class Identity(Struct, frozen=True):
     named: tuple[Input, ...]
     reads: tuple[Input, ...]
     libraries: tuple[str, ...]
+    versions: dict[str, str]
     files: dict[str, Path]
     reusable: bool
     changed: tuple[tuple[str, str], ...]
@@ -114,6 +123,7 @@ def identify(reference: Reference) -> Identity:
         named=tuple(map(contents, data.named)),
         reads=tuple(reads),
         libraries=tuple(sorted(sources.libraries)),
+        versions={} if reference.is_trusted else {name: library_version(name) for name in sources.libraries},
         files=_portable(reads, reference) | data.portable | sources.files,
         reusable=reusable and is_complete and declares_all,
         changed=_changed_parameters(plugin),

@@ -25,7 +25,10 @@ Kind = Literal["contents", "listing", "present", "absent", "written", "working f
 Place = tuple[str, str]
 """A folder, and the digest of a name in it."""
 
-_IGNORED_FOLDERS = ("__pycache__", ".git")
+CHECKPOINTS = ".unfinished"
+"""The folder, inside that of the results, which holds the finished fits of unfinished trials."""
+
+_IGNORED_FOLDERS = ("__pycache__", ".git", CHECKPOINTS)
 _STORED_RECORD = re.compile(r".+\.([0-9a-f]{6}\.[0-9a-f]{6}\.[0-9a-f.]{12,19}\.json|[0-9a-f]{8}\.failure\.txt)")
 # A file's times are coarse, so they may not show a second edit this soon. A small file is then simply read again.
 _RECENT_SECONDS, _SMALL_BYTES = 2, 1_000_000

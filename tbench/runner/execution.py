@@ -1,6 +1,7 @@
 """Carry out a run: check what was asked for, then go through the plan a problem at a time.
 
 A trial's stored result is reused if its key matches. Otherwise the trial is computed, and stored as soon as it ends.
+Until then its finished fits are kept under the same key, so that it can be resumed.
 """
 
 from collections.abc import Sequence, Set
@@ -15,7 +16,7 @@ from msgspec.structs import asdict, replace
 
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
-from tbench.errors import NothingToHoldBackError, TbenchError, UnavailableError
+from tbench.errors import NothingToHoldBackError, TbenchError, UnavailableError, counted
 from tbench.model import ReadOptions, Setting, storable
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.design import Design
@@ -28,11 +29,12 @@ from tbench.plugins.registry import Reference
 from tbench.results.record import FailedTrial, Record, Result, key_of, make_record, now
 from tbench.results.store import ResultsFolder
 from tbench.runner.calls import Executor, Failure
+from tbench.runner.checkpoints import Checkpoints
 from tbench.runner.executors import LocalExecutor, Scheduler, scheduler_for
 from tbench.runner.outcome import Outcome, explain_missing_results, with_notices
 from tbench.runner.plan import ClassifierSpec, PlannedTrial, Tuning, classifier_spec, make_plan, with_tuning
 from tbench.runner.progress import Progress, shown_progress
-from tbench.runner.trial import TrialFailedError, library_versions, run_trial
+from tbench.runner.trial import TrialFailedError, expected_versions, run_trial
 from tbench.terminal import notices_once, notify
 
 _Started = Outcome | Future[Outcome]
@@ -183,16 +185,19 @@ class _Execution:
         identity = spec.identity
         if not self._folder or self._options.force or isinstance(identity, Failure) or not identity.reusable:
             return None
-        key = key_of(record, dataset, library_versions(identity.libraries))
+        key = key_of(record, dataset, expected_versions(identity))
         stored = self._folder.reuse(replace(record, key=key))
         return with_notices(stored, stored.warnings, cached=True) if stored else None
 
     def _compute(self, record: Record, spec: ClassifierSpec, dataset: Dataset) -> Outcome:
         """Run a trial, and store its result or its failure."""
         title = f"{spec.name} on {dataset.info.full_name}" + (f", seed {dataset.seed}" if dataset.seed else "")
+        checkpoints = self._checkpoints(record, spec, dataset)
+        if checkpoints and self._options.force:
+            checkpoints.clear()
         with self._progress.trial(title) as advance:
             try:
-                fits = run_trial(spec, dataset, self._scheduler, self._options.timeout, advance)
+                fits = run_trial(spec, dataset, self._scheduler, self._options.timeout, advance, checkpoints)
             except TrialFailedError as error:
                 return self._record_failure(record, error.failure)
         if not isinstance(spec.identity, Failure) and spec.identity.reusable:
@@ -203,7 +208,19 @@ class _Execution:
             result = replace(result, warnings=short_paths(fits.warnings))
         if self._folder:
             self._folder.save(result)
+        if checkpoints:
+            checkpoints.clear()
+        if fits.n_resumed:
+            notify(f"{title}: resumed from {counted(fits.n_resumed, 'fit')} that an earlier run had finished.")
         return with_notices(result, fits.warnings, cached=False)
+
+    def _checkpoints(self, record: Record, spec: ClassifierSpec, dataset: Dataset) -> Checkpoints | None:
+        """Return where the trial keeps its finished fits, or None if its result could not be reused either."""
+        identity = spec.identity
+        if not self._folder or isinstance(identity, Failure) or not identity.reusable:
+            return None
+        key = key_of(record, dataset, expected_versions(identity))
+        return Checkpoints(self._folder.path.resolve(), record.trial, key)
 
     def _record_failure(self, record: Record, failure: Failure) -> Outcome:
         """Store a failure with its traceback. If the traceback can't be stored, print it."""

@@ -31,8 +31,11 @@ from tbench.plugins.watching import files_read
 from tbench.privacy import hide, hide_in_data, hide_parameter
 from tbench.results.record import Record, Result, make_result
 from tbench.runner.calls import Call, Failure, timed_out
+from tbench.runner.checkpoints import Checkpoints
 from tbench.runner.executors import Scheduler
 from tbench.runner.plan import ClassifierSpec
+
+SLOW_SECONDS = 0.2  # A built-in's fit is kept for resuming only if it took this long.
 
 
 class FitRequest(Struct, frozen=True):
@@ -85,12 +88,14 @@ class TrialFits(Struct, frozen=True):
         seconds: The time taken by all the fits, including those of tuning.
         tuned_on: The metric and the data by which parameters were chosen, in words, or None if none was tuned.
         reads: What the classifier found in the user's files, in any fit, including those of tuning.
+        n_resumed: How many fits an earlier run had made.
     """
 
     fits: list[FitResult]
     seconds: float
     tuned_on: str | None = None
     reads: Set[Input] = frozenset()
+    n_resumed: int = 0
 
     @property
     def versions(self) -> dict[str, str]:
@@ -130,6 +135,7 @@ def run_trial(
     scheduler: Scheduler,
     timeout: float | None,
     advance: Callable[[float], None],
+    checkpoints: Checkpoints | None = None,
 ) -> TrialFits:
     """Fit and test a classifier on every fold of a dataset, or raise `TrialFailedError`.
 
@@ -139,23 +145,31 @@ def run_trial(
         scheduler: Makes the fits, side by side if it can.
         timeout: The most seconds that all the fits together may take, or None for no limit.
         advance: A function that is told each further fraction of the trial that is done.
+        checkpoints: Where finished fits are kept and resumed from, if anywhere.
     """
-    fitter = _Fitter(spec, scheduler, timeout, advance)
-    candidates = spec.candidates
+    has_several_fits = spec.tuning or len(dataset.tests) > 1
+    fitter = _Fitter(spec, scheduler, timeout, advance, checkpoints if has_several_fits else None)
+    candidates = fitter.candidates
     if not candidates and _allows_shortcut(dataset) and (only_fit := fitter.leave_one_out(dataset)):
         return TrialFits([only_fit], fitter.seconds, reads=fitter.reads)
     folds = range(len(dataset.tests))
     fraction = 1 / len(folds) / (len(candidates) + 1)
     best = [fitter.tune(dataset, fold, candidates, fraction) if candidates else {} for fold in folds]
     fits = list(scheduler.map(lambda fold: fitter.fit(dataset, fold, best[fold], fraction), folds))
-    return TrialFits(fits, fitter.seconds, _describe_tuning(dataset) if candidates else None, fitter.reads)
+    tuned_on = _describe_tuning(dataset) if candidates else None
+    return TrialFits(fits, fitter.seconds, tuned_on, fitter.reads, len(fitter.resumed))
 
 
 class _Fitter:
-    """Sends one trial's fits to the executor, and counts their time against the timeout."""
+    """Resumes one trial's fits or sends them to the executor, and counts their time against the timeout."""
 
     def __init__(
-        self, spec: ClassifierSpec, scheduler: Scheduler, timeout: float | None, advance: Callable[[float], None]
+        self,
+        spec: ClassifierSpec,
+        scheduler: Scheduler,
+        timeout: float | None,
+        advance: Callable[[float], None],
+        checkpoints: Checkpoints | None,
     ) -> None:
         assert isinstance(spec.identity, Identity)
         self._spec = spec
@@ -163,16 +177,34 @@ class _Fitter:
         self._scheduler = scheduler
         self._timeout = timeout
         self._advance = advance
+        self._checkpoints = checkpoints
         self._seed_name = spec.id.alias or spec.id.name  # Seeds don't depend on parameters or their spelling.
         self._durations: list[float] = []  # Several threads may append to a list at once.
+        self.candidates = spec.candidates
         self.reads: set[Input] = set()
+        self.resumed: list[object] = []
 
     @property
     def seconds(self) -> float:
         return sum(self._durations)
 
-    def fit(self, dataset: Dataset, fold: int, values: dict[str, Any], fraction: float) -> FitResult:
+    def fit(
+        self, dataset: Dataset, fold: int, values: dict[str, Any], fraction: float, is_inner: bool = False
+    ) -> FitResult:
         """Fit and test on one fold, with these values of the tuned parameters. It is this fraction of the trial."""
+        tuned = {key: self._storable_value(key, value) for key, value in values.items()}
+        # Each inner dataset has a seed of its own. Hiding can make two candidates look alike, but not their places.
+        name = is_inner, dataset.seed, fold, tuned, self.candidates.index(values) if values else None
+        fit = self._resume(name)
+        if fit is None:
+            fit = self._fit_afresh(dataset, fold, values)
+            if is_inner:  # Tuning has no use for the scores, which are most of a fit's size.
+                fit = replace(fit, predictions=Predictions(fit.predictions.predicted, None))
+            self._keep(name, fit)
+        self._advance(fraction)
+        return replace(fit, chosen=((fit.chosen or {}) | tuned) or None)
+
+    def _fit_afresh(self, dataset: Dataset, fold: int, values: dict[str, Any]) -> FitResult:
         request = FitRequest(
             train=dataset.training(fold),
             test_texts=[case.text for case in dataset.tests[fold]],
@@ -184,10 +216,26 @@ class _Fitter:
         )
         fit = self._call(fit_and_predict, request, values)
         assert fit
-        self._advance(fraction)
-        tuned = {key: self._storable_value(key, value) for key, value in values.items()}
-        chosen = (fit.chosen or {}) | tuned
-        return replace(fit, chosen=chosen or None)
+        return fit
+
+    def _keep(self, name: object, fit: FitResult) -> None:
+        """Keep a fit that was slow, or that ran the user's code. The warnings of such code might quote a text."""
+        is_built_in = self._spec.reference.built_in
+        if self._checkpoints and (fit.seconds >= SLOW_SECONDS or not is_built_in or self._identity.named):
+            kept = replace(fit, warnings=short_paths(fit.warnings) if is_built_in else [], reads=[])
+            self._checkpoints.save(name, kept, [*self._identity.reads, *fit.reads])
+
+    def _resume(self, name: object) -> FitResult | None:
+        """Return the fit that an earlier run kept under this name, if it can stand for a fresh one."""
+        if not (self._checkpoints and (kept := self._checkpoints.load(name, FitResult))):
+            return None
+        fit, reads = kept
+        if fit.versions != expected_versions(self._identity):  # It was made on a cluster that has other libraries.
+            return None
+        self._durations.append(fit.seconds)
+        self.reads.update(reads)
+        self.resumed.append(name)
+        return fit
 
     def tune(self, dataset: Dataset, fold: int, candidates: list[dict[str, Any]], fraction: float) -> dict[str, Any]:
         """Return the parameter values that score best on the inner folds. A tie goes to the first.
@@ -199,7 +247,7 @@ class _Fitter:
 
         def fit_inner(job: tuple[dict[str, Any], int]) -> FitResult:
             values, inner_fold = job
-            return self.fit(inner, inner_fold, values, fraction / n_splits)
+            return self.fit(inner, inner_fold, values, fraction / n_splits, is_inner=True)
 
         jobs = [(values, inner_fold) for values in candidates for inner_fold in range(n_splits)]
         fits = list(self._scheduler.map(fit_inner, jobs))
@@ -238,7 +286,7 @@ class _Fitter:
     def _storable_value(self, key: str, value: Any) -> Any:
         """Return a tuned value without secrets. A path keeps as many folders as tell it from the other candidates."""
         if isinstance(value, str):
-            texts = [each[key] for each in self._spec.candidates if isinstance(each[key], str)]
+            texts = [each[key] for each in self.candidates if isinstance(each[key], str)]
             return short_paths([hide_parameter(key, text) for text in (value, *texts)])[0]
         return hide_in_data(msgspec.json.decode(msgspec.json.encode(value)), key)
 
@@ -306,6 +354,11 @@ def predict_leaving_one_out(reference: Reference, request: FitRequest) -> FitRes
 def library_versions(libraries: Sequence[str]) -> dict[str, str]:
     """Return the versions of tbench and of these libraries, as installed for this process."""
     return {name: library_version(name) for name in ("tbench", *libraries)}
+
+
+def expected_versions(identity: Identity) -> dict[str, str]:
+    """Return the versions that a fit of this classifier would report on this machine."""
+    return library_versions([name for name in identity.libraries if name not in identity.versions]) | identity.versions
 
 
 def _columns(cases: Sequence[Case]) -> tuple[list[str], list[str], list[str]]:

@@ -37,3 +37,15 @@ def test_an_installed_package_is_a_library_and_an_editable_one_is_the_users(cli,
     assert not is_reused(cli)
     save("modules/shelf/__init__.py", "# An edit.")
     assert is_reused(cli) == is_library
+
+
+@pytest.mark.parametrize("folder", [".", "libraries"])
+def test_a_library_that_only_the_plugin_finds_goes_by_its_version(cli, essays, folder):
+    install(folder)
+    save(f"{folder}/own.py", "")
+    plugin(before=f"import sys; sys.path.append({str(Path(folder).resolve())!r}); import shelf, own")
+    assert [is_reused(cli), is_reused(cli)] == [False, True]
+    install(folder, version="2.0")
+    assert [is_reused(cli), is_reused(cli)] == [False, True]
+    save(f"{folder}/own.py", "# An edit.")
+    assert not is_reused(cli)
