@@ -338,8 +338,13 @@ def report(
     dev: bool = False,
     allow_stale: bool = False,
     scores: Name | None = None,
+    columns: str | Mapping[str, str | int] | None = None,
+    skip: str | Iterable[str] = (),
     lower_is_better: bool = False,
+    higher_is_better: bool = False,
     encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
     metric: str | None = None,
     unit: "Unit | None" = None,
     published: bool = False,
@@ -372,11 +377,23 @@ def report(
     allow_stale : bool, default=False
         Whether to show, marked, results whose classifier or texts have changed since. Otherwise they raise an error.
     scores : path, default=None
-        A CSV file to compare instead of stored results, with a row a problem and a column a classifier.
+        A CSV file or a workbook to compare instead of stored results. It has a row for each problem, for each
+        classifier or for each score.
+    columns : dict or str, default=None
+        The file's columns, by name or counting from 1, as in {"score": "macro_f1"}. The other roles are "problem" and
+        "classifier".
+    skip : str or list of str, default=()
+        The names of the file's rows or columns to leave out.
     lower_is_better : bool, default=False
         Whether the file's scores are error rates or the like.
+    higher_is_better : bool, default=False
+        Whether higher scores are better, although the file's headings suggest error rates or the like.
     encoding : str, default=None
-        The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.
+        The file's encoding. None detects it.
+    delimiter : str, default=None
+        The character that separates the file's cells. None finds a tab, a semicolon, a bar or a comma.
+    sheet : str, default=None
+        The name of the sheet of a workbook that holds the scores.
     metric : str, default=None
         What to score, such as "accuracy", "macro-f1" or "f1:CLASS". None is "official", which is each problem's own
         metric, or else balanced accuracy.
@@ -420,9 +437,8 @@ def report(
     >>> latex = comparison.render("latex")
     """
     given = options.check_values(options.REPORT, locals())
-    columns, rows = _as_names("classifiers", classifiers), _as_names("problems", problems)
     compare = _compare_stored_results if scores is None else _compare_scores
-    return compare(columns, rows, given)
+    return compare(_as_names("classifiers", classifiers), _as_names("problems", problems), given)
 
 
 def _compare_stored_results(classifiers: list[str], problems: list[str], given: dict[str, Any]) -> "Comparison":
@@ -446,19 +462,28 @@ def _compare_stored_results(classifiers: list[str], problems: list[str], given: 
 
 def _compare_scores(classifiers: list[str], problems: list[str], given: dict[str, Any]) -> "Comparison":
     from tbench.compare.grid import Column, Grid, Row
-    from tbench.compare.scores_file import read_score_file
+    from tbench.compare.scores_file import ScoreOptions, read_score_file
     from tbench.compare.selection import narrowed
     from tbench.reporting.comparison import Comparison
     from tbench.reporting.page import PageRequest
 
     _refuse_idle([*options.SELECTION, *options.DISPLAY_OF_RESULTS], given, "with --scores")
     path, lower_is_better = given["scores"], given["lower_is_better"]
-    table = read_score_file(path, given["encoding"])
+    if lower_is_better and given["higher_is_better"]:
+        raise TbenchError("Give only one of --lower-is-better and --higher-is-better.")
+    directions = [name for name in ("lower_is_better", "higher_is_better") if given[name]]
+    reading, skip = options.make_read_options(given), given["skip"]
+    table = read_score_file(path, ScoreOptions(reading, skip, lower_is_better if directions else None))
     rows = [Row(info, info.name, info.family or info.name, Setting(dev=is_dev_name(info.name))) for info in table.infos]
     columns = [Column(info.name, info, ClassifierId(info.name)) for info in table.classifier_infos]
     scores = {(rows[row], columns[column]): score for (row, column), score in table.scores.items()}
     grid = narrowed(Grid(rows, columns), classifiers, problems)
-    request = PageRequest(["--scores", path.name, *(["--lower-is-better"] if lower_is_better else [])])
+    arguments = [
+        *options.as_arguments(reading),
+        *map(options.flag_of, directions),
+        *(["--skip", *skip] if skip else []),
+    ]
+    request = PageRequest(["--scores", path.name, *arguments])
     return Comparison(grid, scores, request, [path], lower_is_better=lower_is_better, **_display_keywords(given))
 
 

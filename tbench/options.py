@@ -235,9 +235,12 @@ SELECTION = (
 
 # The table of scores that a report compares instead of stored results.
 SCORES = (
-    Option("scores", PATH, "Compare a CSV file, with a row a problem and a column a classifier.", "FILE"),
+    Option("scores", PATH, "Compare the scores in a CSV file or a workbook.", "FILE"),
+    Option("columns", COLUMNS, "Its columns, by name or from 1. Also problem and classifier.", "score=A"),
+    Option("skip", LABEL, "Leave out its rows or columns that have these names.", "NAME", several=True),
     Option("lower_is_better", FLAG, "The scores are error rates or the like.", default=False),
-    ENCODING,
+    Option("higher_is_better", FLAG, "Higher scores are better, whatever they are called.", default=False),
+    *(option for option in READING if option.name in ("encoding", "delimiter", "sheet")),
 )
 
 # What a report shows. Those in `DISPLAY_OF_RESULTS` need predictions, which a table of scores lacks.

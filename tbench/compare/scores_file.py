@@ -1,10 +1,11 @@
 """Read a user's own table of scores, as a spreadsheet, pandas or R saves it.
 
-The table may be wide, with a row for each problem and a column for each classifier or the other way round, or long,
-with a row for each score. `read_score_file` finds the table in the file, works out its shape, and reads its numbers.
+This module finds the table in the file, and turns the cells that `scores_layout` picks into numbers that can be
+compared: they must be by one metric and on one scale, and it must be known which way is better.
 """
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -13,233 +14,49 @@ from statistics import mean
 from typing import Any, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from tbench.compare.scores_layout import (
+    MISSING,
+    NUMBER,
+    ROLES,
+    ScoreLayout,
+    WrittenScore,
+    is_own_report,
+    reads_as,
+    refuse_repeats,
+)
 from tbench.data.layouts.cells import CellTable, Row
-from tbench.data.layouts.delimited import find_separator, split_rows
+from tbench.data.layouts.columns import parse_columns
+from tbench.data.layouts.delimited import find_separator, given_dialect, split_rows
+from tbench.data.layouts.formats import refuse_options_of_formats
 from tbench.data.layouts.labels import in_nfc
+from tbench.data.layouts.workbooks import WORKBOOK_SUFFIXES, read_sheet
 from tbench.errors import TbenchError, first_few, suggest
 from tbench.files import MEGABYTE, read_text
-from tbench.model import ClassifierInfo, Fidelity, Kind, ProblemInfo
+from tbench.model import ClassifierInfo, Fidelity, Kind, ProblemInfo, ReadOptions
 from tbench.terminal import notify, one_line
 
-_NUMBER = re.compile(r"([+\-−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,2})?)\s*(%?)")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_MISSING = re.compile(r"|nan|#?n/?a|n\.a\.|<na>|none|null|missing|failed|[-–—]+", re.IGNORECASE)
-
-
-class Cell(Struct, frozen=True):
-    """A score as it was written, and where."""
-
-    text: str
-    place: str
-
-
-def _is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
-
-
-def _is_missing(text: str) -> bool:
-    return bool(_MISSING.fullmatch(text))
-
-
-def _numbers(cells: Sequence[Cell]) -> list[float]:
-    """Read the cells together, since one may show how to read another. A percentage becomes a fraction."""
-    parsed = []
-    for cell in cells:
-        if not (match := _NUMBER.fullmatch(cell.text)):
-            raise TbenchError(
-                f"{cell.place}: '{cell.text}' is not a number. Leave the cell empty if there is no score."
-            )
-        parsed.append((Decimal(match[1].replace(",", ".").replace("−", "-")), bool(match[2])))
-    commas = [cell for cell in cells if "," in cell.text]
-    if commas and (any("." in cell.text for cell in cells) or all(_GROUPED.fullmatch(cell.text) for cell in commas)):
-        raise TbenchError(
-            f"{commas[0].place}: the comma in '{commas[0].text}' could mark decimals or thousands. "
-            "Write every score with a decimal point, and with no mark for thousands."
-        )
-    if any(is_percent for _, is_percent in parsed):
-        for (value, is_percent), cell in zip(parsed, cells, strict=True):
-            if not is_percent and abs(value) > 1:
-                raise TbenchError(
-                    f"{cell.place}: '{cell.text}' has no % sign, but other scores have. Use it for all or none."
-                )
-    return [float(value / 100 if is_percent else value) for value, is_percent in parsed]
-
-
-_FACTS = ("kind", "fidelity", "family", "metric")
-_PROBLEM = re.compile(r"(problem|data[ _-]?set|data|task|corpus|benchmark)s?([ _.-]?(name|id))?", re.IGNORECASE)
-_CLASSIFIER = re.compile(
-    r"(classifier|clf|model|method|algorithm|algo|system|estimator|learner|approach)s?([ _.-]?(name|id))?",
-    re.IGNORECASE,
-)
-_RUN = re.compile(r"(seed|fold|run|repeat|repetition|rep|resample|split|trial|iteration)([ _.-]?id)?", re.IGNORECASE)
-_SERIAL = re.compile(r"|#|no\.?|id|index|name|year|unnamed: 0", re.IGNORECASE)
-_SUMMARY = re.compile(r"(?:mean|average|avg\.?|median|total|sum)(?:[ _](?:rank|score)s?)?:?", re.IGNORECASE)
-
-
-class Score(Struct, frozen=True):
-    """One score as it was written. Its `run` tells it from others of the same classifier on the same problem."""
-
-    problem: str
-    classifier: str
-    cell: Cell
-    row: Row
-    run: tuple[str, ...]
-
-
-def _with_classifiers_as_columns(table: CellTable) -> CellTable:
-    """Transpose a table that has a row for each classifier. Messages then number its rows as the file's columns."""
-    worded = [place for place in range(table.width) if _holds_words(table, place)]
-    if len(worded) != 1 or worded[0] not in _headed(table, _CLASSIFIER) or _headed(table, _PROBLEM):
-        return table
-    names = worded[0]
-    rows = [row.cells for row in table.rows if sum(map(bool, row.cells)) > 1]
-    header = ("problem", *(cells[names] for cells in rows))
-    if not all(header) or len(set(header)) < len(header):
-        raise TbenchError(
-            f"{table.origin}: each row needs its own name under '{table.header[names]}'. "
-            "If the table has a row a score, call the column of problems 'problem'."
-        )
-    notify(f"Read {table.origin} as a row a classifier and a column a problem.")
-    places = [place for place in range(table.width) if place != names and not _SERIAL.fullmatch(table.header[place])]
-    columns = [Row(place + 1, (table.header[place], *(cells[place] for cells in rows))) for place in places]
-    return CellTable(table.origin, table.kind, header, columns, "column")
-
-
-def _scores_in(table: CellTable) -> list[Score]:
-    """Work out whether the table is wide or long, and which columns hold names, and return its scores."""
-    worded = [place for place in _not_facts(table) if _holds_words(table, place)]
-    problems, classifiers = (_headed(table, pattern) for pattern in (_PROBLEM, _CLASSIFIER))
-    if problems and classifiers and classifiers[0] in worded:
-        return _long(table, problems[0], classifiers[0])
-    if len(worded) == 2 and all(len(set(_cells(table, place))) < len(table.rows) for place in worded):
-        if not problems and not classifiers:
-            raise TbenchError(
-                f"{table.origin}: has a row a score, but does not say which of '{table.heading(worded[0])}' and "
-                f"'{table.heading(worded[1])}' names the problems. Call one 'problem' and the other 'classifier'."
-            )
-        is_problem_first = worded[0] in problems or worded[1] in classifiers
-        return _long(table, *(worded if is_problem_first else reversed(worded)))
-    if worded[:1] == [1] and _SERIAL.fullmatch(table.header[0]) and _counts_up(_cells(table, 0)):
-        return _wide(table, names=1, first=1)  # The first column is pandas' or R's index.
-    if problems and problems[0] in worded and 0 not in worded:
-        return _wide(table, names=problems[0])
-    if 0 in worded or any(pattern.fullmatch(table.header[0]) for pattern in (_PROBLEM, _RUN, _SERIAL)):
-        return _wide(table, names=0)
-    if _numbers_are_names(table):
-        notify(f"{table.origin}: taking the numbers under '{table.header[0]}' for the names of problems, not scores.")
-        return _wide(table, names=0)
-    notify(f"{table.origin}: no column names the problems, so '{table.header[0]}' is a classifier like the others.")
-    return _wide(table, names=None)
-
-
-def _wide(table: CellTable, names: int | None, first: int = 0) -> list[Score]:
-    """Read a row for each problem. The scores are in the columns from the `first` on, but for that of `names`."""
-    others = [place for place in range(first, table.width) if place != names]
-    runs = [place for place in _headed(table, _RUN) if place in others and names is not None]
-    columns = [place for place in _not_facts(table) if place in others and place not in runs]
-    for heading in filter(_SUMMARY.fullmatch, (table.header[place] for place in columns)):
-        notify(f"{table.origin}: '{heading}' is compared as a classifier. If it sums up the others, remove it.")
-    rows = []
-    for number, row in enumerate(table.rows, 1):
-        name = f"problem {number}" if names is None else row.cells[names]
-        if _SUMMARY.fullmatch(name) or not any(row.cells[place] for place in others):
-            notify(f"{table.where(row)}: not using '{name}', which is a summary or a note and not a problem.")
-        elif not name:
-            raise TbenchError(f"{table.where(row)}: the row has no name. Name its problem in the first column.")
-        else:
-            rows.append((name, row))
-    for what, found in (
-        ("rows", [] if runs else [name for name, _ in rows]),
-        ("columns", [table.header[p] for p in columns]),
-    ):
-        if repeated := [name for name, times in Counter(found).items() if times > 1]:
-            raise TbenchError(f"{table.origin}: two {what} are called '{repeated[0]}'. Rename or remove one.")
-    for place in columns:
-        texts = [row.cells[place] for _, row in rows if not _is_missing(row.cells[place])]
-        if len(texts) > 1 and not any(re.search(r"\d", text) for text in texts):
-            raise TbenchError(
-                f"{table.origin}: the column '{table.header[place]}' holds no numbers. "
-                "Remove it, or put it first if it names problems."
-            )
-    return [_score(table, row, name, table.header[place], place, runs) for name, row in rows for place in columns]
-
-
-def _long(table: CellTable, problem: int, classifier: int) -> list[Score]:
-    """Read a row for each score, given the columns that name the problem and the classifier."""
-    runs = _headed(table, _RUN)
-    others = [place for place in _not_facts(table) if place not in (problem, classifier, *runs)]
-    measures = [p for p in others if not _holds_words(table, p) and not _SERIAL.fullmatch(table.header[p])]
-    measures = [place for place in measures if table.header[place].lower() == "score"] or measures
-    if len(measures) != 1:
-        found = first_few([table.header[place] for place in measures]) or "none"
-        raise TbenchError(
-            f"{table.origin}: a table with a row a score needs one column of numbers, and has {found}. "
-            "Call the one to compare 'score'."
-        )
-    roles = (f"{role} '{table.header[p]}'" for role, p in (("problems", problem), ("classifiers", classifier)))
-    notify(f"Read {table.origin} as a row a score: {', '.join(roles)}, scores '{table.header[measures[0]]}'.")
-    scores = []
-    for row in table.rows:
-        names = row.cells[problem], row.cells[classifier]
-        if any(map(_SUMMARY.fullmatch, names)) or sum(map(bool, row.cells)) == 1:
-            notify(f"{table.where(row)}: not using this row, which is a summary or a note.")
-        elif not all(names):
-            raise TbenchError(f"{table.where(row)}: the row must name its problem and its classifier.")
-        else:
-            scores.append(_score(table, row, *names, measures[0], runs))
-    return scores
-
-
-def _score(table: CellTable, row: Row, problem: str, classifier: str, place: int, runs: list[int]) -> Score:
-    where = f"{table.where(row)}, row '{problem}', column '{table.header[place]}'"
-    return Score(problem, classifier, Cell(row.cells[place], where), row, tuple(row.cells[run] for run in runs))
-
-
-def _numbers_are_names(table: CellTable) -> bool:
-    """Return whether the first column holds whole numbers that count up, or are on another scale than the rest."""
-    cells = _cells(table, 0)
-    if not cells or not all(re.fullmatch(r"\d{1,18}", cell) for cell in cells):
-        return False
-    others = [
-        cell.replace(",", ".") for row in table.rows for cell in row.cells[1:] if re.fullmatch(r"\d+[.,]?\d*", cell)
-    ]
-    is_other_scale = any(max(map(float, others), default=0) <= top < max(map(int, cells)) for top in (1, 100))
-    return is_other_scale or (len(cells) > 2 and cells[0] in ("0", "1") and _counts_up(cells))
-
-
-def _counts_up(cells: list[str]) -> bool:
-    return any(cells == [str(number) for number in range(first, first + len(cells))] for first in (0, 1))
-
-
-def _holds_words(table: CellTable, place: int) -> bool:
-    """Return whether most of a column's cells are words. A single word is a slip, and is reported as one."""
-    cells = [cell for cell in _cells(table, place) if not _is_missing(cell)]
-    return 2 * sum(not _is_number(cell) for cell in cells) > len(cells)
-
-
-def _cells(table: CellTable, place: int) -> list[str]:
-    """Return a column's cells, without those of notes and summaries."""
-    rows = (row for row in table.rows if sum(map(bool, row.cells)) > 1 and not _SUMMARY.fullmatch(row.cells[0]))
-    return [row.cells[place] for row in rows]
-
-
-def _headed(table: CellTable, pattern: re.Pattern[str]) -> list[int]:
-    return [place for place, heading in enumerate(table.header) if pattern.fullmatch(heading)]
-
-
-def _not_facts(table: CellTable) -> list[int]:
-    return [place for place, heading in enumerate(table.header) if not place or heading.lower() not in _FACTS]
-
-
+FORMULA_STARTS = ("=", "+", "-", "@")
 _SIZE_LIMIT = 10 * MEGABYTE
 _CLASSIFIER_LIMIT = 100
-FORMULA_STARTS = ("=", "+", "-", "@")
-_RULE = re.compile(r"[-:]+")  # Under the header of a Markdown table.
 _CHOICES = {"kind": get_args(Kind), "fidelity": get_args(Fidelity)}
 
-Runs = dict[tuple[str, ...], float]
-"""A classifier's scores on one problem, by their seed or fold."""
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_RULE = re.compile(r"[-:]+")  # Under the header of a Markdown table.
+
+_LOWER_IS_BETTER = (
+    r"(.* )?(errors?|err|loss|logloss|rmse|mse|mae|wer|cer|eer|brier|perplexity|misclassification"
+    r"|time|runtime|seconds|latency)( .*)?|(.* )?ranks?|.*↓.*"
+)
+
+
+class ScoreOptions(Struct, frozen=True):
+    """What the user said about the file. `lower_is_better` is None if they didn't say."""
+
+    reading: ReadOptions = ReadOptions()
+    skip: tuple[str, ...] = ()
+    lower_is_better: bool | None = None
 
 
 class Scores(Struct, frozen=True):
@@ -250,44 +67,56 @@ class Scores(Struct, frozen=True):
     scores: dict[tuple[int, int], float]
 
 
-def read_score_file(path: Path, encoding: str | None) -> Scores:
+def read_score_file(path: Path, options: ScoreOptions) -> Scores:
     """Read a table of scores. Where it has several seeds or folds, each score is the mean over them."""
-    table = _with_classifiers_as_columns(_table(in_nfc(read_text(path, encoding, _SIZE_LIMIT)), path))
-    written = _scores_in(table)
-    _check_metrics(written, table)
+    given = parse_columns(options.reading.columns, ROLES)
+    title, whole = _find_table(_read_rows(path, options.reading), path)
+    table = _without_skipped(whole, options.skip)
+    written = ScoreLayout(table, given).scores()
+
+    facts = {score.problem: score.facts for score in written}
     headings = list(dict.fromkeys(score.classifier for score in written))
     if len(headings) > _CLASSIFIER_LIMIT:
         raise TbenchError(f"{path}: {len(headings)} classifiers are over the limit of {_CLASSIFIER_LIMIT}.")
-    rows = {score.problem: score.row for score in written}
-    infos = [_problem_info(name, row, table) for name, row in rows.items()]
+    infos = [_problem_info(name, facts[name], path) for name in facts]
     classifier_infos = [_classifier_info(heading) for heading in headings]
-    for what, names in (
-        ("problems", [info.name for info in infos]),
-        ("classifiers", [info.name for info in classifier_infos]),
-    ):
-        if repeated := [name for name, times in Counter(names).items() if times > 1]:
-            raise TbenchError(f"{path}: two {what} are called '{repeated[0]}'. Rename or remove one.")
-    means = _means(_runs([score for score in written if not _is_missing(score.cell.text)], table), path)
-    scores = {
-        (row, column): means[problem, heading]
-        for row, problem in enumerate(rows)
-        for column, heading in enumerate(headings)
-        if (problem, heading) in means
-    }
-    if not scores:
+    refuse_repeats((info.name for info in infos), "problems", path)
+    refuse_repeats((info.name for info in classifier_infos), "classifiers", path)
+
+    _check_one_metric(written)
+    means = _means([score for score in written if not MISSING.fullmatch(score.text)], path)
+    if not means:
         raise TbenchError(f"{path}: there are no scores under the header.")
-    return Scores(infos, classifier_infos, scores)
+    if options.lower_is_better is None and not is_own_report(whole):
+        _check_direction([title, table.header[0]], written, path)
+    _check_scales(means, bool(options.lower_is_better), path)
+    rows, columns = ({name: place for place, name in enumerate(names)} for names in (facts, headings))
+    return Scores(infos, classifier_infos, {(rows[row], columns[column]): means[row, column] for row, column in means})
 
 
-def _table(text: str, path: Path) -> CellTable:
-    """Find the table in the text, passing over a title above the header and columns that are empty throughout."""
-    rows = split_rows(text, find_separator(text), path)
+# From the file to a table
+
+
+def _read_rows(path: Path, reading: ReadOptions) -> list[Row]:
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        refuse_options_of_formats(path, reading, "a workbook", ["sheet"])
+        return read_sheet(path, reading.sheet, _SIZE_LIMIT).rows
+    refuse_options_of_formats(path, reading, "CSV", ["encoding", "delimiter"])
+    text = read_text(path, reading.encoding, _SIZE_LIMIT)
+    return split_rows(text, given_dialect(reading)[0] or find_separator(text), path)
+
+
+def _find_table(rows: list[Row], path: Path) -> tuple[str, CellTable]:
+    """Return any title above the header, and the table without the columns that are empty throughout."""
     used = sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
-    rows = [Row(row.line, tuple("".join(row.cells[place : place + 1]) for place in used)) for row in rows]
+    rows = [Row(row.line, tuple(in_nfc("".join(row.cells[at : at + 1])) for at in used)) for row in rows]
     filled = [sum(map(bool, row.cells[1:])) for row in rows]
     times = Counter(filter(None, filled))
     if not times:
-        raise TbenchError(f"{path}: found no table. It needs a header, a row a problem and a column a classifier.")
+        raise TbenchError(
+            f"{path}: found no table. It needs a header, a row for each problem and a column for each classifier. "
+            "If an unusual character separates the cells, give it with --delimiter."
+        )
     usual = max(times, key=lambda count: (times[count], count))
     start = next(place for place, count in enumerate(filled) if count >= usual)
     if start and _lacks_corner(rows[start - 1], rows[start]):
@@ -301,45 +130,89 @@ def _table(text: str, path: Path) -> CellTable:
             f"{path}, line {where}: a cell has no column name above it, in the header on line {line}. "
             "If the file has decimal commas, separate its cells with semicolons."
         )
-    if all(map(_is_number, header[1:])) and not all(map(str.isdigit, header[1:])):
+    if all(map(NUMBER.fullmatch, header[1:])) and not all(map(str.isdigit, header[1:])):
         raise TbenchError(f"{path}, line {line}: this holds scores. Put a header above it that names every classifier.")
     if not body:
         raise TbenchError(f"{path}: there are no scores under the header.")
-    return CellTable(str(path), "scores", header, body)
+    title = " ".join(cell for row in rows[:start] for cell in row.cells if cell)
+    if title:
+        notify(f"{path}: taking line {line} for the header, and not using what stands above it.")
+    return title, CellTable(str(path), "scores", header, body)
 
 
 def _lacks_corner(above: Row, first: Row) -> bool:
     """Return whether `above` is a header with no cell over the rows' names, as R's write.table writes it."""
     *headings, last = above.cells
-    return len(headings) > 1 and all(headings) and not last and all(map(_is_number, first.cells[1:]))
+    return len(headings) > 1 and all(headings) and not last and all(map(NUMBER.fullmatch, first.cells[1:]))
 
 
-def _check_metrics(written: list[Score], table: CellTable) -> None:
-    """Raise an error if one problem has scores by two metrics."""
-    firsts: dict[str, str] = {}
-    for score in written if table.has("metric") else ():
-        metric = score.row.cells[table.indices("metric")[0]]
-        if metric.lower() != (first := firsts.setdefault(score.problem, metric)).lower():
-            raise TbenchError(
-                f"{table.where(score.row)}: '{score.problem}' has scores by '{first}' and by '{metric}'. Keep one."
-            )
+def _without_skipped(table: CellTable, names: Sequence[str]) -> CellTable:
+    """Leave out the columns with these headings, and the rows that have one of these names in a cell."""
+    headings = {_folded(heading) for heading in table.header}
+    skipped = set(map(_folded, names))
+
+    def names_in(row: Row) -> list[str]:  # A number names a row only in the first column, and if it heads no column.
+        first = row.cells[0] not in table.header
+        return [cell for place, cell in enumerate(row.cells) if (first and not place) or not NUMBER.fullmatch(cell)]
+
+    known = dict.fromkeys(filter(None, [*table.header, *(name for row in table.rows for name in names_in(row))]))
+    for name in names:
+        if _folded(name) not in headings | set(map(_folded, known)):
+            raise TbenchError(f"{table.origin}: --skip: no row or column is called '{name}'. {suggest(name, known)}")
+    kept = [row for row in table.rows if skipped.isdisjoint(map(_folded, names_in(row)))]
+    # An emptied column keeps its place, so that --columns can still give the others by their numbers.
+    is_kept = [_folded(heading) not in skipped for heading in table.header]
+
+    def emptied(cells: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(cell if keep else "" for cell, keep in zip(cells, is_kept, strict=True))
+
+    return replace(table, header=emptied(table.header), rows=[Row(row.line, emptied(row.cells)) for row in kept])
 
 
-def _runs(written: list[Score], table: CellTable) -> dict[str, dict[str, Runs]]:
-    found: dict[str, dict[str, Runs]] = {}
-    for score, value in zip(written, _numbers([score.cell for score in written]), strict=True):
+def _folded(name: str) -> str:
+    return in_nfc(name).strip().casefold()
+
+
+# From the scores as written to numbers that can be compared
+
+
+def _numbers(written: Sequence[WrittenScore]) -> list[float]:
+    """Read the cells together, since one may show how to read another. A percentage becomes a fraction."""
+
+    def refusal(score: WrittenScore, cause: str) -> TbenchError:
+        return TbenchError(f"{score.place}, column '{score.heading}': '{score.text}' {cause}")
+
+    parsed = []
+    for score in written:
+        if not (match := NUMBER.fullmatch(score.text)):
+            raise refusal(score, "is not a number. Leave the cell empty if there is no score.")
+        parsed.append((Decimal(match[1].replace(",", ".").replace("−", "-")), bool(match[2])))
+    commas = [score for score in written if "," in score.text]
+    if commas and (any("." in each.text for each in written) or all(_GROUPED.fullmatch(each.text) for each in commas)):
+        raise refusal(
+            commas[0],
+            "has a comma that could mark decimals or thousands. "
+            "Write every score with a decimal point, and with no mark for thousands.",
+        )
+    if any(is_percent for _, is_percent in parsed):
+        for (value, is_percent), score in zip(parsed, written, strict=True):
+            if not is_percent and abs(value) > 1:
+                raise refusal(score, "has no % sign, but other scores have. Use it for all or none.")
+    return [float(value / 100 if is_percent else value) for value, is_percent in parsed]
+
+
+def _means(written: list[WrittenScore], path: Path) -> dict[tuple[str, str], float]:
+    """Average over the runs that a problem's classifiers have in common, so that their means can be compared."""
+    found: dict[str, dict[str, dict[tuple[str, ...], float]]] = {}
+    for score, value in zip(written, _numbers(written), strict=True):
         runs = found.setdefault(score.problem, {}).setdefault(score.classifier, {})
         if score.run in runs:
             raise TbenchError(
-                f"{table.where(score.row)}: a second score for '{score.classifier}' on '{score.problem}'. "
+                f"{score.place}: a second score for '{score.classifier}' on '{score.problem}'. "
                 "Remove one, or tell repeated runs apart by a column called 'seed' or 'fold'."
             )
         runs[score.run] = value
-    return found
 
-
-def _means(found: dict[str, dict[str, Runs]], path: Path) -> dict[tuple[str, str], float]:
-    """Average over the runs that a problem's classifiers have in common, so that their means can be compared."""
     means: dict[tuple[str, str], float] = {}
     uneven, has_repeats = [], False
     for problem, by_classifier in found.items():
@@ -357,13 +230,54 @@ def _means(found: dict[str, dict[str, Runs]], path: Path) -> dict[tuple[str, str
     return means
 
 
-def _problem_info(name: str, row: Row, table: CellTable) -> ProblemInfo:
-    cells = {heading.lower(): cell for heading, cell in zip(table.header[1:], row.cells[1:], strict=True)}
-    stated: dict[str, Any] = {fact: cells.get(fact, "").lower() or None for fact in _CHOICES}
+def _check_one_metric(written: list[WrittenScore]) -> None:
+    firsts: dict[str, str] = {}
+    for score in written:
+        metric = score.facts.get("metric", "")
+        if metric.lower() != (first := firsts.setdefault(score.problem, metric)).lower():
+            others = dict.fromkeys(each.facts["metric"] for each in written if each.facts["metric"] not in (first, ""))
+            raise TbenchError(
+                f"{score.place}: '{score.problem}' has scores by '{first}' and by '{metric}'. Keep one"
+                + (f", as with --skip {shlex.join(others)}" if others else ".")
+            )
+
+
+def _check_direction(titles: list[str], written: list[WrittenScore], path: Path) -> None:
+    """Raise an error if the scores are named like a measure of which less is better."""
+    names = [*titles, *(name for score in written for name in (score.heading, score.facts.get("metric", "")))]
+    for name in dict.fromkeys(names):
+        if reads_as(re.sub(r"[(\[]", " ", name), _LOWER_IS_BETTER):
+            raise TbenchError(
+                f"{path}: '{name}' suggests that a lower score is better. Say which way to rank, with "
+                "--lower-is-better or --higher-is-better."
+            )
+
+
+def _check_scales(means: dict[tuple[str, str], float], lower_is_better: bool, path: Path) -> None:
+    """Raise an error if some scores are fractions and others percentages. Losses may differ so between problems."""
+    for axis in (1,) if lower_is_better else (1, 0):
+        largest: dict[str, float] = {}
+        for key, value in means.items():
+            largest[key[axis]] = max(abs(value), largest.get(key[axis], 0))
+        fractions = [name for name, value in largest.items() if 0 < value <= 1]
+        large = [name for name, value in largest.items() if value > 10]
+        if fractions and large:
+            raise TbenchError(
+                f"{path}: the scores are on two scales. Those of '{fractions[0]}' are at most 1, and those of "
+                f"'{large[0]}' reach {largest[large[0]]:g}. Put a % sign after each percentage, or leave out what is "
+                f"no score, as with --skip {shlex.join(min(large, fractions, key=len))}"
+            )
+
+
+def _problem_info(name: str, facts: dict[str, str], path: Path) -> ProblemInfo:
+    stated: dict[str, Any] = {fact: facts.get(fact, "").lower() or None for fact in _CHOICES}
     for fact, value in stated.items():
         if value and value not in _CHOICES[fact]:
-            raise TbenchError(f"{table.where(row)}: '{value}' is not a {fact}. {suggest(value, _CHOICES[fact])}")
-    return ProblemInfo(_unguarded(name), family=_unguarded(cells.get("family", "")), **stated)
+            raise TbenchError(
+                f"{path}: '{value}', of '{name}', is not a {fact}. {suggest(value, _CHOICES[fact])} "
+                f"To leave the column out, give --skip {fact}"
+            )
+    return ProblemInfo(_unguarded(name), family=_unguarded(facts.get("family", "")), **stated)
 
 
 def _classifier_info(heading: str) -> ClassifierInfo:
