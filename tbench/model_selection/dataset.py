@@ -168,7 +168,7 @@ def _used_works(works: Sequence[Work], folds: Sequence[Fold]) -> list[Work]:
 
 
 class ListedCase(Struct, frozen=True):
-    """A case with its id, as `export` prints it and as `import` and `errors` refer to it.
+    """A case with the fields that `export` prints. Its `id` is its number, which `cases_with_ids` may replace.
 
     `fold` is the fold that tests it, if any. With several folds, a case has no `split`.
     """
