@@ -72,6 +72,20 @@ def test_a_plugin_that_dies_on_a_cluster_takes_no_worker_down(cluster, essays):
     assert [worker.poll() for worker in workers] == [None, None]
 
 
+def test_the_files_that_a_plugin_reads_on_a_cluster_decide_reuse(cli, cluster, essays, tmp_path):
+    early, late = save("early.txt", ""), save(tmp_path / "shared" / "late.txt", "")
+    plugin(before="open('early.txt').close()", fit=f"open({str(late)!r}).close()")
+
+    def is_cached():
+        return cli("run -c mine.py -p essays --format json --scheduler", cluster[0]).json[0]["cached"]
+
+    assert [is_cached(), is_cached()] == [False, True]
+    for path in (early, late):
+        save(path, "edited")
+        cli("report").refuses(f"{path.name} has changed")
+        assert not is_cached()
+
+
 def test_an_address_that_is_no_scheduler_is_named(cli, essays, mirror, monkeypatch):
     monkeypatch.setattr("tbench.runner.cluster.WAIT_SECONDS", 1)
     address = mirror.url.replace("http", "tcp")
