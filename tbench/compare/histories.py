@@ -37,12 +37,12 @@ def problem_histories(records: Sequence[Record]) -> list[History]:
     def identity(record: Record) -> Hashable:
         problem = record.trial.problem
         is_standard = problem.built_in and not problem.reading.texts
-        reading_of_frame = "" if texts_path(record) else "".join(_reading_marks(record))  # A file's is its location.
+        reading_of_frame = "" if texts_path(record) else _reading_mark(record)  # A file's is its location.
         setting = newest_settings.get(cases(record), record.trial.setting)
         return problem.name, is_standard, problem.reading.skip_class, reading_of_frame, setting
 
     def location(record: Record) -> Hashable:
-        return texts_path(record) and (texts_path(record), *_reading_marks(record))
+        return texts_path(record) and (texts_path(record), _reading_mark(record))
 
     positions = {name: position for position, name in enumerate(catalogue.built_in())}
 
@@ -150,14 +150,14 @@ def is_elsewhere(path: str | None) -> bool:
     return path is not None and os.path.lexists(path)
 
 
-def _reading_marks(record: Record) -> list[str]:
-    """Return a phrase for each option that can tell two readings of a path apart. It is empty if none was given."""
+def _reading_mark(record: Record) -> str:
+    """Return words for the options that were given, of those that can tell two readings of a path apart."""
     phrases = []
     for option in _OPTIONS_OF_A_ROW:
-        value = getattr(record.trial.problem.reading, option.name)
-        name = [] if option.name == "columns" else option.name.split("_")
-        phrases.append(" ".join([*name, *([] if option.kind is FLAG else as_list(value))]) if value else "")
-    return phrases
+        if value := getattr(record.trial.problem.reading, option.name):
+            name = [] if option.name == "columns" else option.name.split("_")
+            phrases.append(" ".join([*name, *([] if option.kind is FLAG else as_list(value))]))
+    return ", ".join(phrases)
 
 
 def make_rows(histories: Sequence[History]) -> list[Row]:
@@ -165,13 +165,18 @@ def make_rows(histories: Sequence[History]) -> list[Row]:
     newest = [history[-1] for history in histories]
     paths = [next(filter(None, map(texts_path, reversed(history))), None) for history in histories]
     endings = path_endings([(record.problem.name, path) for record, path in zip(newest, paths, strict=True)])
-    facts = [[ending, *_reading_marks(each)] for each, ending in zip(newest, endings, strict=True)]
+    # A row may have been read with options that made no difference, so the fewest that gave its texts name it.
+    readings = [
+        min((_reading_mark(each) for each in history if each.fingerprint == history[-1].fingerprint), key=len)
+        for history in histories
+    ]
+    facts = list(zip(endings, readings, strict=True))
     marks = distinguishing_facts([record.problem.full_name for record in newest], facts)
     rows = []
-    for record, ending, own_marks in zip(newest, endings, marks, strict=True):
+    for record, (ending, mark), own_marks in zip(newest, facts, marks, strict=True):
         info, reading = record.problem, record.trial.problem.reading
         texts = f"{info.name} {ending}".strip().casefold()
-        problem = " ".join([texts, *reading.skip_class, *filter(None, _reading_marks(record))])
+        problem = " ".join([texts, *reading.skip_class, mark]).strip()
         rows.append(Row(info.marked(*own_marks), problem, texts, record.trial.setting))
     return rows
 

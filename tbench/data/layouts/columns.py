@@ -114,7 +114,7 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
     first = tables[0].table
     given = parse_columns(options.columns)
     columns = _columns_for(tables[0], given)
-    if "split" not in given:
+    if "split" not in given and not options.read_as:
         columns |= _split_column(tables, columns, given)
     for each in tables:
         summary.describe(each.table.kind)
@@ -141,7 +141,7 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
             own = dict(columns)
             if each.split and "split" in own and not (each.table.has(own["split"]) or own["split"].isdecimal()):
                 del own["split"]  # The table's name gives its split.
-            _check_cells_without_heading(each.table, own, given, summary)
+            _check_cells_without_heading(each.table, own, own if options.read_as else given, summary)
             if FILE in given:
                 own[FILE] = own["text"]
             found = _works_from_table(each, own, counts[each.split], summary, f"{name} " if len(tables) > 1 else "")

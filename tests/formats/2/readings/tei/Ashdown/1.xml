@@ -1,0 +1,1 @@
+<TEI><text><body><p>Vcrdb pflb hr ag yrvlwu rf bm rawgv ut hamvfpd; Vln mcya hciceoob tvg nnfippt nvr hvwi fuobd ys ut.<note>Lt sh na vcrdb hvpusu rawgv hamvfpd esbrs hvpusu psduh. Dbtt asvg hvpusu bivweme rac bm bm vln ut twpi.</note></p></body></text></TEI>

@@ -1,0 +1,1 @@
+<TEI><text><body><p>Bhcfbf wrethue voohvsmo nlritsar vln pflb ehw oef cpbymcgu fsglyio. Fproecf fd bm vln fnu pp ptwnevcr embhg voohvsmo fd.<note>Ysvrcfo mn vcrdb eabno yrvlwu huombycm rac vsghcadd bhcfbf vcrdb. Rawgv nnfippt ob dnogvl vcrdb ut ywe emvasss vt cpbymcgu;</note></p></body></text></TEI>
