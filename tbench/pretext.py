@@ -53,7 +53,7 @@ def normalise(text: str, settings: Pretext) -> str:
     if not settings.normalise:
         return text if settings.keep_case else text.casefold()
     if not text.isascii():
-        text = _plain_characters(text)
+        text = plain_characters(text)
     if not settings.keep_case:
         text = text.casefold()
     text = "\n".join(filter(None, map(str.strip, text.replace("\t", " ").splitlines())))
@@ -69,13 +69,13 @@ def _single_blanks(text: str) -> str:
     return bytes(data[is_other]).decode()
 
 
-def _plain_characters(text: str) -> str:
+def plain_characters(text: str) -> str:
     """Replace typographic characters by plain ones, and apply Unicode's NFKC."""
     for fancy, plain in _TYPOGRAPHY.items():
         text = text.replace(fancy, plain)
     # NFKC comes second because it is free once the text is ASCII. It can yield a fancy dash, hence the recursion.
     normal = unicodedata.normalize("NFKC", text)
-    return text if normal == text else _plain_characters(normal)
+    return text if normal == text else plain_characters(normal)
 
 
 def segment(works: Sequence[Work], settings: Pretext) -> tuple[list[Case], int]:

@@ -12,6 +12,7 @@ from math import comb
 import numpy as np
 
 from tbench.model import Sketch
+from tbench.pretext import plain_characters
 
 _BINS = 256
 _BYTE_VALUES = 255  # The byte 0 stands for an empty bin.
@@ -21,9 +22,8 @@ _IGNORED = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def make_sketch(texts: Iterable[str]) -> Sketch:
-    """Return the sketch of these texts. Their order, letter case, spacing and ASCII punctuation make no difference."""
-    letters = (text[: 3 * _MOST_BYTES].casefold().encode().translate(None, _IGNORED)[:_MOST_BYTES] for text in texts)
-    hashes = np.fromiter(map(zlib.crc32, letters), np.uint64)
+    """Return the sketch of these texts. Their order, letter case, spacing and typography make no difference."""
+    hashes = np.fromiter(map(_checksum, texts), np.uint64)
     for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # The CRCs of similar texts are related until mixed.
         hashes = hashes * np.uint64(multiplier)
         hashes ^= hashes >> np.uint64(31)
@@ -33,6 +33,14 @@ def make_sketch(texts: Iterable[str]) -> Sketch:
     signature[bins] = hashes[first_places] % _BYTE_VALUES + 1
     repeats = np.count_nonzero(hashes[1:] == hashes[:-1])
     return Sketch(len(hashes) - int(repeats), signature.tobytes())
+
+
+def _checksum(text: str) -> int:
+    """Return a checksum of the text's letters and digits, which is the same before and after PRETEXT."""
+    opening = text[: 3 * _MOST_BYTES]
+    if not opening.isascii():
+        opening = plain_characters(opening)
+    return zlib.crc32(opening.casefold().encode().translate(None, _IGNORED)[:_MOST_BYTES])
 
 
 def share_most_texts(one: Sketch, other: Sketch) -> bool:

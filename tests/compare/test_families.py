@@ -33,8 +33,8 @@ def families():
 def test_six_copies_of_a_table_are_one_family_and_give_no_test():
     plain = [write_table(name, range(40)) for name in "abc"]
     edited = [write_table("d", range(40), str.upper), write_table("e", range(40), labels="xy")]
-    tbench.run(["markov", "letters"], [*plain, *edited], folds=2)
-    tbench.run(["markov", "letters"], write_table("f", range(40)), folds=2, case_size=50)
+    tbench.run(["naive-bayes", "ppm"], [*plain, *edited], folds=2)
+    tbench.run(["naive-bayes", "ppm"], write_table("f", range(40)), folds=2, case_size=50)
     data = tbench.report().to_dict()
     assert (len(data["covered"]), data["families"], data["pairs"]) == (6, 1, [])
 
