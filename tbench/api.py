@@ -83,9 +83,9 @@ def run(
     classifiers : str, path, object, list of those, or dict
         A name such as "markov" or "svm:c=10", a plugin's file, or an object with `fit` and `predict`, such as a
         scikit-learn pipeline. The keys of a dict name its classifiers. An object is copied, and never fitted itself.
-    problems : str, path, list of those, or dict of DataFrames, default=()
-        A built-in problem's name, or a YAML spec, folder or table. The keys of a dict name its DataFrames. With no
-        problem and no suite, the default suite is run.
+    problems : str, path, list of those, or dict, default=()
+        A built-in problem's name, or a YAML spec, folder or table. The keys of a dict name its DataFrames, or its
+        Hugging Face Datasets or DatasetDicts. With no problem and no suite, the default suite is run.
     suite : str, path or list of those, default=()
         Also run every problem of this built-in suite, or of this folder of problems.
     seed : int or list of int, default=0
@@ -118,7 +118,7 @@ def run(
         The encoding of your files, if it is not UTF-8, UTF-16 or Windows-1252.
     columns : dict or str, default=None
         A table's columns, by name or counting from 1, as in {"text": "review", "label": 2}. The other roles are
-        "work" and "split".
+        "file", "work" and "split".
     no_header : bool, default=False
         Whether a table's first row is data.
     delimiter : str, default=None
@@ -532,15 +532,18 @@ def _live_reference(given: Any, name: str | None = None) -> Reference:
 
 def _find_problems(suites: Sequence[str], problems: Any) -> list[Entry]:
     """Return the problems that `run` was given, after those of its suites."""
-    if any(map(_is_frame, problems if isinstance(problems, list | tuple) else [problems])):
-        raise TbenchError('A DataFrame needs a name. Pass {"name": frame} as the problems.')
+    if any(map(_is_table, problems if isinstance(problems, list | tuple) else [problems])):
+        raise TbenchError('A DataFrame or a Dataset needs a name. Pass {"name": table} as the problems.')
     if not isinstance(problems, Mapping):
         return catalogue.select(suites, _as_names("problems", problems))
-    for name, frame in problems.items():
-        if not _is_frame(frame):
+    if hasattr(problems, "column_names") or (len(problems) > 1 and hasattr(problems.get("train"), "to_pandas")):
+        raise TbenchError('A DatasetDict needs a name. Pass {"name": splits} as the problems.')
+    for name, source in problems.items():
+        is_splits = isinstance(source, Mapping) and source and all(isinstance(key, str) for key in source)
+        if not all(map(_is_table, source.values() if is_splits else [source])):
             raise TbenchError(
-                f"problems['{name}'] must be a pandas DataFrame, not this {type(frame).__name__}. "
-                "Hugging Face's sets have to_pandas()."
+                f"problems['{name}'] must be a pandas DataFrame, a Hugging Face Dataset that is not streamed, or a "
+                f"dict of splits that are those, and not this {type(source).__name__}."
             )
     return [*catalogue.select(suites, ()), *(Entry(str(name), None, frame=frame) for name, frame in problems.items())]
 
@@ -553,5 +556,7 @@ def _is_name(given: object) -> bool:
     return options.NAME.accepts(given)
 
 
-def _is_frame(given: object) -> bool:
-    return hasattr(given, "iloc") and hasattr(given, "columns")
+def _is_table(given: object) -> bool:
+    """Return whether this is a pandas DataFrame or a Hugging Face Dataset, without importing either library."""
+    kinds = (("iloc", "columns"), ("features", "to_pandas", "__len__"))
+    return any(all(hasattr(given, name) for name in names) for names in kinds)
