@@ -149,7 +149,7 @@ class _SourceReader:
             elif pin:
                 yield read_download(file, self._downloads.read(pin), source.skip)
             elif source.layout:
-                yield from self._rows(self._read_ahead.pop(name, None) or self._layout(file))
+                yield from self._rows(self._read_ahead.pop(name) if name in self._read_ahead else self._layout(file))
             else:
                 yield from _own_files(file, source.encoding or self._encoding)
 
