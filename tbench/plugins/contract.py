@@ -162,7 +162,8 @@ def _from_scores(scores: Scores, classes: Sequence[str], classifier: Any) -> Pre
 
 def _flatten_column(output: Iterable[Any]) -> Iterable[Any]:
     """Return the values of a table of one column, such as CatBoost predicts. Any other output is left as it is."""
-    if len(shape := getattr(output, "shape", ())) == 2:
+    shape: Sequence[int] = getattr(output, "shape", ())
+    if len(shape) == 2:
         if shape[1] != 1:
             raise ContractError(f"predict returned a table of shape {tuple(shape)}, not one label for each text")
         output = np.asarray(output).tolist()  # Iterating over a DataFrame would give the names of its columns.
