@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tbench.data.layouts import delimited
-from tbench.data.layouts.cells import CellTable, Row
+from tbench.data.layouts.cells import CellTable, Row, usual_width
 from tbench.data.layouts.columns import parse_columns, role_of_heading
 from tbench.data.layouts.formats import has_table_suffix, is_delimited_file, is_table, refuse_options_of_formats
 from tbench.data.layouts.lines import HEADER, read_lines
@@ -94,6 +94,8 @@ def _paired_lines(texts_path: Path, labels_path: Path, encoding: str | None) -> 
 def _paired_rows(texts_path: Path, labels_path: Path, options: ReadOptions) -> CellTable:
     """Read two CSV files, each with or without a header and an index."""
     texts, labels = _read_rows(texts_path, options), _read_rows(labels_path, options)
+    if not options.no_header:
+        labels = _index_and_label(labels, texts[0])
     has_headers = (False, False) if options.no_header else _have_headers(texts, labels)
     header = texts.pop(0).cells if has_headers[0] else ("",) * len(texts[0].cells)
     labels_header = labels.pop(0).cells if has_headers[1] else ("",)
@@ -132,6 +134,17 @@ def _paired_rows(texts_path: Path, labels_path: Path, options: ReadOptions) -> C
     return CellTable(str(texts_path), kind, names, rows, roles={"text": "1"} if len(kept) == 1 else {})
 
 
+def _index_and_label(labels: list[Row], texts_header: Row) -> list[Row]:
+    """If one heading names the labels, keep only that column, after any index or id that the texts may have too."""
+    header = [name.lower() for name in labels[0].cells]
+    named = [index for index, name in enumerate(header) if name in _LABEL_WORDS or role_of_heading(name) == "label"]
+    if len(named) != 1:
+        return labels
+    keys = {"", *map(str.lower, texts_header.cells)} - {header[named[0]]}
+    kept = [index for index, name in enumerate(header) if name in keys][:1] + named
+    return [Row(row.line, tuple(row.cells[index] for index in kept)) for row in labels]
+
+
 def _have_headers(texts: list[Row], labels: list[Row]) -> tuple[bool, bool]:
     """Return whether each file has a header. pandas heads an index with nothing, and an unnamed column with 0."""
 
@@ -158,13 +171,25 @@ def _read_rows(path: Path, options: ReadOptions) -> list[Row]:
         usual = "\t" if ".csv" not in path.name.lower() else ","
         separator = next((each for each in (usual, *",\t;") if delimited.is_regular(text, each, quote, 1)), usual)
     rows = delimited.split_rows(text, separator, path, quote=quote, keep_empty=True)
-    rows = [row for row in rows if len(row.cells) == 1 or any(row.cells)]
-    if not rows:
+    if not any(any(row.cells) for row in rows):
         raise TbenchError(f"{path}: the file is empty.")
+    if 2 * sum(len(row.cells) > 1 for row in rows) > len(rows):
+        rows = [row for row in rows if any(row.cells)]
+        rows = rows[_count_titles(rows) :]
     for row in rows:
         if len(row.cells) != len(rows[0].cells):
             raise TbenchError(
                 f"{path}, line {row.line}: has {counted(len(row.cells), 'cell')}, and the first row has "
                 f"{len(rows[0].cells)}. Put text that holds {separator!r} in quotation marks, and remove any title."
             )
-    return rows
+    filled = [index for index in range(len(rows[0].cells)) if any(row.cells[index] for row in rows)]
+    return [Row(row.line, tuple(row.cells[index] for index in filled)) for row in rows]
+
+
+def _count_titles(rows: list[Row]) -> int:
+    """Return the number of rows above the header, which has a usual heading or starts with an empty one."""
+    width = usual_width(rows)
+    for index, row in enumerate(rows[: delimited.HEADER_WITHIN]):
+        if len(row.cells) == width and any(row.cells[1:]):
+            return index if not row.cells[0] or any(map(role_of_heading, row.cells)) else 0
+    return 0

@@ -40,6 +40,15 @@ def test_rows_are_matched_by_their_index(export):
     export().refuses("different indices")
 
 
+def test_files_that_a_spreadsheet_has_saved_again(export):
+    frame = frame_of(None).rename(columns={"stars": "Label"}).rename_axis("id").reset_index()
+    save("set/X.csv", "My texts,\n \n" + frame[["id", "review"]].to_csv(index=False) + ",\n")
+    save("set/y.csv", frame[["Label", "id"]].assign(checked="yes").sort_values("id").to_csv(index=False))
+    assert export().rows == expected(None)
+    save("set/y.csv", "".join(f"{label},\n" for label in frame.Label))
+    assert export().rows == expected(None)
+
+
 def test_several_columns_need_a_choice(export):
     frame = frame_of(None).assign(title="A title of sorts")
     save("set/X.csv", frame[["title", "review"]].to_csv())
