@@ -265,7 +265,7 @@ def _check_scales(means: dict[tuple[str, str], float], lower_is_better: bool, pa
             raise TbenchError(
                 f"{path}: the scores are on two scales. Those of '{fractions[0]}' are at most 1, and those of "
                 f"'{large[0]}' reach {largest[large[0]]:g}. Put a % sign after each percentage, or leave out what is "
-                f"no score, as with --skip {shlex.join(min(large, fractions, key=len))}"
+                f"no score, as with --skip {shlex.join(large if len(large) <= len(fractions) else fractions)}"
             )
 
 

@@ -152,6 +152,8 @@ class ScoreLayout:
         table, runs = self.table, self._take_runs(names)
         facts = self._take_facts()
         unused = self._take([at for at in self._headed(_ROW_NUMBER) if self._is_whole(at)])
+        remarks = [at for at in self._worded(self.free) if not re.search(r"\d", "".join(table.cells_at(at)))]
+        unused += [] if self.is_stated else self._take(remarks)
         if rows_are_classifiers:  # No problem is called Mean, but a classifier may be.
             notify(f"Read {self.origin} as a row for each classifier and a column for each problem.")
             unused += self._take(self._headed(_SUMMARY))

@@ -6,7 +6,7 @@ it rely on the order of the source's test set, and on the source's codes for the
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tbench.data.catalogue import Entry
@@ -211,7 +211,7 @@ def _match_by_order(table: CellTable, cases: list[ListedCase]) -> list[ListedCas
 
 def _check_agreement(table: CellTable, matched: list[ListedCase | None], labels: "_Labels") -> None:
     """Raise an error at the first row whose text, work, label or fold is not that of its case."""
-    agrees = {
+    agrees: dict[str, Callable[[str, str], bool]] = {
         "text": _is_same_text,
         "work": lambda cell, work: _as_saved(unicodedata.normalize("NFC", cell)) == _as_saved(work.strip()),
         "label": labels.can_mean,

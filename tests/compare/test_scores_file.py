@@ -80,7 +80,7 @@ def test_scores_as_spreadsheets_save_them(contents):
         (CLEAN.partition("\n")[2], "Put a header above it"),
         ("problem;A;B\np;1,234;2,345", "decimals or thousands"),
         ("problem,A,B\np,50%,25", "no % sign"),
-        ("problem,A,Remarks\np,1,checked\nq,2,rerun", "--skip Remarks"),
+        ("problem,A,Remarks\np,1,checked in 2020\nq,2,rerun", "--skip Remarks"),
         ("model,dataset,metric,value\na,p,acc,1\nb,p,f1,1", "line 3: 'p' has scores by 'acc' and by 'f1'"),
         ("openml,model,acc\n1,a,1\n1,b,1\n2,a,1\n2,b,1", "give --columns problem="),
         ("", "found no table"),
@@ -156,6 +156,8 @@ def test_every_column_that_is_left_out_is_named(capsys):
     assert "not compared: seconds, notes." in capsys.readouterr().err
     read("model,p,q,Average\na,1,3,2\nb,3,5,4")
     assert "not compared: Average." in capsys.readouterr().err
+    assert read("problem,a,b,Remarks\np,1,2,new\nq,1,2,old")["problems"][0]["scores"] == {"a": 1, "b": 2}
+    assert "not compared: Remarks." in capsys.readouterr().err
 
 
 def test_rows_and_columns_are_skipped_by_name(cli):
