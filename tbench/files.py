@@ -23,8 +23,8 @@ def read_text(path: Path, encoding: str | None = None, limit: int = FILE_LIMIT) 
     return decode(read_bytes(path, limit), path, encoding)
 
 
-def read_unpacked_text(path: Path, encoding: str | None = None) -> str:
-    """Return the text of a file that may be packed by gzip, bzip2 or xz. The limit holds after unpacking too."""
+def read_unpacked_bytes(path: Path) -> bytes:
+    """Return the bytes of a file that may be packed by gzip, bzip2 or xz. The limit holds after unpacking too."""
     data = read_bytes(path)
     if module := PACKED_SUFFIXES.get(path.suffix.lower()):
         import lzma
@@ -37,7 +37,7 @@ def read_unpacked_text(path: Path, encoding: str | None = None) -> str:
             raise TbenchError(f"{path}: can't be unpacked ({error}). Download it again.") from None
         if len(data) > FILE_LIMIT:
             raise TbenchError(f"{path}: unpacked, it is over the limit of {FILE_LIMIT // MEGABYTE} MB.")
-    return decode(data, path, encoding)
+    return data
 
 
 def read_bytes(path: Path, limit: int = FILE_LIMIT) -> bytes:

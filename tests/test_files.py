@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from support.writing import save
 from tbench.errors import TbenchError
-from tbench.files import decode, read_text, read_unpacked_text, written_whole
+from tbench.files import decode, read_text, read_unpacked_bytes, written_whole
 
 TEXT = "“Café society,” she said — naïve, but £5 the richer.\nIt wasn’t the first time that he had heard it.\n"
 
@@ -68,7 +68,7 @@ def test_what_is_not_text_is_refused():
 def test_a_packed_file_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr("tbench.files.FILE_LIMIT", 1_000_000)
     with pytest.raises(TbenchError, match="unpacked, it is over the limit of 1 MB"):
-        read_unpacked_text(save("a.csv.gz", gzip.compress(b"a" * 1_000_001)))
+        read_unpacked_bytes(save("a.csv.gz", gzip.compress(b"a" * 1_000_001)))
 
 
 @pytest.mark.parametrize(("encoding", "cause"), [("utf-8", "not utf-8 text"), ("latin-99", "is not an encoding")])

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from numbers import Real
-from typing import cast
+from pathlib import Path
+from typing import AnyStr, cast
 
 from msgspec import Struct
 
 from tbench.errors import TbenchError, first_few
+from tbench.files import decode, read_unpacked_bytes
 from tbench.terminal import one_line
 
 ROW_LIMIT = 5_000_000
@@ -168,9 +170,17 @@ def check_line_count(text: str, origin: object) -> None:
     check_row_count(count_lines(text, origin), origin)
 
 
-def count_lines(text: str, origin: object) -> int:
+def read_table_text(path: Path, encoding: str | None) -> str:
+    """Return the text of a file that may be packed. Its lines are counted first, since decoding takes far longer."""
+    data = read_unpacked_bytes(path)
+    count_lines(data, path)
+    return decode(data, path, encoding)
+
+
+def count_lines(text: AnyStr, origin: object) -> int:
     """Return the number of lines. Raise an error if they are too many for any table."""
-    lines = text.count("\n") + (not text.endswith("\n"))
+    line_end = "\n" if isinstance(text, str) else b"\n"
+    lines = text.count(line_end) + (not text.endswith(line_end))
     if lines > LINE_LIMIT:
         raise TbenchError(
             f"{origin}: with {lines:,} lines, it is over the limit of {ROW_LIMIT:,} rows in {LINE_LIMIT:,} lines. "

@@ -23,9 +23,9 @@ from tbench.data.layouts.cells import (
     Unusable,
     check_line_count,
     check_row_count,
-    count_lines,
     list_cell,
     numbered_lines,
+    read_table_text,
     text_cell,
     value_cell,
 )
@@ -34,7 +34,7 @@ from tbench.data.layouts.listing import NOT_PLAIN_TEXT
 from tbench.data.layouts.splits import SPLIT_WORDS
 from tbench.data.layouts.workbooks import WORKBOOK_SUFFIXES, read_sheet
 from tbench.errors import TbenchError
-from tbench.files import FILE_LIMIT, MEGABYTE, PACKED_SUFFIXES, read_bytes, read_unpacked_text
+from tbench.files import FILE_LIMIT, MEGABYTE, PACKED_SUFFIXES, read_bytes
 from tbench.model import ReadOptions
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -58,9 +58,7 @@ class TableFile(Struct, frozen=True, dict=True):
 
     @cached_property
     def text(self) -> str:
-        text = read_unpacked_text(self.path, self.options.encoding)
-        count_lines(text, self.path)
-        return text
+        return read_table_text(self.path, self.options.encoding)
 
     @cached_property
     def first_lines(self) -> list[str]:

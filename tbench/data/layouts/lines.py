@@ -7,10 +7,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from tbench.data.layouts.cells import CellTable, Row, check_line_count, numbered_lines
+from tbench.data.layouts.cells import CellTable, Row, check_line_count, numbered_lines, read_table_text
 from tbench.data.layouts.splits import SPLIT_WORDS
 from tbench.errors import TbenchError, first_few
-from tbench.files import read_unpacked_text
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?: ,(?!\S))?")
 HEADER = ("text", "label")
@@ -75,6 +74,6 @@ def class_table(path: Path, label: str, encoding: str | None) -> CellTable:
 
 def read_lines(path: Path, encoding: str | None) -> list[str]:
     """Return every line, with the blank ones, so that two files stay in step."""
-    text = read_unpacked_text(path, encoding)
+    text = read_table_text(path, encoding)
     check_line_count(text, path)
     return [line.strip() for line in text.removesuffix("\n").split("\n")]

@@ -6,13 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from tbench.data.layouts import delimited
-from tbench.data.layouts.cells import CellTable, Row, usual_width
+from tbench.data.layouts.cells import CellTable, Row, read_table_text, usual_width
 from tbench.data.layouts.columns import parse_columns, role_of_heading
 from tbench.data.layouts.formats import has_table_suffix, is_delimited_file, is_table, refuse_options_of_formats
 from tbench.data.layouts.lines import HEADER, read_lines
 from tbench.data.layouts.splits import SPLIT_WORDS, split_named, words_of
 from tbench.errors import TbenchError, counted
-from tbench.files import read_unpacked_text
 from tbench.model import ReadOptions
 
 _LABEL_WORDS = {"label", "labels", "y", "target", "targets", "lbl", "gold", "classes"}
@@ -165,7 +164,7 @@ def _have_headers(texts: list[Row], labels: list[Row]) -> tuple[bool, bool]:
 
 def _read_rows(path: Path, options: ReadOptions) -> list[Row]:
     """Return the rows, which are all equally wide. An empty text keeps its row, so that two files stay in step."""
-    text = read_unpacked_text(path, options.encoding)
+    text = read_table_text(path, options.encoding)
     separator, quote = delimited.given_dialect(options)
     if not separator:  # A file of one column has no separator to find.
         usual = "\t" if ".csv" not in path.name.lower() else ","

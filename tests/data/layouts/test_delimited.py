@@ -114,7 +114,7 @@ def test_an_option_that_cannot_apply_is_refused(export, name, options, cause):
 
 def test_a_small_file_of_countless_rows_is_refused(export):
     save("a.csv.gz", gzip.compress(b"text,label\n") + gzip.compress(b"a,b\n" * 1_000_000) * 26)
-    export("a.csv.gz", "--encoding utf-8").refuses("limit of 5,000,000 rows")
+    export("a.csv.gz").refuses("limit of 5,000,000 rows")
 
 
 @pytest.fixture
