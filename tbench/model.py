@@ -21,6 +21,9 @@ Fidelity = Literal["exact", "partial", "stand-in"]
 Duplicates = Literal["drop", "keep", "refuse"]
 NumberedFiles = Literal["parts", "works"]
 
+DOMAIN = "domain"
+"""The key in a work's `meta` of its genre, topic or source, which only the protocols for domains use."""
+
 
 class Work(Struct, frozen=True, gc=False):
     """A text with its class. A table may give one work in several rows, which share its name but need not
@@ -164,6 +167,7 @@ class Problem(Struct, frozen=True):
     """A set of labelled works, with the way in which they are cut and split unless a setting says otherwise.
 
     `protocol` is the name of a splitter. `codes` maps the source's own codes, such as 0 and 1, to the classes' labels.
+    If it asks for several `protocols`, then `protocol` is the first, and the name of a result always says which it had.
     `has_own_rows` says that the works are rows of a user's table, which are normalised if a setting cuts them.
     `corrections` say what was read otherwise than in earlier releases, so that `reproduce` can explain a difference.
     `question` asks whether the works are really parts of larger ones, which must be settled before folds are dealt.
@@ -184,11 +188,17 @@ class Problem(Struct, frozen=True):
     near_copies: tuple[tuple[str, str], ...] = ()
     sketch: Sketch | None = None
     has_single_rows: bool = False
+    protocols: tuple[str, ...] = ()
 
     @property
     def scored_works(self) -> list[Work]:
         """The works that are not set aside."""
         return [work for work in self.works if work.split != "aside"]
+
+    def with_protocols(self, names: Iterable[str]) -> Self:
+        """Return a copy that asks for these protocols, of which there may be none, one or several."""
+        distinct = tuple(dict.fromkeys(names))
+        return replace(self, protocol=next(iter(distinct), None), protocols=distinct if len(distinct) > 1 else ())
 
 
 class ReadOptions(Struct, frozen=True, omit_defaults=True):

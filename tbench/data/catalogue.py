@@ -19,9 +19,9 @@ from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError, suggest
 from tbench.files import MEGABYTE, PACKED_SUFFIXES, cache_folder, read_text, write_whole
 from tbench.hashing import checksum, digest
-from tbench.model import Problem, ProblemId, ProblemInfo, ReadOptions, edit_in_place, storable
+from tbench.model import Problem, ProblemId, ProblemInfo, ReadOptions, Setting, edit_in_place, storable
 from tbench.naming import without_problem_marks
-from tbench.options import flag_of
+from tbench.options import SETTINGS, flag_of
 from tbench.terminal import notify, printable
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ class _SuiteFile(Struct, frozen=True, forbid_unknown_fields=True):
     description: str = ""
     problems: tuple[str, ...] = ()
     role: Role | None = None
+    protocol: tuple[str, ...] | str = ()
 
 
 class Suite(_SuiteFile, frozen=True, kw_only=True):
@@ -52,6 +53,11 @@ class Suite(_SuiteFile, frozen=True, kw_only=True):
     name: str
     folder: str
     built_in: bool = False
+
+    @property
+    def protocols(self) -> tuple[str, ...]:
+        """The protocols under which the suite's problems are run, unless their specs state their own."""
+        return (self.protocol,) if isinstance(self.protocol, str) else tuple(dict.fromkeys(self.protocol))
 
     def members(self) -> list[tuple[str, Path]]:
         """Return each problem's name and path, in order."""
@@ -101,6 +107,17 @@ class Entry(Struct, frozen=True, eq=False):
     def info(self) -> ProblemInfo:
         """What is known of the problem without reading its texts."""
         return self.described(self.spec_file().info if self.is_spec else ProblemInfo(self.name))
+
+    def settings(self, asked: Setting) -> list[Setting]:
+        """Return the setting under each protocol that the spec or the suite lists, unless the user chose a protocol.
+
+        A built-in spec is slow to parse, so only its suite can list several.
+        """
+        if asked.protocol or asked.folds:
+            return [asked]
+        stated = self.spec_file().spec.protocol if self.is_spec and not self.is_built_in else []
+        protocols = dict.fromkeys(stated or (self.suite.protocols if self.suite else ()))
+        return [asked] if len(stated) == 1 or not protocols else [replace(asked, protocol=name) for name in protocols]
 
     def described(self, info: ProblemInfo) -> ProblemInfo:
         """Return `info` with the suite's name and citation, and marked if it shares a built-in problem's name."""
@@ -214,6 +231,8 @@ def read(
         problem = replace(problem, works=())  # The list alone now holds the old texts.
         edit_in_place(works, editor(problem))
         problem = replace(problem, works=tuple(works))
+    if entry.is_built_in and entry.suite and entry.suite.protocols:
+        problem = problem.with_protocols(entry.suite.protocols)
     info = entry.described(problem.info)
     if reading.skip_class:
         info = replace(info.marked(f"without {' and '.join(reading.skip_class)}"), published=())
@@ -257,10 +276,9 @@ def _with_own_texts(entry: Entry) -> Problem:
     if spec.works:
         info = replace(info, variant=OWN_TEXTS, fidelity=None, texts="The user's own copy.", notes=(), licences=())
     has_split = any(expected.test for expected in spec.classes.values())
-    protocol = spec.protocol or ("fixed" if has_split else None)
-    outline = file.outline(own)
+    outline = file.outline(own).with_protocols(spec.protocol or (["fixed"] if has_split else []))
     outline = replace(outline, question=own.question, has_single_rows=own.has_single_rows, corrections=own.corrections)
-    return replace(outline, info=info, works=own.works, protocol=protocol, codes=own.codes)
+    return replace(outline, info=info, works=own.works, codes=own.codes)
 
 
 @cache
@@ -316,8 +334,12 @@ def _read_suite(folder: Path, encoding: str | None = None) -> Suite:
             stated = msgspec.convert(data or {}, _SuiteFile)
         except (yaml.YAMLError, msgspec.ValidationError) as error:
             cause = " ".join(str(error).split())
-            raise TbenchError(f"{file}: {cause}. It may give a title, a citation and a list of problems.") from None
-    return Suite(**msgspec.structs.asdict(stated), name=name_of(folder), folder=str(folder))
+            raise TbenchError(f"{file}: {cause}. It may give a title, a citation, problems and a protocol.") from None
+    suite = Suite(**msgspec.structs.asdict(stated), name=name_of(folder), folder=str(folder))
+    [option] = (each for each in SETTINGS if each.name == "protocol")
+    for name in suite.protocols:
+        option.check(name, called=f"{file}: its protocol")
+    return suite
 
 
 def _listed_path(folder: Path, name: str) -> Path:

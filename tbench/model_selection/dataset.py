@@ -121,7 +121,7 @@ class Dataset:
         problem = replace(
             self.design.problem, info=info, works=(*training, *dev), protocol=None, folds=None, duplicates="drop"
         )
-        return make_design(problem, Setting())
+        return make_design(replace(problem, protocols=()), Setting())
 
     @cached_property
     def _unjoined_cases(self) -> list[Case]:

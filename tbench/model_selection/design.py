@@ -63,6 +63,11 @@ def make_design(own: Problem, asked: Setting) -> Design:
         raise TbenchError(f"{problem.info.name}: {problem.question}")
     else:
         duplicates.refuse_copies(problem, copies)
+    selected, selection_notices = splitter.select(problem, groups)
+    if selection_notices:
+        problem, notices = selected, notices + selection_notices
+        copies = find_copies(problem.works, problem.near_copies)
+        groups = WorkGroups(problem.works, copies)
     if near_copies := _near_copies_that_matter(own, splitter.uses_given_split, asked.dev):
         pairs = [f"'{one}' with '{other}'" for one, other in near_copies]
         notices.append(f"these works share most of their text, and count as copies: {first_few(pairs, 3)}.")
@@ -75,7 +80,7 @@ def make_design(own: Problem, asked: Setting) -> Design:
         notices.append(f"set aside and not scored: {first_few(set_aside, 3)}.")
 
     setting = replace(least_setting(own, problem.pretext), train_works=asked.train_works, dev=asked.dev)
-    if splitter != standard:
+    if splitter != standard or own.protocols:
         setting = replace(setting, protocol=splitter.name, folds=splitter.stated_folds)
     if asked.duplicates not in (None, own.duplicates):
         setting = replace(setting, duplicates=_rule_that_matters(own, asked, splitter))

@@ -56,6 +56,11 @@ class WorkGroups:
         return sorted(set().union(*set(self._labels.values())).difference(*tested))
 
     @property
+    def copies(self) -> list[list[str]]:
+        """The names of the works in each group that has several, whether or not it can be held out."""
+        return [names for name, names in self._connected.items() if name == names[0] and len(names) > 1]
+
+    @property
     def has_mixed_labels(self) -> bool:
         """Whether any group has more than one class."""
         labels, connected = self._labels, self._connected

@@ -15,7 +15,7 @@ from tbench.data.download import DownloadCache
 from tbench.errors import counted, first_few
 from tbench.files import MEGABYTE
 from tbench.hashing import checksum, digest
-from tbench.model import Problem, ReadOptions, Setting, Work, edit_in_place
+from tbench.model import DOMAIN, Problem, ReadOptions, Setting, Work, edit_in_place
 from tbench.model_selection.cache import CachedProblem
 from tbench.model_selection.dataset import Dataset, list_cases
 from tbench.model_selection.design import Design, make_design
@@ -105,7 +105,8 @@ def _fingerprint(design: Design) -> str:
     works: list[tuple[object, ...]] = []
     for work in design.problem.works:
         summary = work.name, work.label, work.split, checksum(work.text.encode())
-        works.append((*summary, dict(work.meta)) if work.meta else summary)
+        facts = work.meta and {key: fact for key, fact in work.meta.items() if key != DOMAIN or splitter.uses_domains}
+        works.append((*summary, facts) if facts else summary)
     unsorted = msgspec.Raw(msgspec.json.encode(settings))  # `digest` would sort the keys.
     return digest(works, unsorted, splitter.name, splitter.stated_folds)
 

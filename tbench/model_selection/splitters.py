@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from tbench.errors import NothingToHoldBackError, TbenchError, counted, first_few, suggest
 from tbench.model import Problem
+from tbench.model_selection import domains
 from tbench.model_selection.groups import WorkGroups
 
 DEFAULT_FOLDS = 5
@@ -46,11 +47,17 @@ class Splitter(Struct, frozen=True):
             the rule for duplicates deals with test texts that are also in training.
         is_leave_one_out: Whether each fold tests one group and trains on all others, so that a classifier which can
             subtract a work needs only one fit.
+        uses_domains: Whether the works' domains decide the folds. Otherwise they are no part of a result's identity.
     """
 
     name: ClassVar[str]
     uses_given_split: ClassVar[bool] = False
     is_leave_one_out: ClassVar[bool] = False
+    uses_domains: ClassVar[bool] = False
+
+    def select(self, problem: Problem, groups: WorkGroups) -> tuple[Problem, list[str]]:
+        """Return the problem with only the works that the protocol can use, and notices of those left out."""
+        return problem, []
 
     def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
         """Yield the training and test works of each fold.
@@ -216,7 +223,44 @@ class OneHeldOut(CrossValidation, frozen=True):
         yield Fold.holding_out(test)
 
 
-SPLITTERS: dict[str, type[Splitter]] = {each.name: each for each in (PredefinedSplit, KFold, LeaveOneOut, OneHeldOut)}
+class ByDomains(CrossValidation, frozen=True):
+    """The base class of the two protocols that measure transfer between domains. Both test the same works."""
+
+    uses_domains = True
+
+    def select(self, problem: Problem, groups: WorkGroups) -> tuple[Problem, list[str]]:
+        return domains.works_to_transfer(problem, groups)
+
+
+class AcrossDomains(ByDomains, frozen=True):
+    """A fold for each domain, in sorted order. The seed plays no part."""
+
+    name = "across-domains"
+
+    @property
+    def description(self) -> str:
+        return "a fold for each domain, which was tested after training on the other domains"
+
+    def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
+        return map(Fold.holding_out, domains.folds_by_domain(domains.domain_by_work(problem)))
+
+
+class MixedDomains(ByDomains, frozen=True):
+    """The control for `AcrossDomains`. It trains on as many works of each class, but has seen the test's domain."""
+
+    name = "mixed-domains"
+
+    @property
+    def description(self) -> str:
+        return "folds with as many works of each class as the domains have, but with the domains spread over them"
+
+    def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
+        return map(Fold.holding_out, domains.mixed_folds(problem, groups.shuffled(seed), seed))
+
+
+SPLITTERS: dict[str, type[Splitter]] = {
+    each.name: each for each in (PredefinedSplit, KFold, LeaveOneOut, OneHeldOut, AcrossDomains, MixedDomains)
+}
 
 
 def splitter_for(name: str, folds: int = DEFAULT_FOLDS) -> Splitter:

@@ -16,6 +16,7 @@ from tbench.hashing import digest
 from tbench.metrics import Scorer, class_numbers, scorer_for
 from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Sketch, Trial
 from tbench.model_selection.dataset import Dataset
+from tbench.model_selection.domains import domains_of_rows
 from tbench.model_selection.splitters import SPLITTERS
 from tbench.plugins.inputs import Input
 
@@ -98,6 +99,7 @@ class Result(Record, frozen=True, kw_only=True):
         warnings: What a built-in warned of. Another classifier's warnings might quote a text, so they are not kept.
         reads: What else the classifier found in the user's files.
         earlier_reader: Whether tbench read texts otherwise then, so that the same files may give another fingerprint.
+        domains: The names of the domains, if they decided the folds. `across-domains` tests them in this order.
     """
 
     protocol: str
@@ -115,6 +117,7 @@ class Result(Record, frozen=True, kw_only=True):
     warnings: list[str] = []
     reads: tuple[Input, ...] = ()
     earlier_reader: bool = False
+    domains: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.protocol not in SPLITTERS:
@@ -195,6 +198,7 @@ def make_result(
         seconds=0,
         train_accuracy=None,
         classes=dataset.classes,
+        domains=tuple(sorted(set(domains_of_rows(dataset.works)))) if dataset.design.splitter.uses_domains else (),
         cases=with_scores(cases, scores, dataset.classes),
         has_capitals=dataset.pretext.keep_case and any(case.text != case.text.lower() for case in tested),
         near_copies=(dataset.design.problem if record.trial.classifier.tuning else dataset.design).near_copies,

@@ -82,7 +82,8 @@ def make_plan(
     """Return a trial for each combination. They go problem by problem, so that only one need be in memory."""
     return [
         PlannedTrial(Trial(entry.id, setting, spec.id, seed), entry, spec)
-        for entry, setting, seed, spec in product(entries, settings, seeds, specs)
+        for entry, asked in product(entries, settings)
+        for setting, seed, spec in product(entry.settings(asked), seeds, specs)
     ]
 
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -16,13 +17,14 @@ from tbench.data.layouts.parts import SpareCells
 from tbench.data.layouts.splits import is_only_a_split, split_named
 from tbench.data.layouts.summary import ReadSummary
 from tbench.errors import TbenchError, first_few, suggest
-from tbench.model import ReadOptions, Split, Work
+from tbench.model import DOMAIN, ReadOptions, Split, Work
 
 ROLES = ("text", "label", "work", "split")
 FILE = "file"
 """The role that stands in place of the text, if the column holds paths. No column takes it by its name."""
 NO_COLUMN = "none"
-"""What `--columns` gives to the work or the split, to say that no column holds it."""
+"""What `--columns` gives to an optional role, to say that no column holds it."""
+_OPTIONAL_ROLES = ("work", "split", DOMAIN)
 _SYNONYMS = {
     "text": {
         *("texts", "sentence", "review", "content", "message", "sms", "tweet", "body", "document", "article"),
@@ -48,7 +50,7 @@ class SplitTable(Struct, frozen=True):
 # The --columns option
 
 
-def parse_columns(option: str | None, roles: Collection[str] = (*ROLES, FILE)) -> dict[str, str]:
+def parse_columns(option: str | None, roles: Collection[str] = (*ROLES, FILE, DOMAIN)) -> dict[str, str]:
     """Return the column that the value of `--columns`, such as `text=title+body,label=2`, gives to each role."""
     columns: dict[str, str] = {}
     if option is None:
@@ -61,7 +63,7 @@ def parse_columns(option: str | None, roles: Collection[str] = (*ROLES, FILE)) -
             raise TbenchError(f"--columns: '{role}' is not a role. {suggest(role, roles)}")
         if role.lower() in columns:
             raise TbenchError(f"--columns: '{role}' is given twice. To join two columns, write {role}=A+B.")
-        is_declined = role.lower() in ("work", "split") and column.lower() == NO_COLUMN
+        is_declined = role.lower() in _OPTIONAL_ROLES and column.lower() == NO_COLUMN
         columns[role.lower()] = NO_COLUMN if is_declined else column
     if FILE in columns and "text" in columns:
         raise TbenchError(
@@ -71,8 +73,8 @@ def parse_columns(option: str | None, roles: Collection[str] = (*ROLES, FILE)) -
 
 
 def _named_columns(given: Columns) -> dict[str, str]:
-    """Return the roles that were given a column, without `work=none` and `split=none`. Paths count as the text."""
-    named = {role: column for role, column in given.items() if column != NO_COLUMN or role not in ("work", "split")}
+    """Return the roles that were given a column, without those such as `work=none`. Paths count as the text."""
+    named = {role: column for role, column in given.items() if column != NO_COLUMN or role not in _OPTIONAL_ROLES}
     return {"text" if role == FILE else role: column for role, column in named.items()}
 
 
@@ -144,7 +146,9 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
             _check_cells_without_heading(each.table, own, own if options.read_as else given, summary)
             if FILE in given:
                 own[FILE] = own["text"]
-            found = _works_from_table(each, own, counts[each.split], summary, f"{name} " if len(tables) > 1 else "")
+            domains = _domain_cells(each.table, own, may_take_by_name=DOMAIN not in given and not options.read_as)
+            prefix = f"{name} " if len(tables) > 1 else ""
+            found = _works_from_table(each, own, domains, counts[each.split], summary, prefix)
             counts[each.split] += len(found)
             works += found
     if "work" in given:
@@ -154,8 +158,21 @@ def works_from_tables(tables: Sequence[SplitTable], options: ReadOptions, summar
     return works
 
 
+def _domain_cells(table: CellTable, columns: Columns, may_take_by_name: bool) -> Sequence[str]:
+    """Return each row's domain, or nothing if the table gives none.
+
+    A column that is merely called `domain` takes no role, so the table is read and checked as it would be without.
+    """
+    if DOMAIN in columns:
+        return table.column(columns[DOMAIN])
+    with suppress(TbenchError):
+        if may_take_by_name and table.has(DOMAIN) and table.indices(DOMAIN)[0] not in _used_indices(table, columns):
+            return table.column(DOMAIN)
+    return ()
+
+
 def _works_from_table(
-    source: SplitTable, columns: Columns, earlier: int, summary: ReadSummary, prefix: str
+    source: SplitTable, columns: Columns, domains: Sequence[str], earlier: int, summary: ReadSummary, prefix: str
 ) -> list[Work]:
     """Return one table's works. Those with no name are numbered on from the `earlier` works of their split.
 
@@ -188,6 +205,11 @@ def _works_from_table(
         Work(names[index] or f"{source.split or 'text'} {number}", labels[index], splits[index], texts[index])
         for number, index in enumerate(used, earlier + 1)
     ]
+    if domains:
+        works = [
+            work.with_meta({DOMAIN: domains[index]}) if domains[index] else work
+            for work, index in zip(works, used, strict=True)
+        ]
     if any(names):
         summary.names_works = True
     else:

@@ -51,9 +51,10 @@ def with_texts_of_files(
     repeated = []
     for work in works:
         first = by_path.setdefault(Path(work.text), work)
-        if (first.label, first.split) != (work.label, work.split):
+        if (first.label, first.split, first.meta) != (work.label, work.split, work.meta):
             raise TbenchError(
-                f"{table.origin}: lists {work.text} twice, with another label or split. A file has only one of each."
+                f"{table.origin}: lists {work.text} twice, with another label, split or domain. "
+                "A file has only one of each."
             )
         if first is not work:
             repeated.append(Path(work.text))

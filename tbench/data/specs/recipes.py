@@ -20,7 +20,7 @@ from tbench.data.specs.steps import Csv, Gutenberg, Piece, StepError, TableStep
 from tbench.data.specs.yaml_reader import Location
 from tbench.errors import TbenchError, UnavailableError, first_few, suggest
 from tbench.files import decode, one_encoding_notice
-from tbench.model import Problem, Split, Work
+from tbench.model import DOMAIN, Problem, Split, Work
 from tbench.terminal import notify
 
 _SPLITS = get_args(Split)
@@ -49,7 +49,7 @@ def run_recipe(
         edit = editor(outline)
         parts = (piece for index in range(len(spec.works)) for piece in _pieces_of_part(index, file, reader))
         pieces = [piece.with_text(edit(piece.text)) for piece in apply_steps(file.final_steps, parts)]
-    meta_fields = [*spec.meta, *reader.meta_fields]
+    meta_fields = [*spec.meta, *reader.meta_fields, DOMAIN]
     works = tuple(_work(piece, file, meta_fields) for piece in pieces)
     _check_meta(pieces, file)
     _check_names(pieces, file)
@@ -112,8 +112,6 @@ def _work(piece: Piece, file: SpecFile, meta_fields: Sequence[str]) -> Work:
     if split and split not in _SPLITS:
         raise file.origin.error(("works",), f"'{name}' gets the split '{split}'. {suggest(split, _SPLITS)}")
     work = Work(name, file.spec.codes.get(label, label), cast(Split | None, split), piece.text)
-    if not meta_fields:
-        return work
     return work.with_meta({field: value for field in meta_fields if (value := piece.fields.get(field))})
 
 

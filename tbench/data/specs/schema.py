@@ -201,7 +201,9 @@ class Defaults(_Reading):
     no_header: bool = False
     skip_class: OneOrMore[str] = Field(default_factory=list)
     pretext: PretextSettings = PretextSettings()
-    protocol: Annotated[str, BeforeValidator(lambda given: _one_of(SPLITTERS, given))] | None = None
+    protocol: OneOrMore[Annotated[str, BeforeValidator(lambda given: _one_of(SPLITTERS, given))]] = Field(
+        default_factory=list
+    )
     folds: int | None = Field(None, ge=2)
     duplicates: Annotated[Duplicates, _choice(Duplicates)] = "refuse"
 

@@ -118,9 +118,8 @@ class SpecFile:
         From format 2, a spec with a layout cuts its texts as `-p` does, except where its `pretext` says otherwise.
         """
         spec = self.spec
-        problem = Problem(
-            self.info, (), Pretext(**spec.pretext.model_dump()), spec.protocol, spec.folds, spec.duplicates
-        )
+        problem = Problem(self.info, (), Pretext(**spec.pretext.model_dump()), None, spec.folds, spec.duplicates)
+        problem = problem.with_protocols(spec.protocol)
         if layout is None or not self.has_layout or self.origin.format == 1:
             return problem
         stated = spec.pretext.model_dump(exclude_unset=True)

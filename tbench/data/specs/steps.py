@@ -28,7 +28,7 @@ from tbench.data.layouts.splits import SPLIT_WORDS
 from tbench.data.specs.yaml_reader import Strict, unknown_key
 from tbench.errors import TbenchError, first_few, suggest
 from tbench.files import read_text
-from tbench.model import ReadOptions
+from tbench.model import DOMAIN, ReadOptions
 
 Item = TypeVar("Item")
 
@@ -199,7 +199,8 @@ class TableStep(Cut):
         return {"": table}
 
     def _rows(self, table: CellTable, key: str, prefix: str) -> Iterator[Piece]:
-        roles = {role: role for role in ROLES if role == "text" or table.has(role)} | parse_columns(self.columns)
+        roles = {role: role for role in (*ROLES, DOMAIN) if role == "text" or table.has(role)}
+        roles |= parse_columns(self.columns)
         if FILE in roles:
             raise StepError("`file` in `columns` is for a source with `layout: true`, and not for the step `table`.")
         texts = table.column(roles.pop("text"))
