@@ -96,6 +96,17 @@ class PublishedFigure(Struct, frozen=True):
     difference: str = ""
 
 
+class Task(Struct, frozen=True):
+    """What a problem asks, in words: a sentence, and a description of each class by its label."""
+
+    description: str = ""
+    classes: dict[str, str] = {}
+
+    def for_labels(self, labels: Iterable[str]) -> "Task":
+        """Return the task as a classifier gets it, with exactly these classes. One that isn't described has ""."""
+        return Task(self.description, {label: self.classes.get(label, "") for label in labels})
+
+
 class ProblemInfo(Struct, frozen=True):
     """What a reader of a table should know about a problem. It is stored with each result.
 
@@ -154,6 +165,7 @@ class ClassifierInfo(Struct, frozen=True):
     citation: str = ""
     version: int | None = None
     data: str | None = None
+    zero_shot: bool = False
 
 
 class Sketch(Struct, frozen=True):
@@ -188,6 +200,7 @@ class Problem(Struct, frozen=True):
     near_copies: tuple[tuple[str, str], ...] = ()
     sketch: Sketch | None = None
     has_single_rows: bool = False
+    task: Task = Task()
     protocols: tuple[str, ...] = ()
 
     @property

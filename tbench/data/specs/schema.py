@@ -11,7 +11,7 @@ from tbench import metrics, options
 from tbench.data.specs.steps import Columns, OneOrMore, Steps
 from tbench.data.specs.yaml_reader import Strict
 from tbench.errors import TbenchError, suggest
-from tbench.model import Duplicates, Fidelity, Kind, Split
+from tbench.model import Duplicates, Fidelity, Kind, Split, Task
 from tbench.model_selection.splitters import SPLITTERS
 
 ByteRange = tuple[int, int]
@@ -149,6 +149,18 @@ class Publication(Strict):
     difference: str = ""
 
 
+class TaskDescription(Strict):
+    """The fields of `Task`, as a spec or the file of `--task` gives them."""
+
+    description: str = ""
+    classes: dict[str, str] = Field(default_factory=dict)
+
+    def as_task(self) -> Task:
+        """Return the task, with each description on one line."""
+        classes = {label: " ".join(text.split()) for label, text in self.classes.items()}
+        return Task(" ".join(self.description.split()), classes)
+
+
 class PretextSettings(Strict):
     """The fields of `Pretext`, as a spec gives them."""
 
@@ -197,6 +209,7 @@ class Defaults(_Reading):
     texts: str = ""
     citation: str = ""
     metric: Metric | None = None
+    task: TaskDescription = TaskDescription()
     columns: Columns | None = None
     no_header: bool = False
     skip_class: OneOrMore[str] = Field(default_factory=list)

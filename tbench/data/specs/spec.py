@@ -120,6 +120,7 @@ class SpecFile:
         spec = self.spec
         problem = Problem(self.info, (), Pretext(**spec.pretext.model_dump()), None, spec.folds, spec.duplicates)
         problem = problem.with_protocols(spec.protocol)
+        problem = replace(problem, task=spec.task.as_task())
         if layout is None or not self.has_layout or self.origin.format == 1:
             return problem
         stated = spec.pretext.model_dump(exclude_unset=True)
