@@ -219,7 +219,7 @@ def _tei(folder):
         (lambda: write_folder("my texts", authors="abc", split=False), "--skip-class c"),
         (lambda: _tei("my texts"), ""),
         (lambda: _table("my texts.csv"), "--duplicates keep"),
-        (lambda: _table("my texts.tsv", "\t", header=""), "--no-header --columns text=1,label=2"),
+        (lambda: _table("my texts.tsv", "\t", header=""), "--no-header --columns text=1,label=2,work=none"),
     ],
     ids=["split", "unsplit", "TEI", "works in rows", "no header"],
 )
