@@ -274,7 +274,7 @@ def test_no_command_writes_what_is_private(cli, tmp_path, monkeypatch):
     tbench.run([good, quoting, program], corpus).compare().save("notebook")
     save(corpus / "train/Ashdown/new.txt", write("Ashdown", 20))
     outcomes.append(cli("run -c markov", *where))
-    outcomes.append(cli("report --output stale", *where))
+    outcomes.append(cli("report --allow-stale --output stale", *where))
     assert [each.status for each in outcomes] == [1, 0, 0, 0, 0, 0, 0], outcomes
     assert "To renew" in outcomes[-1].err and not any("Planted" in each.out + each.err for each in outcomes)
 

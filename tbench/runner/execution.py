@@ -241,7 +241,7 @@ def _with_files(result: Result, identity: Identity, reads: Set[Input]) -> Result
     covered = [each.path for each in identity.sources]
     problem = result.trial.problem
     for texts in filter(None, [problem.path, problem.reading.texts]):
-        if not any(Path(own).is_relative_to(texts) for own in (Path.cwd(), *covered)):
+        if not any(Path(own).is_relative_to(texts) for own in (str(Path.cwd()), *covered)):
             covered.append(texts)
     found = without_own_files(sorted({*identity.reads, *reads}), places_written(reads))
     found = [each for each in found if not any(map(Path(each.path).is_relative_to, covered))]

@@ -42,23 +42,13 @@ def test_an_import_on_other_folds_is_left_out_for_that_reason_alone():
     assert grid.notes == ("Left out, because their seed dealt other cases: theirs on p.",)
 
 
-def test_an_old_version_is_named_with_the_command_that_renews_it(capsys):
-    path = str(Path("plugins/mine.py").resolve())
-    keep("mine.py", path=path, problem="p", code="old")
-    keep("mine.py", path=path, problem="q", code="new")
-    assert from_folder(FOLDER).notes == (
-        "Left out, because they come from other code than their column's newest: mine.py on p.",
-    )
-    assert "tbench run -c plugins/mine.py -p p" in capsys.readouterr().err  # A report names no folder.
-
-
-def test_a_result_that_was_renewed_is_not_missed_though_another_seed_is():
+def test_a_result_that_was_renewed_is_not_stale_though_another_seed_is():
     keep("one", seed=1, code="old")
     keep("one", code="old")
     keep("one", "aa", code="new")
-    grid = from_folder(FOLDER)
-    assert cells(grid) == {("p", "one"): ["aa"]}
-    assert grid.notes[-1] == "To renew them: tbench run -c one -p p --seed 1"
+    assert cells(from_folder(FOLDER, seeds=[0])) == {("p", "one"): ["aa"]}
+    with pytest.raises(TbenchError, match="1 stored result is stale"):
+        from_folder(FOLDER)
 
 
 def test_a_users_problem_is_not_taken_for_the_built_in_of_its_name():

@@ -221,7 +221,8 @@ def test_errors_are_those_that_one_missed_and_the_other_got_surest_first(cli):
 def test_texts_that_have_changed_are_never_joined_to_a_result(cli, essays):
     results = tbench.run("majority", essays)
     save(essays / "test/Brightwell/3.txt", write("Brightwell", 99))
-    cli("errors -c majority -p essays").refuses("has changed since")
+    cli("errors -c majority -p essays").refuses("its texts have changed")
+    cli("errors -c majority -p essays --allow-stale").refuses("has changed since")
     with pytest.raises(tbench.TbenchError, match="has changed since"):
         results.predictions()
 
