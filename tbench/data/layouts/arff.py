@@ -69,7 +69,7 @@ def _tokens_by_line(text: str, origin: object) -> Iterator[tuple[int, list[str]]
 
 def _read_attributes(lines: Iterator[tuple[int, list[str]]], origin: object) -> list[_Attribute]:
     """Read the lines up to and including `@data`."""
-    attributes = []
+    attributes: list[_Attribute] = []
     for number, (keyword, *rest) in lines:
         if keyword.lower() == "@data":
             return attributes
