@@ -55,6 +55,16 @@ def apply(steps, *texts):
         ("excerpt: 4", ["abcd", "aa\nbb\ncéé\nd", "abcdefgh", "aaa\nbbbb\ncc"], ["abcd", "cé", "cdef", "bbbb"]),
         ("extract: {pattern: '(?P<f>.)$'}, take: {first: 1, per: f}", ["a1", "b1", "c2"], ["a1", "c2"]),
         ("extract: {pattern: '(?P<f>.)$'}, deduplicate: {characters: 1, per: f}", ["a1", "aa1", "a2"], ["a1", "a2"]),
+        (
+            "extract: {pattern: '(?P<f>.)(?P<g>.)$'}, take: {first: 1, per: [f, g]}",
+            ["ax1", "bx1", "cx2", "dy1"],
+            ["ax1", "cx2", "dy1"],
+        ),
+        (
+            "extract: {pattern: '(?P<f>.)(?P<g>.)$'}, deduplicate: {characters: 1, per: [f, g]}",
+            ["ax1", "aax1", "ax2", "ay1"],
+            ["ax1", "ax2", "ay1"],
+        ),
         ("keep: {field: name, span: [t1, t2]}", "abcd", ["b", "c"]),
         ("keep: {in: [a, d]}", "abcd", ["a", "d"]),
         ("drop: {matches: '[bc]'}", "abcd", ["a", "d"]),

@@ -10,7 +10,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar
@@ -49,6 +49,10 @@ class Piece(Struct, frozen=True):
         if name not in self.fields:
             raise StepError(f"there is no field '{name}'. {suggest(name, ['text', *self.fields])}")
         return self.fields[name]
+
+    def values_of(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Return the values of these fields."""
+        return tuple(self[name] for name in names)
 
     def with_text(self, text: str) -> "Piece":
         return Piece(text, self.fields)
@@ -374,12 +378,17 @@ class Transliterate(Edit):
             raise ValueError("`from` and `to` must be equally long")
         return self
 
-    def edit(self, text: str) -> str:
-        text = unicodedata.normalize("NFD", text)
-        table: dict[int, str] = {ord(mark): "" for mark in set(text) if unicodedata.combining(mark)}
+    @cached_property
+    def _letters(self) -> dict[int, str]:
+        table: dict[int, str] = {}
         for old, new in zip(self.old, self.to, strict=True):
             table |= {ord(old.upper()[0]): new.upper(), ord(old): new}
-        return text.translate(table)
+        return table
+
+    def edit(self, text: str) -> str:
+        text = unicodedata.normalize("NFD", text)
+        accents = {ord(mark): "" for mark in set(text) if unicodedata.combining(mark)}
+        return text.translate(accents | self._letters)
 
 
 class Truncate(Edit):
@@ -480,34 +489,34 @@ class Drop(Keep):
 
 
 class Deduplicate(Step):
-    """Drop a piece whose first characters, in lower case, repeat those of an earlier one, `per` some field."""
+    """Drop a piece whose first characters, in lower case, repeat those of an earlier one, `per` some fields."""
 
     shorthand = "characters"
     characters: PositiveInt
-    per: str | None = None
+    per: OneOrMore[str] = Field(default_factory=list)
 
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
-        firsts: dict[tuple[str | None, str], Piece] = {}
+        firsts: dict[tuple[tuple[str, ...], str], Piece] = {}
         for piece in pieces:
-            group = self.per and piece[self.per]
+            group = piece.values_of(self.per)
             firsts.setdefault((group, piece.text[: self.characters].lower()), piece)
         return iter(firsts.values())
 
 
 class Take(Step):
-    """Of the `first` pieces, or of all, take the first and then `every` nth. Count afresh `per` some field."""
+    """Of the `first` pieces, or of all, take the first and then `every` nth. Count afresh `per` some fields."""
 
     shorthand = "first"
     first: PositiveInt | None = None
     every: PositiveInt = 1
-    per: str | None = None
+    per: OneOrMore[str] = Field(default_factory=list)
 
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
         if not self.per:
             return islice(pieces, 0, self.first, self.every)
-        groups: dict[str, list[Piece]] = {}
+        groups: dict[tuple[str, ...], list[Piece]] = {}
         for piece in pieces:
-            groups.setdefault(piece[self.per], []).append(piece)
+            groups.setdefault(piece.values_of(self.per), []).append(piece)
         return (piece for group in groups.values() for piece in group[: self.first : self.every])
 
 
@@ -575,17 +584,14 @@ class Lookup(Step):
     def transform(self, pieces: Iterable[Piece], folder: Path) -> Iterator[Piece]:
         rows: dict[tuple[str, ...], dict[str, str]] = {}
         for row in read_facts(folder / self.table):
-            key = self._key(Piece("", row))
+            key = Piece("", row).values_of(self.on)
             if rows.setdefault(key, row) is not row:
                 raise StepError(f"{self.table} has two rows for {', '.join(key)}.")
         for piece in pieces:
-            if (key := self._key(piece)) in rows:
+            if (key := piece.values_of(self.on)) in rows:
                 yield piece.with_fields(rows[key])
             elif not self.drop_unlisted:
                 raise StepError(f"{self.table} has no row for {', '.join(key)}.")
-
-    def _key(self, piece: Piece) -> tuple[str, ...]:
-        return tuple(piece[column] for column in self.on)
 
 
 def read_facts(path: Path) -> list[dict[str, str]]:
