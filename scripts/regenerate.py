@@ -30,7 +30,10 @@ METRICS = {
     "aaac": "balanced-accuracy",
     "authors": "balanced-accuracy",
     "nlp": "official",
+    "transfer": "balanced-accuracy",
 }
+# A score in an unseen domain answers another question, so `transfer` is not pooled with the others.
+POOLED = ["tbench96", "aaac", "authors", "nlp"]
 FOCUS = "ensemble"
 _DIAGRAM = "critical-difference.svg"
 
@@ -46,23 +49,30 @@ def renew_shipped_results(jobs: int) -> None:
     for suite in METRICS:
         classifiers = [identify(registry.resolve(name)).info for name in shipped_classifiers(suite)]
         for entry in catalogue.select([suite], []):
-            results = still_current(entry, classifiers)
-            if missing := [each.name for each in classifiers if each.name not in results]:
-                print(f"Running {', '.join(missing)} on {entry.name}.", file=sys.stderr)
-                for outcome in tbench.run(missing, entry.name, results=RESULTS, jobs=jobs)._outcomes:
-                    if (result := outcome.result) is None:
-                        sys.exit(f"{outcome.classifier.name} has no result on {entry.name}, so it is not written.")
-                    results[result.classifier.name] = result
-            write_shipped(entry.name, [results[each.name] for each in classifiers])
+            settings = entry.settings(Setting())
+            results = [result for setting in settings for result in renewed(entry, setting, classifiers, jobs)]
+            write_shipped(entry.name, results)
 
 
-def still_current(entry: catalogue.Entry, classifiers: list[ClassifierInfo]) -> dict[str, Result]:
+def renewed(entry: catalogue.Entry, setting: Setting, classifiers: list[ClassifierInfo], jobs: int) -> list[Result]:
+    """Return each classifier's result on a problem under one of its protocols, and run those that are not current."""
+    results = still_current(entry, setting, classifiers)
+    if missing := [each.name for each in classifiers if each.name not in results]:
+        print(f"Running {', '.join(missing)} on {entry.name}.", file=sys.stderr)
+        for outcome in tbench.run(missing, entry.name, protocol=setting.protocol, results=RESULTS, jobs=jobs)._outcomes:
+            if (result := outcome.result) is None:
+                sys.exit(f"{outcome.classifier.name} has no result on {entry.name}, so it is not written.")
+            results[result.classifier.name] = result
+    return [results[each.name] for each in classifiers]
+
+
+def still_current(entry: catalogue.Entry, setting: Setting, classifiers: list[ClassifierInfo]) -> dict[str, Result]:
     """Return the shipped results that have today's cases and today's version of their built-in.
 
     They take today's descriptions of the problem and the classifier, which can change while the predictions don't.
     """
     with no_notices():
-        dataset = Dataset(prepare(entry, DownloadCache(), Setting()), seed=0)
+        dataset = Dataset(prepare(entry, DownloadCache(), setting), seed=0)
     works = [case.work for case in dataset.tested]
     folds = [fold for fold, cases in enumerate(dataset.tests) for _ in cases]
     sketch = dataset.design.problem.sketch
@@ -101,7 +111,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     renew_shipped_results(arguments.jobs)
     title = "The built-in classifiers on"
-    write_leaderboard(REPORTS, list(METRICS), "balanced-accuracy", f"{title} every suite", arguments.overwrite)
+    write_leaderboard(REPORTS, POOLED, "balanced-accuracy", f"{title} every suite", arguments.overwrite)
     for name, metric in METRICS.items():
         suite = built_in_suites()[name]
         write_leaderboard(REPORTS / name, [name], metric, f"{title} {suite.title}", arguments.overwrite)

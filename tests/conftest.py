@@ -86,7 +86,7 @@ sources:
 def _real_cache(tmp_path_factory):
     if filled := os.environ.get("TBENCH_TEST_CACHE"):  # It saves unpacking the archives in every process.
         return Path(filled)
-    archives = sorted(SHARED.glob("corpora/*.tar.xz"))
+    archives = [*sorted(SHARED.glob("corpora/*.tar.xz")), *SHARED.glob("corpora/transfer/*.tar.xz")]
     if not archives:
         pytest.skip(f"the real texts are not in {SHARED}")
     cache = tmp_path_factory.mktemp("cache")

@@ -2,6 +2,7 @@ format: 1
 name: gutenberg45
 title: 387 books by 45 authors
 kind: authorship
+family: gutenberg45
 fidelity: partial
 original: Khmelev and Tweedie's 387 Project Gutenberg texts. They give each author's number of texts, but no titles.
 texts: As many texts for each author. The titles are inferred from the lowest ebook numbers, and most files are later revisions.

@@ -31,7 +31,13 @@ def test_problems_that_share_texts_are_a_family():
         families.setdefault(entry.info.family, set()).add(entry.name)
     del families[""]
     pairs = [{f"aaac-{letter}" for letter in pair} for pair in ("ab", "de", "ij")]
-    assert list(families.values()) == [{"FEDS", "federalist"}, *pairs, {"sst2", "mr", "subj"}]
+    assert list(families.values()) == [
+        {"FEDS", "federalist"},
+        {"EZRA", "WY"},
+        *pairs,
+        {"gutenberg45", "genres-en"},
+        {"sst2", "mr", "subj"},
+    ]
 
 
 def test_the_pages_of_problems_are_what_the_specs_give():

@@ -1,7 +1,8 @@
-"""The authors and nlp suites, on their real texts."""
+"""The authors, nlp and transfer suites, on their real texts."""
 
 import csv
 import shutil
+from collections import Counter
 
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -13,7 +14,9 @@ from support import ROOT, SHARED
 from tbench.data import catalogue
 from tbench.data.download import DownloadCache
 
-AUTHORS, NLP = ([entry.name for entry in catalogue.select([suite], [])] for suite in ("authors", "nlp"))
+AUTHORS, NLP, TRANSFER = (
+    [entry.name for entry in catalogue.select([suite], [])] for suite in ("authors", "nlp", "transfer")
+)
 
 
 def rows_for(name, path):
@@ -71,3 +74,22 @@ def test_the_published_figures_are_the_confirmed_ones(real_texts, name):
     assert {
         (each.system, round(100 * each.score, 2), each.same_protocol) for each in catalogue.find(name).info.published
     } == {(row["system"], float(row["value"]), row["same_protocol"] == "yes") for row in confirmed}
+
+
+@pytest.mark.parametrize("name", TRANSFER)
+def test_each_class_has_the_expected_works_and_bytes_in_each_domain_and_a_description(real_texts, name):
+    problem, works, size = read(name), Counter(), Counter()
+    for work in problem.works:
+        works[work.label, work.meta["domain"]] += 1
+        size[work.label, work.meta["domain"]] += len(work.text.encode())
+    assert {cell: (works[cell], size[cell]) for cell in works} == {
+        (row["label"], row["domain"]): (int(row["works"]), int(row["bytes"]))
+        for row in rows_for(name, "corpora/transfer/expected-counts.tsv")
+    }
+    assert problem.task.description and set(problem.task.classes) == {label for label, _ in works}
+
+
+def test_a_transfer_problem_runs_both_protocols_on_the_same_works(real_texts):
+    across, mixed = tbench.run("markov", "machine-text")
+    assert (across["variant"], mixed["variant"]) == ("across-domains", "mixed-domains")
+    assert across["cases"] == mixed["cases"] == 450 and across["correct"] < mixed["correct"]

@@ -25,6 +25,23 @@ def test_every_built_in_is_shipped_for_every_problem_as_its_spec_describes_it(su
     }
 
 
+def test_the_transfer_suite_is_shipped_under_both_protocols():
+    infos = [entry.info for entry in catalogue.select(["transfer"], [])]
+    results = read_shipped(info.name for info in infos)
+    assert {(each.problem.full_name, each.classifier.name): each.problem for each in results} == {
+        (info.marked(protocol).full_name, built_in.name): info.marked(protocol)
+        for info in infos
+        for protocol in ("across-domains", "mixed-domains")
+        for built_in in registry.resolve_all(["all"])
+    }
+
+
+def test_they_join_a_users_run_of_a_problem_with_two_protocols(cli, real_texts):
+    cli("run -c markov -p machine-text")
+    problems = cli("report --baselines -c markov svm --format json").json["problems"]
+    assert len(problems) == 2 and all(each["scores"]["svm"] for each in problems)
+
+
 def test_they_stay_small():
     assert 0 < sum(path.stat().st_size for path in SHIPPED_FOLDER.iterdir()) < 3_000_000
 
