@@ -41,7 +41,7 @@ def run(
     suite: Name | Iterable[Name] = (),
     seed: int | Iterable[int] = 0,
     tune: str | Iterable[str] | Mapping[str, Iterable[Any]] = (),
-    protocol: str | None = None,
+    protocol: str | Iterable[str] | None = None,
     folds: int | None = None,
     whole_works: bool | None = None,
     case_size: int | Iterable[int] | None = None,
@@ -49,6 +49,7 @@ def run(
     normalise: bool | None = None,
     keep_case: bool | None = None,
     fold_case: bool | None = None,
+    mask: int | Iterable[int] | None = None,
     duplicates: Duplicates | None = None,
     train_works: int | Iterable[int] | None = None,
     dev: bool = False,
@@ -92,7 +93,7 @@ def run(
         The seed of the folds and the classifiers.
     tune : dict, str or list of str, default=()
         The values to choose among within each fold, as in {"c": [1, 10]} or "c=1,10".
-    protocol : str, default=None
+    protocol : str or list of str, default=None
         How works are split into training and test, such as "k-fold". `tbench run --help` lists the protocols.
     folds : int, default=None
         The number of folds of k-fold cross-validation.
@@ -108,6 +109,9 @@ def run(
         Whether capitals are kept. Those of your own texts are kept by default.
     fold_case : bool, default=None
         Whether capitals are folded to lower case. It is the opposite of `keep_case`.
+    mask : int or list of int, default=None
+        Keep only this many of the commonest words of each fold's training works. In training and test, the letters of
+        every other word become asterisks, and digits become #.
     duplicates : {"drop", "keep", "refuse"}, default=None
         What to do with test texts that are also in training.
     train_works : int or list of int, default=None
@@ -118,7 +122,7 @@ def run(
         The encoding of your files, if it is not UTF-8, UTF-16 or Windows-1252.
     columns : dict or str, default=None
         A table's columns, by name or counting from 1, as in {"text": "review", "label": 2}. The other roles are
-        "file", "work" and "split".
+        "file", "work", "split" and "domain".
     no_header : bool, default=False
         Whether a table's first row is data.
     delimiter : str, default=None

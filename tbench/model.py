@@ -246,6 +246,7 @@ class Setting(Struct, frozen=True, omit_defaults=True):
     train_works: int | None = None
     dev: bool = False
     normalise: bool | None = None
+    mask: int | None = None
 
 
 class ProblemId(Struct, frozen=True, omit_defaults=True):

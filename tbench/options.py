@@ -163,7 +163,8 @@ _SEEDS = (0, 2**63 - 1)
 # The fields of `Setting`, in the order in which their marks follow a problem's name. `run` takes several values of
 # those that allow it, and makes a trial of each combination.
 SETTINGS = (
-    Option("protocol", TEXT, "How works are split: {choices}.", "NAME", choices=_protocols, mark=_protocol_mark),
+    Option("protocol", TEXT, "How works are split: {choices}.", "NAME", several=True, choices=_protocols,
+           mark=_protocol_mark),
     Option("folds", INTEGER, "The k of k-fold.", "K", bounds=(2, _LARGEST)),
     Option("whole_works", FLAG, "Take each work as one case.", mark="whole works"),
     Option("case_size", INTEGER, "The least size of a case, which is 999 as standard.", "BYTES",
@@ -173,6 +174,8 @@ SETTINGS = (
     Option("normalise", FLAG, "Make spacing, quotes and dashes plain, even in uncut rows.", mark="normalised"),
     Option("keep_case", FLAG, "Keep capitals, or fold them to lower case.",
            opposite="--fold-case", mark={True: "case kept", False: "case folded"}),
+    Option("mask", INTEGER, "Hide every word but the N commonest of each fold's training works.", "N", several=True,
+           bounds=(1, _LARGEST), mark=lambda setting: f"masked to {counted(setting.mask or 0, 'word')}"),
     Option("duplicates", TEXT, "What to do with test texts that are also in training: {choices}.", "RULE",
            choices=get_args(Duplicates),
            mark={"keep": "duplicates kept", "drop": "duplicates dropped", "refuse": "stock phrases kept"}),
@@ -188,7 +191,7 @@ FOLD_CASE = Option("fold_case", FLAG, "Fold capitals to lower case.")
 ENCODING = Option("encoding", TEXT, "The encoding of your files, if not UTF-8, UTF-16 or Windows-1252.", "NAME")
 READING = (
     ENCODING,
-    Option("columns", COLUMNS, "A table's columns, by name or from 1. Also work and split.", "text=A,label=B"),
+    Option("columns", COLUMNS, "A table's columns, by name or from 1. Also work, split and domain.", "text=A,label=B"),
     Option("no_header", FLAG, "A table's first row is data.", default=False),
     Option("delimiter", TEXT, "What separates a table's cells, such as ';' or tab.", "CHAR"),
     Option("quote", TEXT, "A table's quotation mark. With none, every mark is part of the text.", "CHAR"),

@@ -98,7 +98,7 @@ def test_a_wrong_argument_is_named(functions, function, given, message):
 
 def test_a_command_names_the_option_as_it_is_typed(cli, essays):
     cli("run -c majority -p essays --case-size 0").refuses("--case-size must be at least 1, not 0.")
-    cli("run -c majority -p essays --protocol fixed --protocol k-fold").refuses("--protocol", "only one")
+    cli("run -c majority -p essays --folds 2 --folds 3").refuses("--folds", "only one")
 
 
 def test_a_seed_may_be_any_number_that_can_be_stored(essays):

@@ -6,7 +6,7 @@ The time and the memory that the checks take grow in proportion to the corpus.
 from collections import Counter
 from collections.abc import Iterator
 
-from tbench.audit import copies, markers, phrases
+from tbench.audit import copies, domains, markers, phrases
 from tbench.audit.corpus import Corpus, Finding
 from tbench.model import Problem
 
@@ -33,6 +33,7 @@ def find_leaks(problem: Problem) -> list[Finding]:
         *artefacts,
         *(finding for finding in phrases.openings_and_endings(corpus) if frozenset(finding.works) not in reported),
         *_single_work_classes(corpus),
+        *domains.confounded_classes(corpus),
     ]
 
 

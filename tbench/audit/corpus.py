@@ -36,7 +36,7 @@ Integers = NDArray[np.int64]
 class Finding(Struct, frozen=True):
     """A possible leak, with the names of the works that it concerns. These are the fields of `audit`'s JSON."""
 
-    kind: Literal["duplicate", "near-duplicate", "boilerplate", "class-name", "marker", "single-work"]
+    kind: Literal["duplicate", "near-duplicate", "boilerplate", "class-name", "marker", "single-work", "domain"]
     works: list[str]
     message: str
 

@@ -1,10 +1,12 @@
 """The commands that read stored results: report and errors."""
 
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec import to_builtins
 
 from tbench import options
 from tbench.cli import shared
@@ -12,6 +14,9 @@ from tbench.errors import TbenchError, counted
 from tbench.terminal import notify, one_line
 
 _IDLE_OPTIONS = {"csv": ("times", "details", "published", "title"), "json": ("transpose",)}
+if TYPE_CHECKING:
+    from tbench.results.predictions import Prediction
+
 _ERRORS_SHOWN = 20
 _LINES_A_TEXT = 12
 
@@ -63,10 +68,20 @@ def errors(
     from tbench.compare.mistakes import find_mistakes
 
     setting, reading = shared.make_setting(given), options.make_read_options(given)
-    missed = find_mistakes(results, classifiers, problem, setting, reading, seed, baselines, allow_stale)
+    by_protocol = find_mistakes(results, classifiers, problem, setting, reading, seed, baselines, allow_stale)
+    cases = []
+    for protocol, missed in by_protocol.items():
+        named = {"protocol": protocol} if len(by_protocol) > 1 else {}
+        cases += [to_builtins(case) | named for case in missed[:limit]]
+        if output_format != "json":
+            click.echo(f"Under {protocol}:\n\n" if named else "", nl=False)
+            _print_mistakes(missed, classifiers, limit)
+            click.echo("\n" if protocol != [*by_protocol][-1] else "", nl=False)
     if output_format == "json":
-        shared.print_json(missed[:limit])
-        return
+        shared.print_json(cases)
+
+
+def _print_mistakes(missed: Sequence["Prediction"], classifiers: Sequence[str], limit: int | None) -> None:
     shown = missed[: limit or _ERRORS_SHOWN]
     for case in shown:
         answer = "no answer" if case.predicted is None else f"taken for {case.predicted}"

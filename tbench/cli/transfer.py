@@ -55,7 +55,7 @@ def fetch(
 @shared.one_setting
 @shared.reading
 def export(problem: str, works: bool, with_labels: bool, seed: int, **given: Any) -> None:
-    """Print a problem's cases as JSON Lines of text, label, split, work, id and fold.
+    """Print a problem's cases as JSON Lines of text, label, split, work, id and fold, with any domain.
 
     The test cases of a fixed split are shuffled, and have no label or work. Under cross-validation all cases are
     shuffled, and each is printed once, with its label, the fold that tests it and no split.

@@ -1,12 +1,13 @@
 """The rows and columns of a comparison, and the results in its cells."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.model import ClassifierId, ClassifierInfo, ProblemInfo, Setting
+from tbench.model_selection.splitters import AcrossDomains, MixedDomains
 from tbench.results.record import Result
 
 Value = TypeVar("Value")
@@ -68,6 +69,17 @@ class Grid(Struct, frozen=True):
     named: frozenset[Column] = frozenset()
     baseline_rows: frozenset[Row] = frozenset()
     notes: tuple[str, ...] = ()
+
+
+def paired_rows(rows: Sequence[Row]) -> list[tuple[Row, Row]]:
+    """Return each row that was run under `mixed-domains`, with the one that differs from it by `across-domains`."""
+    by_setting = {(row.problem, row.setting): row for row in rows}
+    return [
+        (row, across)
+        for row in rows
+        if row.setting.protocol == MixedDomains.name
+        and (across := by_setting.get((row.problem, replace(row.setting, protocol=AcrossDomains.name))))
+    ]
 
 
 def with_columns(grid: Grid, new: Mapping[Column, Column]) -> Grid:

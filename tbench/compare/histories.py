@@ -5,12 +5,14 @@ is the list of all its records, oldest first. The newest record decides which ve
 """
 
 import os
+import re
 from collections.abc import Callable, Hashable, Sequence
 
 from msgspec.structs import replace
 
 from tbench.compare.grid import Column, Row
 from tbench.data import catalogue
+from tbench.model_selection.splitters import SPLITTERS
 from tbench.naming import distinguishing_facts, tuning_mark
 from tbench.options import FLAG, READING, as_list
 from tbench.paths import path_endings, short_paths
@@ -22,6 +24,7 @@ History = list[Record]
 # Two readings of one path are two rows if any of these options differ. Of the others, --texts is the path itself, and
 # --skip-class is in the name. A change of --encoding or --read-as corrects a reading, so its result replaces the old.
 _OPTIONS_OF_A_ROW = [option for option in READING if option.name not in ("texts", "skip_class", "encoding", "read_as")]
+_DOMAIN_COLUMN = re.compile(r",\s*domain\s*=.*?(?=,[^,=]*=|\Z)", re.IGNORECASE)
 
 
 def problem_histories(records: Sequence[Record]) -> list[History]:
@@ -154,10 +157,19 @@ def _reading_mark(record: Record) -> str:
     """Return words for the options that were given, of those that can tell two readings of a path apart."""
     phrases = []
     for option in _OPTIONS_OF_A_ROW:
-        if value := getattr(record.trial.problem.reading, option.name):
+        value = getattr(record.trial.problem.reading, option.name)
+        if value and option.name == "columns" and not _uses_domains(record):
+            value = _DOMAIN_COLUMN.sub("", f",{value}").removeprefix(",")
+        if value:
             name = [] if option.name == "columns" else option.name.split("_")
             phrases.append(" ".join([*name, *([] if option.kind is FLAG else as_list(value))]))
     return ", ".join(phrases)
+
+
+def _uses_domains(record: Record) -> bool:
+    """Return whether the record's protocol uses domains. To any other, a column of them makes no difference."""
+    splitter = SPLITTERS.get(record.protocol if isinstance(record, Result) else record.trial.setting.protocol or "")
+    return bool(splitter and splitter.uses_domains)
 
 
 def make_rows(histories: Sequence[History]) -> list[Row]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tbench.compare.grid import Grid, Row
+from tbench.compare.grid import Grid, Row, paired_rows
 from tbench.compare.selection import from_folder
 from tbench.data import catalogue
 from tbench.data.download import DownloadCache
@@ -27,10 +27,11 @@ def find_mistakes(
     seed: int | None,
     baselines: bool,
     allow_stale: bool = False,
-) -> list[Prediction]:
+) -> dict[str, list[Prediction]]:
     """Return the cases that the first classifier missed, and that the second got right if there is one.
 
     The cases with the largest margin come first. A setting or reading options choose among the problem's results.
+    The cases are listed by protocol, of which there are two if both of those for domains are chosen.
     """
     if len(classifiers) > 2 or "all" in classifiers:
         raise TbenchError("Name one classifier, or two: the one that missed, and the one that got it right.")
@@ -38,16 +39,21 @@ def find_mistakes(
     if (setting, reading) != (Setting(), ReadOptions()):
         [entry] = catalogue.with_reading([_find_texts(folder, problem)], reading)
         with no_notices():
-            only = partial(_is_of, prepare(entry, DownloadCache(), setting).fingerprint)
+            fingerprints = {prepare(entry, DownloadCache(), each).fingerprint for each in entry.settings(setting)}
+        only = partial(_is_of, fingerprints)
     seeds = [] if seed is None else [seed]
     grid = from_folder(folder, classifiers, (), [problem], seeds, baselines, only=only, allow_stale=allow_stale)
-    results = _paired(grid, classifiers)
+    chosen = [_paired(grid, row, classifiers) for row in _rows_to_show(grid)]
     for (row, column), reason in grid.stale.items():
         notify(f"{column.name} on {row.name} is stale: {reason}.")
-    if others := sorted({str(each.seed) for each in results if seed not in (None, each.seed)}):
+    if others := sorted({str(each.seed) for results in chosen for each in results if seed not in (None, each.seed)}):
         notify(f"Shipped and imported results have one seed. Here it is {' and '.join(others)}, and not {seed}.")
-    if not only and results[0].problem.variant:
-        notify(f"These are the cases of {results[0].problem.full_name}.")
+    if not only and chosen[0][0].problem.variant:
+        notify(f"These are the cases of {' and '.join(results[0].problem.full_name for results in chosen)}.")
+    return {results[0].protocol: _missed(results, problem) for results in chosen}
+
+
+def _missed(results: Sequence[Result], problem: str) -> list[Prediction]:
     stored = results[0].trial.problem
     is_path = not stored.built_in and Path(problem).exists()
     entry = replace(catalogue.find(problem), reading=stored.reading) if is_path else catalogue.find_again(stored)
@@ -68,8 +74,8 @@ def _find_texts(folder: Path, problem: str) -> catalogue.Entry:
         return catalogue.find_again(stored.pop())
 
 
-def _is_of(fingerprint: str, record: Record) -> bool:
-    return record.fingerprint == fingerprint
+def _is_of(fingerprints: set[str], record: Record) -> bool:
+    return record.fingerprint in fingerprints
 
 
 def _is_standard(row: Row, grid: Grid) -> bool:
@@ -77,12 +83,17 @@ def _is_standard(row: Row, grid: Grid) -> bool:
     return any((trial.setting, trial.problem.reading) == (Setting(), ReadOptions()) for trial in trials)
 
 
-def _paired(grid: Grid, classifiers: Sequence[str]) -> list[Result]:
-    """Return a result of each classifier, on the same cases."""
-    row, *others = [row for row in grid.rows if _is_standard(row, grid)] or grid.rows
-    if others:
+def _rows_to_show(grid: Grid) -> list[Row]:
+    """Return the one row that is meant, or the two that differ only in their protocols for domains."""
+    rows = [row for row in grid.rows if _is_standard(row, grid)] or grid.rows
+    if len(rows) > 1 and not (len(rows) == 2 and paired_rows(rows)):
         names = ", ".join(f"'{each.name}'" for each in grid.rows)
         raise TbenchError(f"There are results on {names}. Name one with -p.")
+    return rows
+
+
+def _paired(grid: Grid, row: Row, classifiers: Sequence[str]) -> list[Result]:
+    """Return a result of each classifier, on the same cases."""
     columns = [column for column in grid.columns if column in grid.named]
     if len(columns) < len(classifiers):
         raise TbenchError(f"{' and '.join(classifiers)} are the same classifier.")

@@ -29,6 +29,7 @@ from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError, first_few, suggest
 from tbench.model import ClassifierId, ReadOptions, Setting
 from tbench.model_selection.prepare import prepare
+from tbench.model_selection.splitters import DOMAIN_PROTOCOLS
 from tbench.naming import without_problem_marks
 from tbench.plugins import registry
 from tbench.results.record import Record, Result
@@ -154,7 +155,7 @@ def _shipped_problems(stored: Sequence[Record], suites: Sequence[str], problems:
         named = [name for name in map(without_problem_marks, problems) if name.lower() in catalogue.built_in()]
         return [*(name for suite in in_suites for name in suite.problems), *named]
     if stored:
-        standard = (each.trial.problem for each in stored if not each.problem.variant)
+        standard = (each.trial.problem for each in stored if each.problem.variant in ("", *DOMAIN_PROTOCOLS))
         return [problem.name for problem in standard if problem.built_in]
     return list(suite_with_role("default").problems)
 
@@ -164,7 +165,8 @@ def choose_rows(
 ) -> tuple[list[History], list[History]]:
     """Return the histories that are named, and those of the same problems under other settings.
 
-    A problem's name means its standard setting, if it has been run with that.
+    A problem's name means its standard setting, if it has been run with that. It also means the two protocols for
+    domains, if both have been run with no other change.
     """
     if not suites and not problems:
         return list(histories), []
@@ -173,7 +175,10 @@ def choose_rows(
     for alike in found:
         standard = [history for history in alike if history[-1].trial.setting == Setting()]
         plain = [history for history in standard if not history[-1].problem.variant]
-        chosen |= {id(history[-1]): history for history in plain or standard or alike}
+        by_domains = [each for name in DOMAIN_PROTOCOLS for each in alike if each[-1].trial.setting == Setting(name)]
+        has_both = len({history[-1].trial.setting for history in by_domains}) > 1
+        wanted = {id(history) for history in [*(plain or standard), *(by_domains if has_both else [])]}
+        chosen |= {id(history[-1]): history for history in alike if id(history) in wanted or not wanted}
     others = {id(history[-1]): history for alike in found for history in alike if id(history[-1]) not in chosen}
     return list(chosen.values()), list(others.values())
 

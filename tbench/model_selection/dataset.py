@@ -14,6 +14,7 @@ from tbench.hashing import derive_seed, digest
 from tbench.model import Case, Setting, Split, Work, names_by_class
 from tbench.model_selection.design import Design, make_design
 from tbench.model_selection.duplicates import find_copies, resolve_dev_leaks, unwrapped
+from tbench.model_selection.masking import Mask
 from tbench.model_selection.splitters import Fold
 from tbench.pretext import segment
 from tbench.terminal import notify
@@ -105,6 +106,18 @@ class Dataset:
         names = self.folds[fold].train
         return [case for case in self._unjoined_cases if case.work in names]
 
+    def mask(self, fold: int) -> Mask | None:
+        """Return a fold's mask under `--mask`. Only the works that the fold trains on choose its words."""
+        n_words = self.design.setting.mask
+        return Mask((work.text for work in self.training_works(fold)), n_words) if n_words else None
+
+    def for_classifier(self, fold: int) -> tuple[list[Case], list[str]]:
+        """Return a fold's training cases and test texts, as the classifier is to see them."""
+        train, test = self.training(fold), [case.text for case in self.tests[fold]]
+        if mask := self.mask(fold):
+            return [replace(case, text=mask.apply(case.text)) for case in train], list(map(mask.apply, test))
+        return train, test
+
     def cut(self, works: list[Work]) -> list[Case]:
         """Cut the works of one side of a fold into cases."""
         return segment(works, self.pretext)[0]
@@ -121,7 +134,7 @@ class Dataset:
         problem = replace(
             self.design.problem, info=info, works=(*training, *dev), protocol=None, folds=None, duplicates="drop"
         )
-        return make_design(replace(problem, protocols=()), Setting())
+        return make_design(replace(problem, protocols=()), Setting(mask=self.design.setting.mask))
 
     @cached_property
     def _unjoined_cases(self) -> list[Case]:

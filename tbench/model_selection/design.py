@@ -80,7 +80,8 @@ def make_design(own: Problem, asked: Setting) -> Design:
         notices.append(f"set aside and not scored: {first_few(set_aside, 3)}.")
 
     setting = replace(least_setting(own, problem.pretext), train_works=asked.train_works, dev=asked.dev)
-    if splitter != standard or own.protocols:
+    setting = replace(setting, mask=asked.mask)
+    if splitter != standard or own.protocols or splitter.uses_domains:
         setting = replace(setting, protocol=splitter.name, folds=splitter.stated_folds)
     if asked.duplicates not in (None, own.duplicates):
         setting = replace(setting, duplicates=_rule_that_matters(own, asked, splitter))

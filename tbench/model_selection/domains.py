@@ -19,6 +19,15 @@ def domains_of_rows(works: Iterable[Work]) -> list[str]:
     return [spellings.setdefault(name.casefold(), name) for name in names]
 
 
+def sole_domains(works: Sequence[Work]) -> dict[str, str]:
+    """Return the domain of each work whose rows all have the same one, by the work's name."""
+    if not any(DOMAIN in work.meta for work in works):
+        return {}
+    pairs = dict.fromkeys(zip((work.name for work in works), domains_of_rows(works), strict=True))
+    n_domains = Counter(name for name, _ in pairs)
+    return {name: domain for name, domain in pairs if domain and n_domains[name] == 1}
+
+
 def domain_by_work(problem: Problem) -> dict[str, str]:
     """Return each work's domain, by the work's name. Raise an error if a work has none, or two."""
     name, domains = problem.info.name, domains_of_rows(problem.works)
@@ -28,9 +37,7 @@ def domain_by_work(problem: Problem) -> dict[str, str]:
             "Name a table's column of them with --columns domain=COLUMN, or give a spec's works the field `domain`."
         )
     if lacking := list(dict.fromkeys(w.name for w, domain in zip(problem.works, domains, strict=True) if not domain)):
-        raise TbenchError(
-            f"{name}: every work needs a domain, and these have none, or lack it in a row: {first_few(lacking)}."
-        )
+        raise TbenchError(f"{name}: every work and row needs a domain, and these have none: {first_few(lacking)}.")
     by_work: dict[str, str] = {}
     for work, domain in zip(problem.works, domains, strict=True):
         if (first := by_work.setdefault(work.name, domain)) != domain:
@@ -68,9 +75,7 @@ def works_to_transfer(problem: Problem, groups: WorkGroups) -> tuple[Problem, li
         notices.append(f"leaving out {repeats}: {first_few(list(strays), 3)}.")
         info = info.prepared(f"We left out {repeats}.")
     if confined:
-        classes = (
-            f"the classes with works in only one domain, whose fold can't train on them: {', '.join(confined)}"
-        )
+        classes = f"the classes with works in only one domain, whose fold can't train on them: {', '.join(confined)}"
         notices.append(f"leaving out {classes}.")
         info = info.prepared(f"We left out {classes}.")
     return replace(problem, info=info, works=tuple(work for work in works if n_domains[work.label] > 1)), notices

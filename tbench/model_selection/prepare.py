@@ -19,6 +19,7 @@ from tbench.model import DOMAIN, Problem, ReadOptions, Setting, Work, edit_in_pl
 from tbench.model_selection.cache import CachedProblem
 from tbench.model_selection.dataset import Dataset, list_cases
 from tbench.model_selection.design import Design, make_design
+from tbench.model_selection.domains import sole_domains
 from tbench.model_selection.near_copies import find_near_copies
 from tbench.model_selection.sketch import make_sketch
 from tbench.pretext import as_one_case, changed_pretext, normalise
@@ -100,6 +101,8 @@ def _fingerprint(design: Design) -> str:
         settings["as published"] = True
     if design.setting.train_works:
         settings["train works"] = design.setting.train_works
+    if design.setting.mask:
+        settings["mask"] = design.setting.mask
     if design.near_copies:
         settings["near copies"] = digest(design.near_copies)
     works: list[tuple[object, ...]] = []
@@ -125,12 +128,14 @@ def overview(entry: Entry, downloads: DownloadCache, setting: Setting) -> dict[s
         "works": Counter((label, sides[name]) for name, label in {(work.name, work.label) for work in works}),
         "cases": Counter((case.label, sides[case.work]) for case in cases),
     }
+    domains = Counter(sole_domains(works).values())
     used = set(sides.values())
     prefixes = [prefix for prefix in ("train_", "dev_", "test_", "") if prefix in used]
     work_bytes, case_bytes = (sum(len(each.text.encode()) + 1 for each in texts) for texts in (works, cases))
     return {
-        **to_builtins(dataset.info),
-        "protocol": design.splitter.label,
+        **to_builtins(replace(dataset.info, variant=problem.info.variant) if problem.protocols else dataset.info),
+        "protocol": " and ".join(problem.protocols) or design.splitter.label,
+        **({"domains": dict(sorted(domains.items()))} if domains else {}),
         "pretext": to_builtins(dataset.pretext),
         "set_aside": ", ".join(design.set_aside),
         "dropped_bytes": work_bytes - case_bytes,

@@ -4,6 +4,7 @@ To add a protocol, write a splitter here and list it in `SPLITTERS`. The command
 their choices from there.
 """
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Set
 from typing import ClassVar, NamedTuple, Self
 
@@ -257,10 +258,21 @@ class MixedDomains(ByDomains, frozen=True):
     def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
         return map(Fold.holding_out, domains.mixed_folds(problem, groups.shuffled(seed), seed))
 
+    def check(self, problem: Problem, groups: WorkGroups) -> list[str]:
+        notices, domain = super().check(problem, groups), domains.domain_by_work(problem)
+        sizes = Counter((label, domain[group.works[0]]) for group in groups.testable for label in group.labels)
+        if lone := sorted({*groups.sizes} - {label for (label, _), size in sizes.items() if size > 1}):
+            notices.append(
+                "these classes have no domain with two works, so this control can't train on them in the test's "
+                f"domain either, and their loss means little: {first_few(lone)}."
+            )
+        return notices
+
 
 SPLITTERS: dict[str, type[Splitter]] = {
     each.name: each for each in (PredefinedSplit, KFold, LeaveOneOut, OneHeldOut, AcrossDomains, MixedDomains)
 }
+DOMAIN_PROTOCOLS = (AcrossDomains.name, MixedDomains.name)
 
 
 def splitter_for(name: str, folds: int = DEFAULT_FOLDS) -> Splitter:

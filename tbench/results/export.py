@@ -11,8 +11,9 @@ from tbench.data.catalogue import Entry
 from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError
 from tbench.hashing import digest
-from tbench.model import Setting
+from tbench.model import DOMAIN, Setting
 from tbench.model_selection.dataset import Dataset, ListedCase, list_cases
+from tbench.model_selection.domains import sole_domains
 from tbench.model_selection.prepare import prepare
 
 # An id of ten digits is larger than any case's number. It also fits R's integers, and no spreadsheet rounds it.
@@ -23,19 +24,34 @@ def export_cases(entry: Entry, setting: Setting, seed: int, with_labels: bool) -
     """Return the fields of each case. Under cross-validation a case is given once, with the fold that tests it.
 
     Sources are often sorted by class, so the test cases are shuffled unless the labels are asked for. Those of a single
-    split also lose their label, and the name of their work, which may hold the label.
+    split also lose their label, and the name of their work, which may hold the label. If the problem asks for several
+    protocols, `fold` is that of the first, and `folds` has them all.
     """
-    dataset = Dataset(prepare(entry, DownloadCache(), setting), seed)
+    first, *others = entry.settings(setting)
+    dataset = Dataset(prepare(entry, DownloadCache(), first), seed)
     if setting.train_works and len(dataset.folds) > 1:
         raise TbenchError("With several folds, each draws its own --train-works, which one list can't show.")
+    if setting.mask and len(dataset.folds) > 1:
+        raise TbenchError("With several folds, each has its own words for --mask, which one list can't show.")
     cases = cases_with_ids(dataset)
+    if mask := dataset.mask(0):
+        cases = [replace(case, text=mask.apply(case.text)) for case in cases]
+    domains = sole_domains(dataset.design.problem.works)
+    folds = {each.protocol: Dataset(prepare(entry, DownloadCache(), each), seed).fold_of for each in others}
+    folds = folds and {first.protocol: dataset.fold_of, **folds}
+
+    def fields(case: ListedCase) -> dict[str, Any]:
+        domain = {DOMAIN: domains.get(case.work)} if domains else {}
+        by_protocol = {protocol: fold_of.get(case.work) for protocol, fold_of in folds.items()}
+        return asdict(case) | domain | ({"folds": by_protocol} if folds else {})
+
     if with_labels:
-        return map(asdict, cases)
+        return map(fields, cases)
     known = [case for case in cases if case.split in ("train", "dev")]
-    others = (case for case in cases if case.split not in ("train", "dev"))
-    shuffled = sorted(others, key=lambda case: digest(seed, "export", case.id))
+    tested = (case for case in cases if case.split not in ("train", "dev"))
+    shuffled = sorted(tested, key=lambda case: digest(seed, "export", case.id))
     withheld = {"label": None, "work": None}
-    return (asdict(case) | withheld if case.split == "test" else asdict(case) for case in [*known, *shuffled])
+    return (fields(case) | withheld if case.split == "test" else fields(case) for case in [*known, *shuffled])
 
 
 def cases_with_ids(dataset: Dataset) -> list[ListedCase]:

@@ -91,10 +91,12 @@ def _check_problems(entries: Sequence[Entry], request: RunRequest, is_tuning: bo
 
     Under --dev or --tune, a suite's problem that has no works to hold back is left out, unless it was named itself.
     """
-    is_only_one = len(entries) == len(request.settings) == 1  # Then the run itself loads it before any work.
+    # The run itself loads a lone problem before any work.
+    is_only_one = len(entries) == len(request.settings) == 1 == len(entries[0].settings(request.settings[0]))
 
     def check(entry: Entry, setting: Setting) -> None:
-        is_known_to_be_sound = entry.is_built_in and entry.reading == ReadOptions() and setting == Setting()
+        is_known_to_be_sound = entry.is_built_in and entry.reading == ReadOptions()
+        is_known_to_be_sound &= setting in entry.settings(Setting())
         if not is_tuning and (is_known_to_be_sound or is_only_one):
             return
         with suppress(UnavailableError):  # That will be the outcome of its trials.
@@ -107,8 +109,9 @@ def _check_problems(entries: Sequence[Entry], request: RunRequest, is_tuning: bo
     kept, refusals = [], []
     for entry in entries:
         try:
-            for setting in request.settings:
-                check(entry, setting)
+            for asked in request.settings:
+                for setting in entry.settings(asked):
+                    check(entry, setting)
             kept.append(entry)
         except NothingToHoldBackError as error:
             if entry.is_named or not (is_tuning or request.settings[0].dev):

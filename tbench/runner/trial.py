@@ -205,9 +205,10 @@ class _Fitter:
         return replace(fit, chosen=((fit.chosen or {}) | tuned) or None)
 
     def _fit_afresh(self, dataset: Dataset, fold: int, values: dict[str, Any]) -> FitResult:
+        train, test_texts = dataset.for_classifier(fold)
         request = FitRequest(
-            train=dataset.training(fold),
-            test_texts=[case.text for case in dataset.tests[fold]],
+            train=train,
+            test_texts=test_texts,
             classes=dataset.classes,
             seed=derive_seed(dataset.seed, self._seed_name, fold),
             shuffle_seed=derive_seed(dataset.seed, "order", fold),
@@ -298,6 +299,7 @@ def _allows_shortcut(dataset: Dataset) -> bool:
         design.splitter.is_leave_one_out
         and not dataset.info.is_null  # A null problem needs the training accuracy too.
         and not design.setting.train_works
+        and not design.setting.mask  # Each fold has its own list of words.
         and not design.groups.untested
         and all(len({case.label for case in fold}) <= 1 for fold in dataset.tests)
     )
