@@ -11,12 +11,11 @@ from pathlib import Path
 
 from tbench.data.catalogue import Entry
 from tbench.data.download import DownloadCache
-from tbench.data.layouts.cells import CellTable, Row
+from tbench.data.layouts.cells import CellTable, Row, read_table_text
 from tbench.data.layouts.delimited import HEADER_WITHIN, delimited_table
 from tbench.data.layouts.formats import json_tables, read_tables
 from tbench.data.layouts.workbooks import WORKBOOK_SUFFIXES
 from tbench.errors import TbenchError, counted, first_few, suggest
-from tbench.files import decode, read_unpacked_bytes
 from tbench.model import ClassifierId, ClassifierInfo, ReadOptions, Setting, Trial, storable
 from tbench.model_selection.dataset import Dataset, ListedCase, in_order_of_result
 from tbench.model_selection.prepare import prepare
@@ -113,7 +112,7 @@ def _read_table(path: Path, sheet: str | None, dataset: Dataset) -> CellTable:
     """Return the file as a table. A file with a label on each line is a table of one column."""
     if path.suffix.lower() in (*WORKBOOK_SUFFIXES, ".parquet"):
         return next(iter(read_tables(path, ReadOptions(sheet=sheet), _HEADINGS[:1]).values()))
-    text = decode(read_unpacked_bytes(path), path)
+    text = read_table_text(path, None)
     if text.lstrip().startswith(("{", "[")):
         return next(iter(json_tables(text, path).values()))
     for line in text.lower().split("\n", HEADER_WITHIN)[:HEADER_WITHIN]:
