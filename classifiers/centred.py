@@ -5,8 +5,9 @@ Scores on a method's own training cases can't show that bias, so each training w
 
 import copy
 import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -79,6 +80,23 @@ class Centred(GroupedClassifier):
         """The files that the wrapped classifier reads."""
         return getattr(self.classifier, "depends_on", [])
 
+    @property
+    def checkpoint_every(self) -> Any:
+        """The wrapped classifier's size of a batch, if it has one."""
+        return self.classifier.checkpoint_every
+
+    @property
+    def takes_task(self) -> bool:
+        """Whether the wrapped classifier takes a task. Otherwise the task has no bearing on the predictions."""
+        return bool(_task_keywords(self.classifier))
+
+    def fit(
+        self, texts: Sequence[str], labels: Sequence[str], groups: Sequence[str] | None = None, task: Any = None
+    ) -> Self:
+        """Learn from the texts and their labels. A `task` is passed on to the wrapped classifier, if it takes one."""
+        self.task_ = task
+        return super().fit(texts, labels, groups)
+
     def _fit(self, texts: list[str], targets: Integers) -> None:
         self.offsets_ = self._held_out_mean(*halve_single_cases(texts, targets, self.works_))
         if not np.isfinite(self.offsets_).all():
@@ -112,7 +130,11 @@ class Centred(GroupedClassifier):
         model = copy.deepcopy(self.classifier)
         if getattr(model, "random_state", 0) is None:
             model.random_state = self.random_state or 0
-        fit_params = {"groups": works} if "groups" in inspect.signature(model.fit).parameters else {}
+        if getattr(model, "zero_shot", False) is True:
+            texts, targets, works = [], targets[:0], []
+        fit_params: dict[str, Any] = {"groups": works} if "groups" in inspect.signature(model.fit).parameters else {}
+        if self.task_ is not None:
+            fit_params |= dict.fromkeys(_task_keywords(model), self.task_)
         model.fit(texts, [self.classes_[target] for target in targets], **fit_params)
         return model
 
@@ -121,3 +143,11 @@ class Centred(GroupedClassifier):
         method = next(getattr(model, name) for name in _SCORING_METHODS if hasattr(model, name))
         columns = {label: column for column, label in enumerate(model.classes_)}
         return per_class_scores(np.asarray(method(texts), float))[:, [columns[label] for label in self.classes_]]
+
+
+def _task_keywords(model: Any, prefix: str = "") -> list[str]:
+    """Return the keywords by which a model's `fit` takes the task, for itself or for a pipeline's steps."""
+    if hasattr(type(model), "named_steps"):
+        return [keyword for name, step in model.steps for keyword in _task_keywords(step, f"{prefix}{name}__")]
+    has_argument = hasattr(model, "fit") and "task" in inspect.signature(model.fit).parameters
+    return [f"{prefix}task"] if has_argument and getattr(model, "takes_task", True) else []

@@ -41,6 +41,7 @@ def run(
     suite: Name | Iterable[Name] = (),
     seed: int | Iterable[int] = 0,
     tune: str | Iterable[str] | Mapping[str, Iterable[Any]] = (),
+    task: Name | Mapping[str, Any] | None = None,
     protocol: str | Iterable[str] | None = None,
     folds: int | None = None,
     whole_works: bool | None = None,
@@ -52,6 +53,7 @@ def run(
     mask: int | Iterable[int] | None = None,
     duplicates: Duplicates | None = None,
     train_works: int | Iterable[int] | None = None,
+    test_works: int | None = None,
     dev: bool = False,
     encoding: str | None = None,
     columns: str | Mapping[str, str | int] | None = None,
@@ -93,6 +95,9 @@ def run(
         The seed of the folds and the classifiers.
     tune : dict, str or list of str, default=()
         The values to choose among within each fold, as in {"c": [1, 10]} or "c=1,10".
+    task : path or dict, default=None
+        What a classifier whose `fit` takes `task` is told, in place of a spec's own: a "description", and "classes",
+        from each label to its description. A path is that of a YAML file with those keys.
     protocol : str or list of str, default=None
         How works are split into training and test, such as "k-fold". `tbench run --help` lists the protocols.
     folds : int, default=None
@@ -116,6 +121,8 @@ def run(
         What to do with test texts that are also in training.
     train_works : int or list of int, default=None
         Train on at most this many works a class, drawn by the seed.
+    test_works : int, default=None
+        Test at most this many works, drawn by the seed in the classes' proportions. Training is unchanged.
     dev : bool, default=False
         Whether to score the dev split, or else folds of the training works, and leave the test works unseen.
     encoding : str, default=None
@@ -188,7 +195,7 @@ def run(
     tuning = parse_tuning(given["tune"])
     request = RunRequest(
         classifiers=_find_classifiers(classifiers, tuning),
-        entries=_find_problems(given["suite"], problems),
+        entries=catalogue.with_task(_find_problems(given["suite"], problems), given["task"]),
         reading=reading,
         settings=settings,
         seeds=list(dict.fromkeys(given["seed"])) or [0],

@@ -156,6 +156,7 @@ class ClassifierInfo(Struct, frozen=True):
 
     Only a built-in has a `version`. It is raised whenever the built-in's predictions or scores change.
     `data` is a digest of the user's files that the classifier declares, such as a word list, if it has any.
+    A `zero_shot` classifier was given no training texts and no labels.
     """
 
     name: str
@@ -246,6 +247,7 @@ class Setting(Struct, frozen=True, omit_defaults=True):
     train_works: int | None = None
     dev: bool = False
     normalise: bool | None = None
+    test_works: int | None = None
     mask: int | None = None
 
 
@@ -295,13 +297,17 @@ class ClassifierId(Struct, frozen=True, omit_defaults=True):
         )
 
 
-class Trial(Struct, frozen=True):
-    """The one identity of a result. Names for display are made from it, and are never parsed."""
+class Trial(Struct, frozen=True, omit_defaults=True):
+    """The one identity of a result. Names for display are made from it, and are never parsed.
+
+    `task` is the file of `--task`, or "" for a dict from Python, if the classifier was told that task.
+    """
 
     problem: ProblemId
     setting: Setting
     classifier: ClassifierId
     seed: int
+    task: str | None = None
 
     def relative_to(self, folder: Path) -> Self:
         """Return the trial as it is stored, with paths relative to the folder. In memory they are absolute."""
@@ -322,6 +328,7 @@ class Trial(Struct, frozen=True):
             self,
             problem=replace(problem, path=problem.path and convert(problem.path), reading=reading),
             classifier=replace(classifier, path=classifier.path and convert(classifier.path)),
+            task=self.task and convert(self.task),
         )
 
 

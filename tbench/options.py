@@ -60,6 +60,7 @@ PATH = Kind("a path", _is_path, Path)
 NAME = Kind("a name or a path", _is_path, os.fspath)  # It stays text, since ./name and name may differ.
 COLUMNS = Kind("text, or a dict of columns", lambda value: _is_pairs(value, str | Integral), _pairs_as_text)
 RENAMES = Kind("text, or a dict of names", lambda value: _is_pairs(value, str), lambda value: value)
+FILE_OR_DICT = Kind("a path or a dict", lambda value: _is_path(value) or _is_pairs(value), lambda value: value)
 GRID = Kind("text, or a dict of parameters and their values", _is_pairs, lambda value: value)
 
 
@@ -181,6 +182,8 @@ SETTINGS = (
            mark={"keep": "duplicates kept", "drop": "duplicates dropped", "refuse": "stock phrases kept"}),
     Option("train_works", INTEGER, "Train on at most N works a class, drawn by seed.", "N", several=True,
            bounds=(1, _LARGEST), mark=lambda setting: f"{counted(setting.train_works or 0, 'training work')} a class"),
+    Option("test_works", INTEGER, "Test at most N works, drawn by seed in the classes' proportions.", "N",
+           bounds=(1, _LARGEST), mark=lambda setting: counted(setting.test_works or 0, "test work")),
     Option("dev", FLAG, "Score the dev split, or else folds of the training works.", default=False, mark="dev"),
 )
 
@@ -219,11 +222,14 @@ EXECUTION = (
     Option("debug", FLAG, "Run in this process, and let a classifier's exception out.", default=False),
 )
 
+TASK = Option("task", FILE_OR_DICT, "YAML that describes the task and its classes, for classifiers that ask.", "FILE")
+
 # What else decides which trials a run has.
 TRIALS = (
     Option("suite", NAME, "A built-in suite, or a folder of problems.", "SUITE", several=True),
     Option("seed", INTEGER, "The seed of folds and classifiers.", "N", default=0, several=True, bounds=_SEEDS),
     Option("tune", GRID, "Choose a parameter's value within each fold.", "KEY=V1,V2", several=True),
+    TASK,
 )
 
 # Which stored results a report compares.

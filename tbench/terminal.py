@@ -77,10 +77,10 @@ def _filtered_notices(is_wanted: Callable[[str], bool]) -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(title: str, total: int | None, in_bytes: bool = False) -> Iterator[Callable[[float], None]]:
-    """Show a progress bar, and yield the function that advances it. There is no bar unless there is a terminal."""
+def progress_bar(title: str, total: int | None, in_bytes: bool = False) -> Iterator[Callable[..., None]]:
+    """Show a progress bar on a terminal. Yield the function that advances it, which may add words to its title."""
     if not sys.stderr.isatty():
-        yield lambda amount: None
+        yield lambda amount, words="": None
         return
     from rich import progress
     from rich.console import Console
@@ -97,7 +97,9 @@ def progress_bar(title: str, total: int | None, in_bytes: bool = False) -> Itera
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, speed_estimate_period=3600
     ) as bar:
         task = bar.add_task(one_line(title), total=total)
-        yield lambda amount: bar.advance(task, amount)
+        yield lambda amount, words="": bar.update(
+            task, advance=amount, description=one_line(f"{title} {words}".strip())
+        )
 
 
 def plain_table(header: Sequence[str], rows: Sequence[Sequence[str] | None], left: int = 1) -> str:

@@ -4,7 +4,7 @@ A suite is a folder of problems. Its suite.yaml, if it has one, gives its title,
 specs and layouts are imported only where they are used, so that a run on a cached problem never loads them.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -19,7 +19,7 @@ from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError, suggest
 from tbench.files import MEGABYTE, PACKED_SUFFIXES, cache_folder, read_text, write_whole
 from tbench.hashing import checksum, digest
-from tbench.model import Problem, ProblemId, ProblemInfo, ReadOptions, Setting, edit_in_place, storable
+from tbench.model import Problem, ProblemId, ProblemInfo, ReadOptions, Setting, Task, edit_in_place, storable
 from tbench.naming import without_problem_marks
 from tbench.options import SETTINGS, flag_of
 from tbench.terminal import notify, printable
@@ -78,6 +78,7 @@ class Entry(Struct, frozen=True, eq=False):
         reading: The user's options for reading it.
         is_named: Whether the user named it, as against its coming with a suite.
         expected_classes: Classes such as `unknown` that raise no question, because the caller deals with them.
+        task, task_file: The task that takes the place of its own, and where that came from, as `Trial.task` has it.
     """
 
     name: str
@@ -87,6 +88,8 @@ class Entry(Struct, frozen=True, eq=False):
     frame: Any = None
     is_named: bool = True
     expected_classes: tuple[str, ...] = ()
+    task: Task | None = None
+    task_file: str | None = None
 
     @property
     def is_spec(self) -> bool:
@@ -196,6 +199,34 @@ def with_reading(entries: Sequence[Entry], reading: ReadOptions) -> list[Entry]:
                 f"{flag_of(key)} is for your own files, and these problems describe theirs. Leave it out{advice}."
             )
     return given
+
+
+def with_task(entries: Sequence[Entry], given: str | Path | Mapping[str, Any] | None) -> list[Entry]:
+    """Give each problem the task of `--task`, if there is one. Its classes are checked when the problem is read."""
+    if given is None:
+        return list(entries)
+    from tbench.data.specs.tasks import read_task, task_from_dict
+
+    if not entries:
+        raise TbenchError("--task describes a problem, so name one with -p.")
+    if isinstance(given, Mapping):
+        task, file = task_from_dict(given), ""
+    else:
+        path = Path(given).expanduser()
+        task, file = read_task(path), storable(_absolute(path))
+    return [replace(entry, task=task, task_file=file) for entry in entries]
+
+
+def with_given_task(problem: Problem, entry: Entry) -> Problem:
+    """Return the problem with the task of `--task`, if there is one. Raise an error if that names another class."""
+    if entry.task is None:
+        return problem
+    labels = sorted({work.label for work in problem.works})
+    for label in entry.task.classes:
+        if label not in (*labels, *entry.reading.skip_class):
+            where = Path(entry.task_file).name if entry.task_file else "task"
+            raise TbenchError(f"{where}: {problem.info.name} has no class '{label}'. {suggest(label, labels)}")
+    return replace(problem, task=entry.task)
 
 
 def _applicable(reading: ReadOptions, entry: Entry) -> ReadOptions:

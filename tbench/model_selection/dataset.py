@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from tbench.errors import TbenchError, first_few
 from tbench.hashing import derive_seed, digest
-from tbench.model import Case, Setting, Split, Work, names_by_class
+from tbench.model import Case, Setting, Split, Task, Work, names_by_class
 from tbench.model_selection.design import Design, make_design
 from tbench.model_selection.duplicates import find_copies, resolve_dev_leaks, unwrapped
 from tbench.model_selection.masking import Mask
+from tbench.model_selection.sampling import draw_test_works
 from tbench.model_selection.splitters import Fold
 from tbench.pretext import segment
 from tbench.terminal import notify
@@ -27,7 +28,8 @@ class Dataset:
         folds: The names of each fold's training and test works.
         works: The works that some fold trains on or tests.
         classes: Their labels, in sorted order.
-        tests: The test cases of each fold.
+        undrawn: The names of the test works that `--test-works` leaves untested. They are still held out.
+        tests: The test cases of each fold. Under `--test-works` a fold may have none.
     """
 
     def __init__(self, design: Design, seed: int) -> None:
@@ -37,7 +39,13 @@ class Dataset:
         self.works = _used_works(design.problem.works, self.folds)
         self.classes = tuple(sorted({work.label for work in self.works}))
         self._check_folds()
+        self.undrawn = self._undrawn_works()
         self.tests = self._test_cases()
+
+    @property
+    def task(self) -> Task:
+        """The task as a classifier gets it, with an entry for each class."""
+        return self.design.problem.task.for_labels(self.classes)
 
     @cached_property
     def fold_of(self) -> dict[str, int]:
@@ -141,12 +149,24 @@ class Dataset:
         """Unless works are joined, their cases don't depend on the fold, so they are cut once."""
         return self.cut(self.works)
 
+    def _undrawn_works(self) -> set[str]:
+        if not (most := self.design.setting.test_works):
+            return set()
+        works = [work for work in self.works if work.name in self.fold_of]
+        drawn = draw_test_works(works, most, self.seed)
+        if len(drawn) < most:
+            notify(f"{self.info.name}: --test-works {most} leaves nothing out, since it has {len(drawn):,} to test.")
+        if absent := sorted({work.label for work in works} - {work.label for work in works if work.name in drawn}):
+            notify(f"{self.info.name}: --test-works {most} draws no work of {first_few(absent)}.")
+        return self.fold_of.keys() - drawn
+
     def _test_cases(self) -> list[list[Case]]:
         if self.pretext.join:
-            return [self.cut([work for work in self.works if work.name in fold.test]) for fold in self.folds]
+            drawn = [work for work in self.works if work.name not in self.undrawn]
+            return [self.cut([work for work in drawn if work.name in fold.test]) for fold in self.folds]
         tests: list[list[Case]] = [[] for _ in self.folds]
         for case in self._unjoined_cases:
-            if case.work in self.fold_of:
+            if case.work in self.fold_of and case.work not in self.undrawn:
                 tests[self.fold_of[case.work]].append(case)
         return tests
 

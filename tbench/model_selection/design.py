@@ -80,6 +80,7 @@ def make_design(own: Problem, asked: Setting) -> Design:
         notices.append(f"set aside and not scored: {first_few(set_aside, 3)}.")
 
     setting = replace(least_setting(own, problem.pretext), train_works=asked.train_works, dev=asked.dev)
+    setting = replace(setting, test_works=asked.test_works)
     setting = replace(setting, mask=asked.mask)
     if splitter != standard or own.protocols or splitter.uses_domains:
         setting = replace(setting, protocol=splitter.name, folds=splitter.stated_folds)

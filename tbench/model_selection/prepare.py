@@ -32,7 +32,9 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # These are parameters of glibc's
 
 def prepare(entry: Entry, downloads: DownloadCache, setting: Setting) -> Design:
     """Return the problem's design under a setting, with its fingerprint, and give its notices to the user."""
-    return _prepared(make_design(normalised_problem(entry, downloads, setting), setting))
+    return _prepared(
+        make_design(catalogue.with_given_task(normalised_problem(entry, downloads, setting), entry), setting)
+    )
 
 
 def _prepared(design: Design) -> Design:
@@ -87,7 +89,7 @@ def _fingerprint(design: Design) -> str:
     """Return a digest of all that, with the seed, determines the cases and the folds.
 
     Stored results are matched by it, so the names and their order here must never change, whatever the fields come to
-    be called. Anything new enters only when it is in use, as the last three names and a work's `meta` do.
+    be called. Anything new enters only when it is in use, as the later names and a work's `meta` do.
     """
     pretext, splitter = design.problem.pretext, design.splitter
     settings: dict[str, int | str] = {
@@ -105,6 +107,8 @@ def _fingerprint(design: Design) -> str:
         settings["mask"] = design.setting.mask
     if design.near_copies:
         settings["near copies"] = digest(design.near_copies)
+    if design.setting.test_works:
+        settings["test works"] = design.setting.test_works
     works: list[tuple[object, ...]] = []
     for work in design.problem.works:
         summary = work.name, work.label, work.split, checksum(work.text.encode())
@@ -116,7 +120,7 @@ def _fingerprint(design: Design) -> str:
 
 def overview(entry: Entry, downloads: DownloadCache, setting: Setting) -> dict[str, Any]:
     """Return a problem's provenance and the sizes of its classes, as `tbench show` gives them."""
-    problem = normalised_problem(entry, downloads, setting)
+    problem = catalogue.with_given_task(normalised_problem(entry, downloads, setting), entry)
     design = _prepared(make_design(replace(problem, question=""), setting))  # The sizes don't depend on the folds.
     if problem.question and not design.splitter.uses_given_split:
         notify(f"{problem.info.name}: before it can be run, note that {problem.question}")
@@ -134,6 +138,7 @@ def overview(entry: Entry, downloads: DownloadCache, setting: Setting) -> dict[s
     work_bytes, case_bytes = (sum(len(each.text.encode()) + 1 for each in texts) for texts in (works, cases))
     return {
         **to_builtins(replace(dataset.info, variant=problem.info.variant) if problem.protocols else dataset.info),
+        "task": to_builtins(problem.task),
         "protocol": " and ".join(problem.protocols) or design.splitter.label,
         **({"domains": dict(sorted(domains.items()))} if domains else {}),
         "pretext": to_builtins(dataset.pretext),

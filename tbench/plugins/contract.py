@@ -11,6 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from tbench.errors import counted
+from tbench.model import Task
 from tbench.plugins import estimators
 from tbench.privacy import hide_in_data
 
@@ -42,15 +43,36 @@ class Predictions(Struct, frozen=True):
         return Predictions([self.predicted[row] for row in rows], scores)
 
 
-def fit(classifier: Any, texts: Sequence[str], labels: Sequence[str], works: Sequence[str]) -> None:
-    """Fit a classifier, with the works as its groups. It gets the labels as numbers from 0 if it needs that."""
+def is_zero_shot(classifier: Any) -> bool:
+    """Return whether the classifier is to be fitted on no texts."""
+    return estimators.declared(classifier, "zero_shot") is True
+
+
+def batch_size(classifier: Any) -> int | None:
+    """Return the classifier's `checkpoint_every`, or None if it takes all its test cases at once."""
+    size = estimators.declared(classifier, "checkpoint_every")
+    if size is not None and (not isinstance(size, Integral) or isinstance(size, bool) or int(size) < 1):
+        raise ContractError(f"checkpoint_every must be a whole number, at least 1, not {size!r:.60}")
+    return None if size is None else int(size)
+
+
+def fit(
+    classifier: Any, texts: Sequence[str], labels: Sequence[str], works: Sequence[str], task: Task | None = None
+) -> None:
+    """Fit a classifier, with the works as its groups. It gets the labels as numbers from 0 if it needs that.
+
+    The task must name every class. Without one, a classifier that takes a task is told only the labels.
+    """
+    task = (task or Task()).for_labels(task.classes if task else sorted(set(labels)))
+    if is_zero_shot(classifier):
+        texts = labels = works = []
     if estimators.wants_numbered_labels(classifier):
-        numbers = {label: number for number, label in enumerate(sorted(set(labels)))}
-        estimators.fit_with_groups(classifier, list(texts), [numbers[label] for label in labels], list(works))
+        numbers = {label: number for number, label in enumerate(task.classes)}
+        estimators.fit_with_groups(classifier, list(texts), [numbers[label] for label in labels], list(works), task)
         setattr(classifier, _LABELS_BY_NUMBER, dict(enumerate(numbers)))
         return
     try:
-        estimators.fit_with_groups(classifier, list(texts), list(labels), list(works))
+        estimators.fit_with_groups(classifier, list(texts), list(labels), list(works), task)
     except (TypeError, ValueError) as error:
         message = str(error)
         if _WANTS_NUMBERS.search(message) or any(repr(label) in message for label in set(labels)):
@@ -94,7 +116,9 @@ def leave_one_out(
 
     Return None if the classifier offers no such shortcut, so that it must be fitted again for each work.
     """
-    if estimators.wants_numbered_labels(classifier):
+    if estimators.wants_numbered_labels(classifier) or estimators.parts_taking_task(classifier):
+        return None
+    if is_zero_shot(classifier) or batch_size(classifier):
         return None
     for cls in type(classifier).__mro__:
         if callable(vars(cls).get("leave_one_out")):

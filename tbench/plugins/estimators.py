@@ -15,11 +15,13 @@ from typing import Any
 # A user may set these attributes, of these types, for tbench to read. scikit-learn's clone would drop them.
 DECLARATIONS = {
     "abstains_on_ties": bool,
+    "checkpoint_every": int,
     "citation": str,
     "depends_on": list,
     "dummy": bool,
     "numbered_labels": bool,
     "predicts_best_score": bool,
+    "zero_shot": bool,
 }
 
 
@@ -69,6 +71,44 @@ def wants_numbered_labels(classifier: Any) -> bool:
         getattr(part, "numbered_labels", False) is True or type(part).__module__.startswith("xgboost.")
         for part in parts(classifier, into_frozen=False)
     )
+
+
+def declared(classifier: Any, name: str) -> Any:
+    """Return an attribute of the classifier, or else of a pipeline's last step, or None if neither has it."""
+    if hasattr(classifier, name) or not (named := steps(classifier)):
+        return getattr(classifier, name, None)
+    return declared(named[-1][1], name)
+
+
+def parts_taking_task(classifier: Any, prefix: str = "") -> dict[str, Any]:
+    """Return the parts whose `fit` takes `task`, by the keyword under which the classifier's own `fit` passes it on.
+
+    They are the classifier itself, a pipeline's steps, and the estimator of a search. A wrapper whose `fit` only hands
+    the task on says by `takes_task` whether anything wants it.
+    """
+    if _has_task_argument(classifier):
+        return {f"{prefix}task": classifier}
+    if hasattr(classifier, "param_grid") or hasattr(classifier, "param_distributions"):
+        return parts_taking_task(getattr(classifier, "estimator", None), prefix)
+    found: dict[str, Any] = {}
+    for name, step in steps(classifier):
+        found |= parts_taking_task(step, f"{prefix}{name}__")
+    return found
+
+
+def notices_about_task(classifier: Any) -> list[str]:
+    """Return a notice for each part whose `fit` takes `task`, but which can't be given it."""
+    reached = {id(each) for part in parts_taking_task(classifier).values() for each in parts(part)}
+    missed = (each for each in parts(classifier, into_frozen=False) if _has_task_argument(each))
+    return [
+        f"the task can't be passed on to {name}, so it is fitted without. Run it alone, or as a pipeline's step."
+        for name in _class_names(each for each in missed if id(each) not in reached)
+    ]
+
+
+def _has_task_argument(part: Any) -> bool:
+    fit = getattr(part, "fit", None)
+    return callable(fit) and "task" in inspect.signature(fit).parameters and getattr(part, "takes_task", True)
 
 
 def is_one_vs_one(classifier: Any) -> bool:
@@ -129,14 +169,16 @@ class _FullRepr(reprlib.Repr):
         return super().repr_instance(x, level)
 
 
-def fit_with_groups(classifier: Any, texts: list[str], labels: list[Any], groups: list[str]) -> None:
+def fit_with_groups(classifier: Any, texts: list[str], labels: list[Any], groups: list[str], task: object) -> None:
     """Fit a classifier, and pass the groups to each part that uses them: a `fit` that takes them, or a group splitter.
 
     A pipeline's steps see every case, so they are given the groups directly. A part that lies deeper sees only some
-    cases, and needs scikit-learn's metadata routing.
+    cases, and needs scikit-learn's metadata routing. The task goes to each part that takes it.
     """
+    takers = parts_taking_task(classifier)
+    tasks = dict.fromkeys(takers, task)
     if _takes_groups(classifier):
-        classifier.fit(texts, labels, groups=groups)
+        classifier.fit(texts, labels, groups=groups, **tasks)
         return
     with _precomputed_folds(classifier, texts, labels, groups):
         is_routed = _request_routing(classifier)
@@ -145,12 +187,16 @@ def fit_with_groups(classifier: Any, texts: list[str], labels: list[Any], groups
         else:
             keywords = [f"{prefix}groups" for prefix, step in _nested_steps(classifier) if _takes_groups(step)]
         if not keywords:
-            classifier.fit(texts, labels)
+            classifier.fit(texts, labels, **tasks)
             return
         import sklearn
 
         with sklearn.config_context(enable_metadata_routing=is_routed):
-            classifier.fit(texts, labels, **dict.fromkeys(keywords, groups))
+            if is_routed and takers:
+                tasks = {"task": task}
+                for part in takers.values():
+                    part.set_fit_request(task=True)
+            classifier.fit(texts, labels, **dict.fromkeys(keywords, groups), **tasks)
 
 
 def notices_about_groups(classifier: Any) -> list[str]:

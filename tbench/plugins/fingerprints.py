@@ -18,7 +18,7 @@ from msgspec import Struct
 from tbench.hashing import checksum, digest
 from tbench.model import ClassifierInfo
 from tbench.paths import short_path
-from tbench.plugins import estimators
+from tbench.plugins import contract, estimators
 from tbench.plugins.dependencies import (
     DataFiles,
     SourceFiles,
@@ -61,6 +61,8 @@ class Identity(Struct, frozen=True):
         parameter_names: The parameters that can be set or tuned.
         notices: What the user should be told before it runs.
         isolated: Whether it needs a worker process of its own although it is built in.
+        takes_task: Whether its `fit` takes the task, which then enters the key.
+        is_batched: Whether it sets `checkpoint_every`.
     """
 
     info: ClassifierInfo
@@ -79,6 +81,8 @@ class Identity(Struct, frozen=True):
     parameter_names: frozenset[str]
     notices: tuple[str, ...]
     isolated: bool
+    takes_task: bool = False
+    is_batched: bool = False
 
 
 def identify(reference: Reference) -> Identity:
@@ -105,7 +109,9 @@ def identify(reference: Reference) -> Identity:
         citation=citation if isinstance(citation, str) else "",
         version=version,
         data=digest(data.checksums) if data.checksums else None,
+        zero_shot=contract.is_zero_shot(example),
     )
+    notices = [*estimators.notices_about_groups(example), *estimators.notices_about_task(example)]
     sources = SourceFiles(own_package=(reference.module or "").partition(".")[0])
     state, reusable = _live_state(plugin, sources) if plugin.module is None else _imported_state(plugin, sources)
     texts = {name: path.read_bytes() for name, path in sources.files.items()}
@@ -128,8 +134,10 @@ def identify(reference: Reference) -> Identity:
         reusable=reusable and is_complete and declares_all,
         changed=_changed_parameters(plugin),
         parameter_names=plugin.parameter_names,
-        notices=tuple(f"{reference.name}: {notice}" for notice in estimators.notices_about_groups(example)),
+        notices=tuple(f"{reference.name}: {notice}" for notice in notices),
         isolated=isolated,
+        takes_task=bool(estimators.parts_taking_task(example)),
+        is_batched=contract.batch_size(example) is not None,
     )
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from tbench.hashing import digest
 from tbench.metrics import Scorer, class_numbers, scorer_for
-from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Sketch, Trial
+from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Sketch, Task, Trial
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.domains import domains_of_rows
 from tbench.model_selection.splitters import SPLITTERS
@@ -66,6 +66,7 @@ class Record(Struct, frozen=True, kw_only=True):
         state, environment: Digests of the object that a user's plugin built, and of the variables that it names.
         sources: The user's source files, and those in `depends_on`. `code` covers them.
         sketch: What tells whether another problem shares this one's texts. Earlier releases stored none.
+        task: What the classifier was told of the problem, or None if its `fit` takes no task.
     """
 
     format: int = FORMAT
@@ -80,6 +81,7 @@ class Record(Struct, frozen=True, kw_only=True):
     environment: str | None = None
     sources: tuple[Input, ...] = ()
     sketch: Sketch | None = None
+    task: Task | None = None
 
 
 class FailedTrial(Record, frozen=True, kw_only=True):
@@ -174,7 +176,8 @@ def key_of(record: Record, dataset: Dataset, versions: dict[str, str]) -> str:
     # The rule for duplicates may change the dev works on which parameters are chosen, and nothing else.
     criterion = (dataset.info.metric, dataset.design.problem.duplicates) if classifier.tuning else None
     problem = record.fingerprint, dataset.cases_digest, dataset.info.is_null, criterion
-    return digest(FORMAT, problem, record.trial.seed, classifier, record.code, record.state, versions)
+    task = [record.task] if record.task else []
+    return digest(FORMAT, problem, record.trial.seed, classifier, record.code, record.state, versions, *task)
 
 
 def make_result(

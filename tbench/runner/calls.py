@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -14,6 +15,9 @@ from tbench.plugins.watching import watching
 from tbench.privacy import hide
 
 Value = TypeVar("Value")
+Listener = Callable[[Any], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 class Call(Struct, frozen=True):
@@ -23,6 +27,7 @@ class Call(Struct, frozen=True):
         seconds: How long the call may take, or None for no limit.
         isolated: Whether it needs a worker process that no other classifier uses, even if the classifier is built in.
         files: The classifier's own files, by relative name, which must be sent along to a cluster.
+        listener: A function that gets whatever the call passes to `send_back`. It stays in the run's process.
     """
 
     reference: Reference
@@ -31,11 +36,22 @@ class Call(Struct, frozen=True):
     seconds: float | None = None
     isolated: bool = False
     files: dict[str, Path] = {}
+    listener: Listener | None = None
 
     def make(self) -> Any:
         """Make the call in this process, and watch which files the classifier reads."""
-        with watching(self.reference):
-            return self.function(self.reference, *self.arguments)
+        previous = _listener.set(self.listener)
+        try:
+            with watching(self.reference):
+                return self.function(self.reference, *self.arguments)
+        finally:
+            _listener.reset(previous)
+
+
+def send_back(part: object) -> None:
+    """Pass a finished part of a call's work to its listener, without waiting for the call to end."""
+    if listener := _listener.get():
+        listener(part)
 
 
 class Failure(Struct, frozen=True):

@@ -3,6 +3,7 @@
 import pickle
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -14,11 +15,13 @@ from msgspec.structs import replace
 from tbench.errors import TbenchError, UnavailableError
 from tbench.plugins.dependencies import is_installed
 from tbench.plugins.registry import Reference
+from tbench.runner.batches import Batch
 from tbench.runner.calls import Call, Failure, guarded
 from tbench.runner.trial import FitResult
 from tbench.runner.worker import Worker
 
 WAIT_SECONDS = 20  # How long to wait for the scheduler, and then for its first worker.
+_POLL_SECONDS = 0.2
 
 
 class ClusterExecutor:
@@ -58,8 +61,20 @@ class ClusterExecutor:
             if not (is_installed(path) or Path(name).is_absolute())
         }
         home = call.reference.path.parent if call.reference.path else Path.cwd()
-        future = self._client.submit(_run_on_dask_worker, packed, files, self._timeout, home, pure=False)
+        parts = self._queue() if call.listener else None
+        future = self._client.submit(_run_on_dask_worker, packed, files, self._timeout, home, parts, pure=False)
+        if parts and call.listener:
+            while not future.done() or parts.qsize():
+                with suppress(TimeoutError):
+                    call.listener(pickle.loads(parts.get(timeout=_POLL_SECONDS)))
+            parts.close()
         return guarded(future.result)
+
+    def _queue(self) -> Any:
+        """Return a queue on the scheduler, by which a call can send parts back."""
+        import distributed
+
+        return distributed.Queue(client=self._client)
 
     def _connect(self) -> None:
         try:
@@ -84,10 +99,11 @@ class _File(Struct, frozen=True):
     mode: int
 
 
-def _run_on_dask_worker(call: Call, files: dict[str, _File], timeout: float | None, home: Path) -> Any:
+def _run_on_dask_worker(call: Call, files: dict[str, _File], timeout: float | None, home: Path, parts: Any) -> Any:
     """Write the user's files to a temporary folder, which stands for the folder `home`, and make the call there.
 
-    The plugin gets a process of its own, so that it can't take the Dask worker down.
+    The plugin gets a process of its own, so that it can't take the Dask worker down. What it sends back goes on
+    the queue `parts`.
     """
     with tempfile.TemporaryDirectory(prefix="tbench-") as temporary:
         folder = Path(temporary).resolve()
@@ -98,6 +114,8 @@ def _run_on_dask_worker(call: Call, files: dict[str, _File], timeout: float | No
             copy.chmod(file.mode)
         if path := call.reference.path:
             call = replace(call, reference=replace(call.reference, path=folder / path.name))
+        if parts:
+            call = replace(call, listener=lambda part: parts.put(pickle.dumps(_as_seen_from_home(part, folder, home))))
         worker = Worker(timeout, threads=1, folder=folder)  # Dask gives each task one core.
         try:
             return _as_seen_from_home(worker.run(call), folder, home)
@@ -109,7 +127,7 @@ def _run_on_dask_worker(call: Call, files: dict[str, _File], timeout: float | No
 
 def _as_seen_from_home(value: Any, folder: Path, home: Path) -> Any:
     """Take the temporary folder out of what a fit read. The run knows the files that it sent, but not those missed."""
-    if not isinstance(value, FitResult):
+    if not isinstance(value, FitResult | Batch):
         return value
     inside = [each for each in value.reads if Path(each.path).is_relative_to(folder)]
     missed = [each.relative_to(folder).found_in(home) for each in inside if each.kind == "absent"]

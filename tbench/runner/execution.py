@@ -173,6 +173,8 @@ class _Execution:
         record = make_record(planned.trial, dataset, spec.info, spec.code)
         if not isinstance(identity := spec.identity, Failure):
             record = replace(record, state=identity.state, environment=identity.environment, sources=identity.sources)
+        if spec.takes_task:
+            record = replace(record, task=dataset.task)
         if reused := self._reuse(record, spec, dataset):
             self._progress.skip()
             return reused
@@ -213,6 +215,8 @@ class _Execution:
             self._folder.save(result)
         if checkpoints:
             checkpoints.clear()
+        if fits.n_resumed_cases:
+            notify(f"{title}: resumed from {counted(fits.n_resumed_cases, 'case')} that an earlier run had answered.")
         if fits.n_resumed:
             notify(f"{title}: resumed from {counted(fits.n_resumed, 'fit')} that an earlier run had finished.")
         return with_notices(result, fits.warnings, cached=False)

@@ -58,6 +58,11 @@ class ClassifierSpec(Struct, frozen=True, eq=False):
         return self.identity.code
 
     @property
+    def takes_task(self) -> bool:
+        """Whether the classifier is told the task."""
+        return isinstance(self.identity, Identity) and self.identity.takes_task
+
+    @property
     def candidates(self) -> list[dict[str, Any]]:
         """Every combination of the tuned values, in the order given. The list is empty if nothing is tuned."""
         choices = [[(key, parse_value(value)) for value in values] for key, values in self.tuning]
@@ -81,7 +86,7 @@ def make_plan(
 ) -> list[PlannedTrial]:
     """Return a trial for each combination. They go problem by problem, so that only one need be in memory."""
     return [
-        PlannedTrial(Trial(entry.id, setting, spec.id, seed), entry, spec)
+        PlannedTrial(Trial(entry.id, setting, spec.id, seed, entry.task_file if spec.takes_task else None), entry, spec)
         for entry, asked in product(entries, settings)
         for setting, seed, spec in product(entry.settings(asked), seeds, specs)
     ]
@@ -148,13 +153,15 @@ def _identify_candidates(spec: ClassifierSpec, identity: Identity, local: LocalE
     data = sorted({each.info.data for each in every if each.info.data})
     return replace(
         identity,
-        info=replace(identity.info, data=digest(data) if data else None),
+        info=replace(identity.info, data=digest(data) if data else None, zero_shot=False),  # Tuning uses labels.
         code=digest(sorted({each.code for each in every})),
         state=identity.state and digest([each.state for each in every]),
         sources=tuple(sorted({source for each in every for source in each.sources})),
         reads=tuple(sorted({read for each in every for read in each.reads})),
         files={name: path for each in every for name, path in each.files.items()},
         reusable=all(each.reusable for each in every),
+        takes_task=any(each.takes_task for each in every),
+        is_batched=any(each.is_batched for each in every),
     )
 
 

@@ -3,8 +3,9 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 from tbench.terminal import notify, progress_bar
 
@@ -12,10 +13,16 @@ QUIET_SECONDS = 3  # A run that ends sooner than this prints no lines.
 HEARTBEAT_SECONDS = 10  # After this long without a line, one says what is still running.
 
 
+class Advance(Protocol):
+    """A function that is told each further fraction done, and perhaps a count, such as "5 of 9 cases"."""
+
+    def __call__(self, amount: float, count: str = "", /) -> None: ...
+
+
 class Progress:
     """How much of a run is done, counted in trials and in fractions of a trial. Several threads may report to it."""
 
-    def __init__(self, total: int, advance_bar: Callable[[float], None]) -> None:
+    def __init__(self, total: int, advance_bar: Advance) -> None:
         self._total = total
         self._advance_bar = advance_bar
         self._started = self._last_line = time.monotonic()
@@ -23,6 +30,7 @@ class Progress:
         self._skipped = 0
         self._computed = 0.0
         self._running: dict[str, float] = {}
+        self._counts: dict[str, str] = {}
         self._lock = threading.Lock()
 
     def skip(self) -> None:
@@ -33,14 +41,15 @@ class Progress:
         self._advance_bar(1)
 
     @contextmanager
-    def trial(self, name: str) -> Iterator[Callable[[float], None]]:
+    def trial(self, name: str) -> Iterator[Advance]:
         """Count a trial as running within the block. Yield a function that is told each further fraction done."""
 
-        def advance(fraction: float) -> None:
+        def advance(fraction: float, count: str = "") -> None:
             with self._lock:
                 self._running[name] = self._running.get(name, 0) + fraction
                 self._computed += fraction
-            self._advance_bar(fraction)
+                self._counts[name] = count
+            self._advance_bar(fraction, count)
 
         advance(0)
         yield advance
@@ -54,7 +63,8 @@ class Progress:
     def heartbeat(self) -> None:
         """Say what is still running, if nothing has been printed for a while."""
         if time.monotonic() - self._last_line >= HEARTBEAT_SECONDS and (names := list(self._running)):
-            self._print(f"Still running {names[0]}, after {_duration(time.monotonic() - self._started)}")
+            count = f", at {self._counts[names[0]]}" if self._counts.get(names[0]) else ""
+            self._print(f"Still running {names[0]}{count}, after {_duration(time.monotonic() - self._started)}")
 
     def _print(self, news: str) -> None:
         if sys.stderr.isatty():  # A terminal has the bar instead.

@@ -5,9 +5,11 @@ executor, so `fit_and_predict` and `predict_leaving_one_out` may run in a worker
 """
 
 import random
+import threading
 import time
 import warnings
 from collections.abc import Callable, Sequence, Set
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -17,7 +19,7 @@ from msgspec.structs import replace
 
 from tbench import metrics
 from tbench.hashing import derive_seed
-from tbench.model import Case
+from tbench.model import Case, Task
 from tbench.model_selection.dataset import Dataset
 from tbench.paths import short_paths
 from tbench.plugins import contract
@@ -30,10 +32,12 @@ from tbench.plugins.registry import Reference
 from tbench.plugins.watching import files_read
 from tbench.privacy import hide, hide_in_data, hide_parameter
 from tbench.results.record import Record, Result, make_result
-from tbench.runner.calls import Call, Failure, timed_out
+from tbench.runner.batches import Batch, predict_in_batches
+from tbench.runner.calls import Call, Failure, Listener, timed_out
 from tbench.runner.checkpoints import Checkpoints
 from tbench.runner.executors import Scheduler
 from tbench.runner.plan import ClassifierSpec
+from tbench.runner.progress import Advance
 
 SLOW_SECONDS = 0.2  # A built-in's fit is kept for resuming only if it took this long.
 
@@ -47,6 +51,8 @@ class FitRequest(Struct, frozen=True):
         shuffle_seed: The seed of the order in which the classifier is given the texts to predict.
         return_train_score: Whether to predict the training cases too.
         libraries: The libraries whose versions are to be reported.
+        task: What the classifier is told of the problem, if it asks.
+        kept: The predictions of the batches that an earlier run finished, by their `start`.
     """
 
     train: list[Case]
@@ -56,6 +62,8 @@ class FitRequest(Struct, frozen=True):
     shuffle_seed: int = 0
     return_train_score: bool = False
     libraries: tuple[str, ...] = ()
+    task: Task | None = None
+    kept: dict[int, Predictions] = {}
 
 
 class FitResult(Struct, frozen=True):
@@ -83,12 +91,13 @@ class TrialFits(Struct, frozen=True):
     """The fits of a finished trial.
 
     Attributes:
-        fits: One for each fold, or a single one if leave-one-out took one pass. Their predictions, end to end, are in
-            the order of the dataset's test cases.
+        fits: One for each fold that has test cases, or a single one if leave-one-out took one pass or the classifier
+            is zero-shot. Their predictions, end to end, are in the order of the dataset's test cases.
         seconds: The time taken by all the fits, including those of tuning.
         tuned_on: The metric and the data by which parameters were chosen, in words, or None if none was tuned.
         reads: What the classifier found in the user's files, in any fit, including those of tuning.
         n_resumed: How many fits an earlier run had made.
+        n_resumed_cases: How many cases it had answered in the fits that it left unfinished.
     """
 
     fits: list[FitResult]
@@ -96,6 +105,7 @@ class TrialFits(Struct, frozen=True):
     tuned_on: str | None = None
     reads: Set[Input] = frozenset()
     n_resumed: int = 0
+    n_resumed_cases: int = 0
 
     @property
     def versions(self) -> dict[str, str]:
@@ -134,7 +144,7 @@ def run_trial(
     dataset: Dataset,
     scheduler: Scheduler,
     timeout: float | None,
-    advance: Callable[[float], None],
+    advance: Advance,
     checkpoints: Checkpoints | None = None,
 ) -> TrialFits:
     """Fit and test a classifier on every fold of a dataset, or raise `TrialFailedError`.
@@ -145,19 +155,21 @@ def run_trial(
         scheduler: Makes the fits, side by side if it can.
         timeout: The most seconds that all the fits together may take, or None for no limit.
         advance: A function that is told each further fraction of the trial that is done.
-        checkpoints: Where finished fits are kept and resumed from, if anywhere.
+        checkpoints: Where finished fits and batches are kept and resumed from, if anywhere.
     """
-    has_several_fits = spec.tuning or len(dataset.tests) > 1
-    fitter = _Fitter(spec, scheduler, timeout, advance, checkpoints if has_several_fits else None)
+    folds: Sequence[int | None] = [fold for fold, cases in enumerate(dataset.tests) if cases]
+    if spec.info.zero_shot and not dataset.design.setting.mask:
+        folds = [None]  # The folds differ only in their training, so one fit serves them all.
+    fitter = _Fitter(spec, scheduler, timeout, advance, checkpoints, keeps_fits=bool(spec.tuning) or len(folds) > 1)
     candidates = fitter.candidates
     if not candidates and _allows_shortcut(dataset) and (only_fit := fitter.leave_one_out(dataset)):
         return TrialFits([only_fit], fitter.seconds, reads=fitter.reads)
-    folds = range(len(dataset.tests))
     fraction = 1 / len(folds) / (len(candidates) + 1)
-    best = [fitter.tune(dataset, fold, candidates, fraction) if candidates else {} for fold in folds]
+    best = {fold: fitter.tune(dataset, fold or 0, candidates, fraction) if candidates else {} for fold in folds}
+    fitter.start_counting(sum(map(len, dataset.tests)))
     fits = list(scheduler.map(lambda fold: fitter.fit(dataset, fold, best[fold], fraction), folds))
     tuned_on = _describe_tuning(dataset) if candidates else None
-    return TrialFits(fits, fitter.seconds, tuned_on, fitter.reads, len(fitter.resumed))
+    return TrialFits(fits, fitter.seconds, tuned_on, fitter.reads, len(fitter.resumed), sum(fitter.resumed_cases))
 
 
 class _Fitter:
@@ -168,8 +180,9 @@ class _Fitter:
         spec: ClassifierSpec,
         scheduler: Scheduler,
         timeout: float | None,
-        advance: Callable[[float], None],
+        advance: Advance,
         checkpoints: Checkpoints | None,
+        keeps_fits: bool,
     ) -> None:
         assert isinstance(spec.identity, Identity)
         self._spec = spec
@@ -178,51 +191,106 @@ class _Fitter:
         self._timeout = timeout
         self._advance = advance
         self._checkpoints = checkpoints
+        self._keeps_fits = keeps_fits
+        self._lock = threading.Lock()
+        self._n_answered = self._n_cases = 0
         self._seed_name = spec.id.alias or spec.id.name  # Seeds don't depend on parameters or their spelling.
         self._durations: list[float] = []  # Several threads may append to a list at once.
         self.candidates = spec.candidates
         self.reads: set[Input] = set()
         self.resumed: list[object] = []
+        self.resumed_cases: list[int] = []
 
     @property
     def seconds(self) -> float:
         return sum(self._durations)
 
+    def start_counting(self, n_cases: int) -> None:
+        """Tell progress by case from now on, if the classifier answers in batches. The trial has this many cases."""
+        self._n_answered, self._n_cases = 0, n_cases if self._identity.is_batched else 0
+        self._report(0, 0)
+
+    def _report(self, fraction: float, n_answered: int) -> None:
+        with self._lock:
+            self._n_answered += n_answered
+            self._advance(fraction, f"{self._n_answered:,} of {self._n_cases:,} cases" if self._n_cases else "")
+
     def fit(
-        self, dataset: Dataset, fold: int, values: dict[str, Any], fraction: float, is_inner: bool = False
+        self, dataset: Dataset, fold: int | None, values: dict[str, Any], fraction: float, is_inner: bool = False
     ) -> FitResult:
-        """Fit and test on one fold, with these values of the tuned parameters. It is this fraction of the trial."""
+        """Fit and test on one fold, with these values of the tuned parameters. It is this fraction of the trial.
+
+        With no fold, fit on nothing and test them all.
+        """
         tuned = {key: self._storable_value(key, value) for key, value in values.items()}
         # Each inner dataset has a seed of its own. Hiding can make two candidates look alike, but not their places.
         name = is_inner, dataset.seed, fold, tuned, self.candidates.index(values) if values else None
+        n_answered, n_cases = 0, len(dataset.tested if fold is None else dataset.tests[fold])
+
+        def count(n_more: int) -> None:
+            nonlocal n_answered
+            n_answered += n_more
+            self._report(fraction * n_more / n_cases, n_more)
+
         fit = self._resume(name)
         if fit is None:
-            fit = self._fit_afresh(dataset, fold, values)
+            fit = self._fit_afresh(dataset, fold, values, name, count)
             if is_inner:  # Tuning has no use for the scores, which are most of a fit's size.
                 fit = replace(fit, predictions=Predictions(fit.predictions.predicted, None))
             self._keep(name, fit)
-        self._advance(fraction)
+        count(n_cases - n_answered)
         return replace(fit, chosen=((fit.chosen or {}) | tuned) or None)
 
-    def _fit_afresh(self, dataset: Dataset, fold: int, values: dict[str, Any]) -> FitResult:
-        train, test_texts = dataset.for_classifier(fold)
+    def _fit_afresh(
+        self, dataset: Dataset, fold: int | None, values: dict[str, Any], name: object, count: Callable[[int], None]
+    ) -> FitResult:
+        """Make a fit. Each batch is kept under the fit's name, and `count` is told how many cases it has."""
+
+        def on_batch(batch: Batch) -> None:
+            if self._checkpoints:
+                reads = [*self._identity.reads, *batch.reads]
+                self._checkpoints.save((name, batch.start), replace(batch, reads=[]), reads)
+            count(len(batch.predictions.predicted))
+
+        kept = self._resume_batches(name)
+        count(sum(len(batch.predictions.predicted) for batch in kept))
+        is_zero_shot, is_batched = self._spec.info.zero_shot, self._identity.is_batched
+        train, texts = ([], [case.text for case in dataset.tested]) if fold is None else dataset.for_classifier(fold)
         request = FitRequest(
             train=train,
-            test_texts=test_texts,
+            test_texts=texts,
             classes=dataset.classes,
             seed=derive_seed(dataset.seed, self._seed_name, fold),
             shuffle_seed=derive_seed(dataset.seed, "order", fold),
-            return_train_score=dataset.info.is_null,
+            return_train_score=dataset.info.is_null and not (is_zero_shot or is_batched),  # Batched answers are costly.
             libraries=self._identity.libraries,
+            task=dataset.task,
+            kept={batch.start: batch.predictions for batch in kept},
         )
-        fit = self._call(fit_and_predict, request, values)
+        fit = self._call(fit_and_predict, request, values, on_batch if is_batched else None)
         assert fit
-        return fit
+        kept_seconds = sum(batch.seconds for batch in kept)
+        self._durations.append(kept_seconds)
+        return replace(fit, seconds=fit.seconds + kept_seconds)
+
+    def _resume_batches(self, name: object) -> list[Batch]:
+        """Return the batches that an earlier run kept of this fit, as far as they can stand for fresh ones."""
+        batches: list[Batch] = []
+        if not (self._checkpoints and self._identity.is_batched):
+            return batches
+        start, versions = 0, expected_versions(self._identity)
+        while (kept := self._checkpoints.load((name, start), Batch)) and kept[0].versions == versions:
+            batches.append(kept[0])
+            self.reads.update(kept[1])
+            start += len(kept[0].predictions.predicted)
+        self.resumed_cases.append(start)
+        return batches
 
     def _keep(self, name: object, fit: FitResult) -> None:
         """Keep a fit that was slow, or that ran the user's code. The warnings of such code might quote a text."""
         is_built_in = self._spec.reference.built_in
-        if self._checkpoints and (fit.seconds >= SLOW_SECONDS or not is_built_in or self._identity.named):
+        is_worth_keeping = fit.seconds >= SLOW_SECONDS or not is_built_in or self._identity.named
+        if self._checkpoints and self._keeps_fits and is_worth_keeping:
             kept = replace(fit, warnings=short_paths(fit.warnings) if is_built_in else [], reads=[])
             self._checkpoints.save(name, kept, [*self._identity.reads, *fit.reads])
 
@@ -268,7 +336,11 @@ class _Fitter:
         return self._call(predict_leaving_one_out, request, {})
 
     def _call(
-        self, function: Callable[..., FitResult | None], request: FitRequest, values: dict[str, Any]
+        self,
+        function: Callable[..., FitResult | None],
+        request: FitRequest,
+        values: dict[str, Any],
+        listener: Listener | None = None,
     ) -> FitResult | None:
         """Make one call. The timeout is for the whole trial, so each fit has what the others have left."""
         seconds_left = self._timeout and self._timeout - self.seconds
@@ -276,7 +348,7 @@ class _Fitter:
             raise TrialFailedError(timed_out(self._timeout))
         reference = self._spec.with_values(values)
         call = Call(reference, function, (request,), seconds_left, self._identity.isolated, self._identity.files)
-        fit: FitResult | Failure | None = self._scheduler.executor.run(call)
+        fit: FitResult | Failure | None = self._scheduler.executor.run(replace(call, listener=listener))
         if isinstance(fit, Failure):
             raise TrialFailedError(fit)
         if fit:
@@ -299,6 +371,7 @@ def _allows_shortcut(dataset: Dataset) -> bool:
         design.splitter.is_leave_one_out
         and not dataset.info.is_null  # A null problem needs the training accuracy too.
         and not design.setting.train_works
+        and not design.setting.test_works
         and not design.setting.mask  # Each fold has its own list of words.
         and not design.groups.untested
         and all(len({case.label for case in fold}) <= 1 for fold in dataset.tests)
@@ -325,11 +398,11 @@ def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
     started = time.perf_counter()
     with warnings.catch_warnings(record=True) as caught:
         classifier = plugin.make(request.seed)
-        contract.fit(classifier, texts, labels, works)
-        predictions = _predict_shuffled(classifier, request.test_texts, request)
+        contract.fit(classifier, texts, labels, works, request.task)
+        predictions = _predict_shuffled(reference, classifier, request.test_texts, request)
         train_correct = []
         if request.return_train_score:
-            on_train = _predict_shuffled(classifier, texts, request).predicted
+            on_train = _predict_shuffled(reference, classifier, texts, request).predicted
             train_correct = [predicted == label for predicted, label in zip(on_train, labels, strict=True)]
     return FitResult(
         predictions=predictions,
@@ -367,9 +440,16 @@ def _columns(cases: Sequence[Case]) -> tuple[list[str], list[str], list[str]]:
     return [case.text for case in cases], [case.label for case in cases], [case.work for case in cases]
 
 
-def _predict_shuffled(classifier: Any, texts: list[str], request: FitRequest) -> Predictions:
+def _predict_shuffled(reference: Reference, classifier: Any, texts: list[str], request: FitRequest) -> Predictions:
     """Predict the texts in a random order, since cases are stored class by class and that would give labels away."""
     rng = random.Random(request.shuffle_seed)
     order = np.argsort([rng.random() for _ in texts])  # Python promises to keep the stream of no other method.
-    shuffled = contract.predict(classifier, [texts[index] for index in order.tolist()], request.classes)
+    texts = [texts[index] for index in order.tolist()]
+    predict = partial(contract.predict, classifier, classes=request.classes)
+    if size := contract.batch_size(classifier):
+        shuffled = predict_in_batches(
+            predict, texts, size, request.kept, reference, library_versions(request.libraries)
+        )
+    else:
+        shuffled = predict(texts)
     return shuffled.take(np.argsort(order).tolist())

@@ -20,17 +20,25 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tbench.errors import TbenchError
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
-from tbench.runner.calls import Call, Failure, guarded, timed_out
+from tbench.runner.calls import Call, Failure, Listener, guarded, timed_out
 
 _IMPORT_SECONDS = 20  # The time allowed, beyond the timeout, to start the process and import the plugin's libraries.
 _STACK_SECONDS = 0.25  # The time allowed, beyond the timeout, for the worker to write where it is stuck.
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _SERVE = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from tbench.runner.worker import serve; serve()"
 _GUARDIAN = Path(__file__).with_name("guardian.py")
+
+
+class _Part(Struct, frozen=True):
+    """What a call sends back before its reply."""
+
+    value: Any
 
 
 class Worker:
@@ -104,7 +112,7 @@ class Worker:
 
     def _exchange(self, call: Call) -> Any:
         """Send a call, and wait until the reply comes, the process dies or the time is up."""
-        payload = guarded(cloudpickle.dumps, call)
+        payload = guarded(cloudpickle.dumps, replace(call, listener=None))
         if isinstance(payload, Failure):
             return Failure(f"it can't be sent to a worker process ({payload.reason})", payload.details)
         assert self._process.stdin
@@ -121,7 +129,10 @@ class Worker:
             else:
                 if isinstance(value, TbenchError):
                     raise value
-                return value
+                if not isinstance(value, _Part):
+                    return value
+                if call.listener:
+                    call.listener(value.value)
         return timed_out(self._timeout, self._read_stack())
 
     def _read_replies(self) -> None:
@@ -154,20 +165,24 @@ def serve() -> None:
     stack_file = os.open(sys.argv[2], os.O_WRONLY | os.O_CREAT)
     del sys.argv[1:]
     faulthandler.enable(stack_file)
+
+    def send(reply: Any) -> None:
+        pickle.dump(cloudpickle.dumps(reply), replies)
+        replies.flush()
+
     while requests.peek(1):
         payload, seconds = pickle.load(requests)
         if seconds:  # The run's clock has started already, and unpickling the call may take time to import modules.
             faulthandler.dump_traceback_later(seconds, file=stack_file)
-        reply = _reply_to(payload)
+        reply = _reply_to(payload, lambda part: send(_Part(part)))
         faulthandler.cancel_dump_traceback_later()
-        pickle.dump(cloudpickle.dumps(reply), replies)
-        replies.flush()
+        send(reply)
 
 
-def _reply_to(payload: bytes) -> Any:
+def _reply_to(payload: bytes, listener: Listener) -> Any:
     """Make a pickled call, and return its value, its `Failure`, or a `TbenchError` for the run to raise."""
-    try:
-        return guarded(lambda: pickle.loads(payload).make())  # Unpickling a live classifier may fail too.
+    try:  # Unpickling a live classifier may fail too.
+        return guarded(lambda: replace(pickle.loads(payload), listener=listener).make())
     except TbenchError as error:
         return error
     except BaseException as error:  # A plugin's own KeyboardInterrupt must not pass for the user's.

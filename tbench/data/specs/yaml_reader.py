@@ -16,6 +16,8 @@ NESTING_LIMIT = 20
 FORMAT = 2
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Ten times as fast, where PyYAML was built with it.
 
+_FORM_OF_SPEC = "a spec is a set of keys with values. `tbench new problem` writes one."
+
 Location = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -62,10 +64,11 @@ class Origin(Struct, frozen=True):
         return TbenchError(f"{self.path}, line {self.lines.get(found, 1)}: {message}")
 
 
-def read_yaml(path: Path, schema: type[Model]) -> tuple[Model, Origin]:
+def read_yaml(path: Path, schema: type[Model], form: str = _FORM_OF_SPEC) -> tuple[Model, Origin]:
     """Return a file's contents as an instance of the schema, with the lines on which they stand.
 
-    Every scalar is read as text and converted by the schema, so that labels such as `no` and `01` survive.
+    Every scalar is read as text and converted by the schema, so that labels such as `no` and `01` survive. `form`
+    says what the file should hold, in case it has no keys at all.
     """
     text = read_text(path, limit=SPEC_LIMIT)
     origin = Origin(path, {})
@@ -78,7 +81,7 @@ def read_yaml(path: Path, schema: type[Model]) -> tuple[Model, Origin]:
     except yaml.YAMLError as error:
         raise TbenchError(f"{path}: not valid YAML: {str(error).splitlines()[0]}.") from None
     if not isinstance(root, yaml.MappingNode):
-        raise TbenchError(f"{path}, line 1: a spec is a set of keys with values. `tbench new problem` writes one.")
+        raise TbenchError(f"{path}, line 1: {form}")
     data = _as_data(root, (), origin)
     if (version := data.pop("format", "1")) not in map(str, range(1, FORMAT + 1)):
         message = f"this tbench reads spec formats up to {FORMAT}, not '{version}'. Upgrade tbench."
@@ -87,7 +90,7 @@ def read_yaml(path: Path, schema: type[Model]) -> tuple[Model, Origin]:
     try:
         return schema.model_validate(data), origin
     except ValidationError as error:
-        raise _explain(error.errors()[0], origin) from None
+        raise origin.error(*explain(error.errors()[0])) from None
 
 
 def unknown_key(what: str, key: str, choices: list[str]) -> PydanticCustomError:
@@ -130,17 +133,15 @@ def _as_data(node: yaml.Node, location: Location, origin: Origin) -> Any:
     return mapping
 
 
-def _explain(error: ErrorDetails, origin: Origin) -> TbenchError:
-    """Put one of pydantic's errors in the words of a spec's author."""
+def explain(error: ErrorDetails) -> tuple[Location, str]:
+    """Return the place of one of pydantic's errors, and its message in the words of a spec's author."""
     location, kind, given = error["loc"], error["type"], error["input"]
     key = next((part for part in reversed(location) if isinstance(part, str)), "the spec")
     if kind == "unknown_key":
-        return origin.error((*location, error["ctx"]["key"]), error["msg"])
+        return (*location, error["ctx"]["key"]), error["msg"]
     if kind == "missing":
-        return origin.error(location, f"the key '{key}' is missing.")
+        return location, f"the key '{key}' is missing."
     if kind in _EXPECTED:
         shown = "a list" if isinstance(given, list) else "keys with values" if isinstance(given, dict) else f"'{given}'"
-        return origin.error(location, f"{key} must be {_EXPECTED[kind]}, not {shown}.")
-    return origin.error(
-        location, f"{key}: {error['msg'].removeprefix('Value error, ').rstrip('.')}.".replace("?.", "?")
-    )
+        return location, f"{key} must be {_EXPECTED[kind]}, not {shown}."
+    return location, f"{key}: {error['msg'].removeprefix('Value error, ').rstrip('.')}.".replace("?.", "?")
