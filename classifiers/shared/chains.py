@@ -190,7 +190,10 @@ def _sum_by_class(parts: Iterable[tuple[int, Transitions]]) -> Transitions:
 
 def _check_not_empty(transitions: Transitions) -> None:
     if not transitions.counts.sum():
-        raise ValueError("the training texts hold no letters of the alphabet, outside words with a capital")
+        raise ValueError(
+            "the training texts hold no letters of the alphabet, outside words with a capital. "
+            "If they are written in capitals, give --fold-case"
+        )
 
 
 def _count_dense(texts: list[str], alphabet: "Alphabet", order: int) -> Transitions:
