@@ -26,9 +26,8 @@ def confounded_classes(corpus: Corpus) -> Iterator[Finding]:
     guessed = {}
     for domain, counts in sorted(by_domain.items()):
         best, *others = sorted(counts, key=lambda label: -counts[label] / sizes[label])
-        if (counts[best] - 1) / max(sizes[best] - 1, 1) > max(
-            (counts[each] / sizes[each] for each in others), default=0
-        ):
+        runner_up = counts[others[0]] / sizes[others[0]] if others else 0
+        if (counts[best] - 1) / max(sizes[best] - 1, 1) > runner_up:
             guessed[domain] = best
     score = sum(by_domain[domain][label] / sizes[label] for domain, label in guessed.items()) / len(sizes)
     chance = 1 / len(sizes)

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
+from tbench.compare.transfer import Transfer
 from tbench.compare.within import Cells, NullVerdict, ProblemAnalysis, analyse_nulls, analyse_problem
 from tbench.stats import across
 from tbench.stats.intervals import Interval
@@ -231,6 +232,11 @@ class Analysis(Struct, frozen=True, dict=True):
             return parent.nulls
         problems = {row.name: self._cells(row) for row in table.null_rows if row not in table.dev_rows}
         return analyse_nulls(problems, table.metric, self.alpha)
+
+    @cached_property
+    def transfer(self) -> Transfer:
+        """The losses on the problems that have been run both across domains and with the domains mixed."""
+        return Transfer(self.table, self.alpha)
 
     def _cells(self, row: Row) -> Cells:
         return {column.name: results for column, results in self.table.results_on(row).items()}

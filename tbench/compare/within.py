@@ -25,7 +25,7 @@ from tbench.stats.intervals import (
     estimate,
     score_interval,
 )
-from tbench.stats.paired import holm, paired_test, pairs_to_test
+from tbench.stats.paired import Difference, holm, paired_test, pairs_to_test
 from tbench.stats.shuffle import SHUFFLES, shuffle_test
 
 Cells = Mapping[str, Sequence[Result]]
@@ -217,6 +217,20 @@ def analyse_problem(
 def interval_of(results: Sequence[Result], metric: str, alpha: float) -> Interval | None:
     """Return the interval of one classifier's score over its seeds, as `analyse_problem` would give it."""
     return _ProblemRuns({"": results}, metric).interval("", alpha)
+
+
+def difference_by_work(one: Sequence[Result], other: Sequence[Result], metric: str, alpha: float) -> Difference | None:
+    """Test two cells that have the same works in different folds, or return None if the works are too few."""
+    runs = _ProblemRuns({"one": one, "other": other}, metric)
+    if runs.why_untestable:
+        return None
+    # Seeds can be paired only if both have as many. Otherwise the cell with fewer enters by its mean.
+    most = max(len(one), len(other))
+    first, second = (
+        each if len(each.scores) == most else replace(each, scores=np.array([each.score]))
+        for each in map(runs.estimate, ("one", "other"))
+    )
+    return paired_test(first, second, alpha)
 
 
 def analyse_nulls(problems: Mapping[str, Cells], metric: str, alpha: float) -> list[NullVerdict]:

@@ -149,6 +149,8 @@ class Comparison:
             - "pairs": the Wilcoxon signed-rank tests across problems, with Holm-corrected p-values as "holm_p".
             - "friedman" and "critical_difference": Friedman's and Nemenyi's tests, or None if there are none.
             - "within": each problem's confidence intervals, paired tests and confusion matrices.
+            - "transfer": each classifier's "mixed" and "across" scores and its "loss", on each "problem" that has been
+              run under both protocols for domains, with the loss's "interval" and the scores in the "domains".
             - "null_verdicts": whether each classifier is above chance on each null problem.
             - "notes": what the comparison leaves out, and any cautions.
 
@@ -272,6 +274,8 @@ class Comparison:
             "report.json": self.render("json"),
             "scores.csv": self.render("csv"),
         }
+        if document.transfer_tables:
+            texts["transfer.tex"] = as_latex(document.transfer_tables)
         if grid.results:
             texts[experiment.FILE_NAME] = experiment.manifest(self._results(), folder)
         return texts

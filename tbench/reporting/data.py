@@ -62,6 +62,7 @@ def _report(document: Document) -> dict[str, Any]:
         "null_verdicts": analysis.nulls,
         "within": list(analysis.within.values()),
         "curves": document.curves,
+        "transfer": [loss for losses in analysis.transfer.losses.values() for loss in losses.values()],
         "notes": all_notes(table) + untested,
     }
 

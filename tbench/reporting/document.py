@@ -8,7 +8,7 @@ from tbench.compare.analysis import Analysis
 from tbench.compare.curves import Curve, curves
 from tbench.errors import counted
 from tbench.reporting.blocks import Block, Figure, Heading, Paragraph, Table, listed, paragraph
-from tbench.reporting.figures import curve_figures, interval_figures, summary_figures
+from tbench.reporting.figures import curve_figures, interval_figures, loss_figures, summary_figures
 from tbench.reporting.labels import Labels
 from tbench.reporting.prose import methods, verdict
 from tbench.reporting.tables import (
@@ -20,6 +20,7 @@ from tbench.reporting.tables import (
     published_table,
     summary_table,
 )
+from tbench.reporting.transfer import mean_tables, problem_tables
 
 _MAX_NAMES_IN_TITLE = 3
 _MAX_COMPACT_COLUMNS_WITH_RANKS = 8
@@ -54,7 +55,7 @@ class Document(Struct, frozen=True, dict=True):
 
     def _opening(self, compact: bool = False) -> list[Block]:
         summary = self.summary if len(self.analysis.table.suites) > 1 else []
-        return [self.verdict, *summary, self.scores(compact), *self.published_tables]
+        return [self.verdict, *summary, self.scores(compact), *self.published_tables, *self._transfer_section]
 
     @cached_property
     def labels(self) -> Labels:
@@ -108,6 +109,15 @@ class Document(Struct, frozen=True, dict=True):
         return [published_table(self.analysis)] if self.published else []
 
     @property
+    def transfer_tables(self) -> list[Table]:
+        """The tables of the loss across domains, if any problem has been run under both protocols."""
+        return [*mean_tables(self.analysis.transfer), *problem_tables(self.analysis.transfer)]
+
+    @property
+    def _transfer_section(self) -> list[Block]:
+        return [Heading("Across domains"), *tables] if (tables := self.transfer_tables) else []
+
+    @property
     def tests(self) -> list[Block]:
         """The section on the tests between classifiers, and on the null problems."""
         return [Heading("Tests"), *pairwise_blocks(self.analysis), *null_blocks(self.analysis)]
@@ -125,7 +135,11 @@ class Document(Struct, frozen=True, dict=True):
     @property
     def overview_figures(self) -> list[Figure]:
         """The figures that the HTML page shows. It draws the intervals in its tables instead."""
-        return [*summary_figures(self.analysis), *curve_figures(self.curves, self.labels, self.analysis.alpha)]
+        return [
+            *loss_figures(self.analysis.transfer),
+            *summary_figures(self.analysis),
+            *curve_figures(self.curves, self.labels, self.analysis.alpha),
+        ]
 
     @cached_property
     def figures(self) -> list[Figure]:

@@ -15,10 +15,12 @@ from tbench.compare.analysis import Analysis, PairwiseTests
 from tbench.compare.curves import Curve
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
+from tbench.compare.transfer import Transfer
 from tbench.compare.within import ProblemAnalysis
 from tbench.reporting import blocks
 from tbench.reporting.blocks import capitalised, confidence_level, listed
 from tbench.reporting.labels import Labels
+from tbench.reporting.transfer import coverage
 from tbench.terminal import one_line
 
 if TYPE_CHECKING:
@@ -149,6 +151,55 @@ def _draw_score_against_time(table: ScoreTable, seconds: dict[Column, float], fi
     for index, (column, name) in enumerate(names.items()):
         point, position = (seconds[column], scores[column]), (1.1, 1 - (index + 0.5) / len(names))
         axes.annotate(name, point, position, textcoords="axes fraction", va="center", arrowprops=line, zorder=1)
+
+
+# The loss across domains
+
+
+def loss_figures(transfer: Transfer) -> Iterator[blocks.Figure]:
+    """Yield the figure of each classifier's two scores and its loss, if any problem was run under both protocols."""
+    if transfer.means:
+        labels, mean = Labels(transfer.table), "mean " if len(transfer.covered) > 1 else ""
+        caption = (
+            f"The loss across domains on {coverage(transfer)}, with the least first. Left: {mean}{labels.metric} with "
+            "the domains mixed (hollow) and in a held-out domain (filled). Right: their difference, with its "
+            f"{confidence_level(transfer.alpha)} interval. A classifier that scores little has little to lose."
+        )
+        yield blocks.Figure("transfer", caption, partial(_draw_losses, transfer), wide=True)
+
+
+def _draw_losses(transfer: Transfer, figure: "Figure") -> None:
+    """Draw a line for each classifier, with its two scores in one panel and its loss in the next."""
+    labels, means = Labels(transfer.table), transfer.means
+    order = sorted(means, key=lambda column: means[column].loss)
+    names = [_wrap(labels.classifier(column)) for column in order]
+    name_width, name_height = _label_size(names)
+    figure.set_size_inches(_PAGE_WIDTH - name_width - 0.1, max(1.25 * name_height * len(order), 0.5))
+    scores, losses = figure.add_axes((0, 0, 0.56, 1)), figure.add_axes((0.64, 0, 0.36, 1))
+    for axes in (scores, losses):
+        axes.set_ylim(len(order) - 0.5, -0.5)
+        axes.set_yticks(range(len(order)), names if axes is scores else [""] * len(order))
+        axes.tick_params(length=2, width=0.6)
+        axes.tick_params(axis="y", length=0)
+        axes.spines["left"].set_visible(False)
+        axes.grid(axis="y", color="0.88", linewidth=0.6)
+        axes.set_axisbelow(True)
+
+    y = range(len(order))
+    mixed, across = [100 * means[each].mixed for each in order], [100 * means[each].across for each in order]
+    scores.hlines(y, across, mixed, color=_BLUE, linewidth=1.2)
+    scores.plot(across, y, "o", color=_BLUE, markersize=4.5, label="Across", zorder=3)
+    scores.plot(mixed, y, "o", color=_BLUE, markerfacecolor="white", markersize=4.5, label="Mixed")
+    scores.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, borderaxespad=0, handletextpad=0)
+    left, right = scores.get_xlim()
+    scores.set(xlim=(min(left, right - _MIN_SCORE_RANGE), right), xlabel=capitalised(labels.metric_with_unit))
+
+    losses.axvline(0, color="0.3", linestyle=":", linewidth=0.8)
+    for line, column in enumerate(order):
+        if interval := transfer.mean_interval(column):
+            losses.hlines(line, 100 * interval[0], 100 * interval[1], color="#222222", linewidth=1.2)
+        losses.plot(100 * means[column].loss, line, "D", color="#222222", markersize=3.5)
+    losses.set_xlabel("Loss (points)")
 
 
 # Scores with their intervals

@@ -21,6 +21,7 @@ from tbench.paths import short_paths
 from tbench.reporting.blocks import Cite, Paragraph, confidence_level, listed
 from tbench.reporting.labels import Labels
 from tbench.reporting.notes import cautions, family_notes, imported_seeds, named_seeds, shipped_seeds, unit_notes
+from tbench.reporting.transfer import transfer_methods, transfer_verdict
 from tbench.results.record import Result
 from tbench.version import VERSION
 
@@ -41,7 +42,8 @@ _Parts = Iterator[str | Cite]
 def verdict(analysis: Analysis) -> str:
     """Say which classifier leads, what the test finds, who failed or is not ranked, and what null problems show."""
     table = analysis.table
-    sentences = [_leader(analysis), _test_result(analysis), _failures(table), *_unranked(table), _null_alarms(analysis)]
+    sentences = [_leader(analysis), _test_result(analysis), transfer_verdict(analysis.transfer)]
+    sentences += [_failures(table), *_unranked(table), _null_alarms(analysis)]
     return " ".join(filter(None, sentences))
 
 
@@ -326,6 +328,9 @@ def _problems(table: ScoreTable, has_curves: bool) -> _Parts:
     for protocol, alike in by_protocol.items():
         who = "We" if len(by_protocol) == 1 else f"For {_named_problems(table, alike)} we"
         yield f"{who} used {protocol}. "
+    if any(row.setting.mask for row in rows):
+        yield from _cited("Masking made letters * and digits #, in training and test", "stamatatos2017")
+        yield ". "
     if has_curves and (others := table.grid.other_settings):
         seeds = sorted({seed for row in others for seed in table.grid.seeds[row]})
         yield f"The curves also draw on {counted(len(others), 'other setting')}, with {named_seeds(seeds)}. "
@@ -355,6 +360,10 @@ def _protocol(result: Result) -> str:
         parts.append("on development data, without the test set")
     if setting.train_works:
         parts.append(f"with at most {counted(setting.train_works, 'training work')} a class")
+    if setting.mask:
+        parts.append(
+            f"with every word but the {setting.mask:,} commonest of each fold's training works masked, and every digit"
+        )
     return f"{', '.join(parts)}, and {_cases(result.pretext)}"
 
 
@@ -394,6 +403,7 @@ def _statistics(analysis: Analysis) -> _Parts:
         yield from _cited("Holm's correction", "holm1979")
         yield " covers the tests within a problem"
         yield ", or all those on null problems. " if analysis.nulls else ". "
+    yield from transfer_methods(analysis.transfer)
     if table.sds:
         yield "Seeds were averaged and the variance between them was added; they never count as further works. "
     if too_small := [row for row, each in analysis.within.items() if each.why_untestable]:

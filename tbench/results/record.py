@@ -6,6 +6,8 @@ docs/result-format.md describes, so renaming one needs a new format number and a
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -279,6 +281,15 @@ def by_work(cases: Cases) -> Cases:
         predicted=[cases.verdicts.get(units[row], cases.predicted[row]) for row in rows],
         repeated=[place for place, row in enumerate(rows) if units[row] in repeated],
     )
+
+
+def some_cases(result: Result, is_kept: Sequence[bool]) -> Result | None:
+    """Return the result with only the cases that are marked, for scoring, or None if none is."""
+    if not any(is_kept):
+        return None
+    by_case = {name: getattr(result.cases, name) for name in ("fold", "work", "label", "predicted", "scores")}
+    kept: dict[str, Any] = {name: items and list(compress(items, is_kept)) for name, items in by_case.items()}
+    return replace(result, cases=Cases(**kept))
 
 
 def on_same_cases(one: Result, other: Result) -> bool:
