@@ -16,6 +16,29 @@ citation: |
     doi = {10.18653/v1/2020.nlp4convai-1.5},
   }
 
+task:
+  description: Classify a customer's question to an online bank by what it is about.
+  classes:
+    atm_support: Which cash machines take the card.
+    beneficiary_not_allowed: A transfer to a certain recipient is not allowed.
+    card_acceptance: Where the card can be used.
+    card_arrival: A card that was ordered has not come yet.
+    card_delivery_estimate: How long a card takes to be delivered.
+    card_linking: Adding a card to the app.
+    card_swallowed: A cash machine has kept the card.
+    country_support: In which countries the service is offered.
+    exchange_via_app: Changing money from one currency to another in the app.
+    extra_charge_on_statement: A small charge on the statement that the customer can't explain.
+    fiat_currency_support: Which currencies can be held and exchanged.
+    get_physical_card: Getting the PIN of a new card.
+    getting_spare_card: Getting a further card.
+    order_physical_card: Ordering a physical card, and what that costs.
+    receiving_money: Being paid by someone else.
+    supported_cards_and_currencies: Which cards and currencies can be used to add money.
+    topping_up_by_card: Adding money to the account with a card.
+    transfer_into_account: Adding money to the account by bank transfer.
+    verify_top_up: Verifying the card with which money is added.
+
 include: _shared.yaml
 totals: {classes: 77, train: 10003, test: 3080}
 columns: text=text,label=category

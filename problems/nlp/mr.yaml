@@ -16,6 +16,9 @@ citation: |
     doi = {10.3115/1219840.1219855},
   }
 
+task:
+  description: Say whether a snippet comes from a negative or a positive review of a film.
+
 include: _shared.yaml
 protocol: k-fold
 folds: 10

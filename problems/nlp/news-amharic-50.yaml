@@ -7,6 +7,9 @@ notes:
     set can't be set beside it.
   - Three test articles are also in training.
 
+task:
+  description: Classify a news article in Amharic by its topic.
+
 include: [_masakhanews.yaml, _shared.yaml]
 totals: {classes: 4, train: 200, dev: 20, test: 376}
 

@@ -7,6 +7,9 @@ notes:
     set can't be set beside it.
   - Most training articles on sport are one column of transfer rumours, and open with the same word.
 
+task:
+  description: Classify a news article in Swahili by its topic.
+
 include: [_masakhanews.yaml, _shared.yaml]
 totals: {classes: 7, train: 350, dev: 35, test: 476}
 

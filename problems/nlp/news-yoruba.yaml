@@ -5,6 +5,9 @@ notes:
   - The column of addresses is left out, because an address can name the site's section.
   - The audit finds nine test articles that share a long passage with another article.
 
+task:
+  description: Classify a news article in Yoruba by its topic.
+
 include: [_masakhanews.yaml, _shared.yaml]
 totals: {classes: 5, train: 1433, dev: 206, test: 411}
 

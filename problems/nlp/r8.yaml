@@ -17,6 +17,18 @@ citation: |
     year = {2007},
   }
 
+task:
+  description: Classify a Reuters newswire story by its economic topic.
+  classes:
+    acq: Mergers and acquisitions of companies.
+    crude: Crude oil.
+    earn: A company's earnings, dividends or forecasts of earnings.
+    grain: Grain crops, such as wheat and maize.
+    interest: Interest rates.
+    money-fx: Money markets and foreign exchange.
+    ship: Shipping and ports.
+    trade: International trade, such as tariffs and balances of trade.
+
 include: _shared.yaml
 totals: {classes: 8, train: 5485, test: 2189}
 columns: label=1,text=2

@@ -17,6 +17,12 @@ citation: |
     doi = {10.1145/2034691.2034742},
   }
 
+task:
+  description: Say whether a text message is spam.
+  classes:
+    ham: An ordinary message, which is not spam.
+    spam: An unsolicited message sent in bulk, such as an advertisement or a scam.
+
 include: _shared.yaml
 columns: label=1,text=2
 no_header: true

@@ -18,6 +18,9 @@ citation: |
     pages = {1631--1642}, year = {2013},
   }
 
+task:
+  description: Say whether a sentence from a film review is negative or positive.
+
 include: _shared.yaml
 totals: {classes: 2, train: 6920, dev: 872, test: 1821}
 codes: {0: negative, 1: positive}

@@ -16,6 +16,12 @@ citation: |
     doi = {10.3115/1218955.1218990},
   }
 
+task:
+  description: Say whether a sentence about a film is subjective or objective.
+  classes:
+    objective: It tells what happens in the film, as a summary of the plot does.
+    subjective: It gives an opinion of the film, as a review does.
+
 include: _shared.yaml
 protocol: k-fold
 folds: 10

@@ -14,6 +14,16 @@ citation: |
     year = {2002},
   }
 
+task:
+  description: Classify a question by the type of answer that it asks for.
+  classes:
+    ABBR: It asks for an abbreviation, or for what one stands for.
+    DESC: It asks for a definition, a description, a manner or a reason.
+    ENTY: It asks for a thing, such as an animal, a colour, a food, a product, an event or a term.
+    HUM: It asks for a person, a group or an organisation, or who someone is.
+    LOC: It asks for a place, such as a city, a country or a mountain.
+    NUM: It asks for a number, such as a count, a date, a distance or a sum of money.
+
 include: _shared.yaml
 totals: {classes: 6, train: 5452, test: 500}
 

@@ -19,6 +19,9 @@ citation: |
     pages = {1--17}, year = {2018},
   }
 
+task:
+  description: Say which emotion the writer of a tweet expresses.
+
 include: _shared.yaml
 metric: macro-f1
 totals: {classes: 4, train: 3257, dev: 374, test: 1421}

@@ -24,6 +24,12 @@ citation: |
     pages = {39--50}, year = {2018},
   }
 
+task:
+  description: Say whether a tweet is ironic.
+  classes:
+    irony: It means the opposite of what it says, as sarcasm does, or tells of an ironic situation.
+    non_irony: It is not ironic.
+
 include: _shared.yaml
 metric: f1:irony
 totals: {classes: 2, train: 2862, dev: 955, test: 784}

@@ -21,6 +21,12 @@ citation: |
     pages = {75--86}, year = {2019},
   }
 
+task:
+  description: Say whether a tweet is offensive.
+  classes:
+    not-offensive: It has no profanity, and attacks nobody.
+    offensive: It has profanity, or insults or threatens someone, openly or by implication.
+
 include: _shared.yaml
 metric: macro-f1
 totals: {classes: 2, train: 11916, dev: 1324, test: 860}
