@@ -3,18 +3,24 @@
 A case is a row of word rates: an effect of its class, plus an effect of its work, plus noise. Each of four classifiers
 takes the nearest class centroid on words of its own. The first two have equally informative words, the third weaker
 ones, and the fourth's words tell nothing, as on a null problem. docs/statistics.md has the output.
+With the argument `domains`, only the scenarios with domains are run.
 """
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from scipy import optimize
 
 from tbench.metrics import METRICS, Floats, Ints, Scorer
-from tbench.stats.intervals import EncodedPredictions, estimate, score_interval
+from tbench.model import DOMAIN, Problem, ProblemInfo, Work
+from tbench.model_selection.groups import WorkGroups
+from tbench.model_selection.splitters import AcrossDomains, MixedDomains, Splitter
+from tbench.stats.intervals import EncodedPredictions, Estimate, estimate, score_interval
 from tbench.stats.paired import paired_test
 from tbench.stats.shuffle import shuffle_test
 from tbench.terminal import plain_table
@@ -181,7 +187,7 @@ def scenarios() -> Iterator[Scenario]:
             yield Scenario(protocol, seeds, works, metrics[(turn + place) % len(metrics)], *shape)
 
 
-def table(outcomes: dict[Scenario, Rates], fields: list[str]) -> str:
+def table(outcomes: Mapping[Any, Struct], fields: list[str]) -> str:
     """Tabulate the mean rates of the scenarios that agree in these fields."""
     groups: dict[tuple[object, ...], list[tuple[float, ...]]] = {}
     for scenario, rates in outcomes.items():
@@ -189,7 +195,7 @@ def table(outcomes: dict[Scenario, Rates], fields: list[str]) -> str:
     rows = [
         [*map(str, names), *(f"{100 * mean:.1f}" for mean in np.mean(own, axis=0))] for names, own in groups.items()
     ]
-    return plain_table([*fields, *Rates.__struct_fields__], rows)
+    return plain_table([*fields, *next(iter(outcomes.values())).__struct_fields__], rows)
 
 
 def main() -> None:
@@ -202,5 +208,87 @@ def main() -> None:
         print(f"Worst {rate}: {values[scenario]:.1%}, in {scenario}")
 
 
+class DomainScenario(Struct, frozen=True):
+    """A problem with `works` works of each class in each domain. The `shape` gives the rest.
+
+    Each domain adds effects of its own to every class's words, of the size `shift`. They are drawn once, since the
+    tests speak of the domains at hand. Without them there is no loss.
+    """
+
+    domains: int
+    works: int
+    shift: float
+    shape: Scenario
+
+
+class DomainRates(Struct, frozen=True):
+    """The means over the trials of a scenario with domains.
+
+    losses_found, loss_coverage, loss: How often the loss's interval excludes 0, and holds the true loss, and its size.
+    across_alarms, mixed_alarms: How often the two equal classifiers differ, under each protocol.
+    """
+
+    losses_found: float
+    loss_coverage: float
+    loss: float
+    across_alarms: float
+    mixed_alarms: float
+
+
+def simulate_domains(scenario: DomainScenario, trials: int, seed: int = 0) -> DomainRates:
+    """Measure the rates in one scenario, with the folds of the two real splitters."""
+    shape = replace(scenario.shape, works=scenario.works * scenario.domains)
+    simulator = Simulator(shape, seed)
+    simulator.calibrate(None)
+    labels, domain = simulator.labels, np.arange(len(simulator.labels)) % scenario.domains
+    effects = scenario.shift * simulator.strength * simulator.rng.normal(size=(scenario.domains, shape.classes, WORDS))
+    works = [Work(str(n), str(labels[n]), None, "").with_meta({DOMAIN: str(domain[n])}) for n in range(len(labels))]
+    problem, groups = Problem(ProblemInfo(""), tuple(works)), WorkGroups(works, [])
+
+    def folds_of(splitter: Splitter, seed: int) -> Ints:
+        folds = {name: fold for fold, each in enumerate(splitter.split(problem, groups, seed)) for name in each.test}
+        return np.array([folds[work.name] for work in works])
+
+    def tested(sample: Sample, assignments: list[Ints]) -> list[Estimate]:
+        runs = []
+        for folds in (each[sample.work] for each in assignments):
+            trains = (folds != np.arange(scenario.domains)[:, None]).astype(float)
+            runs.append(simulator.predict(sample, simulator.centroids(sample, trains), folds)[:2])
+        return [estimate(own, Scorer(shape.metric, shape.classes, None)) for own in zip(*runs, strict=True)]
+
+    held_out, draws = folds_of(AcrossDomains(), 0), [folds_of(MixedDomains(), seed) for seed in range(20)]
+    outcomes = []
+    for trial in range(trials):
+        sample = simulator.sample()
+        sample = replace(sample, noise=sample.noise + effects[domain[sample.work], sample.labels])
+        mixings = [draws[(trial + seed) % len(draws)] for seed in range(shape.seeds)]
+        across, mixed = tested(sample, [held_out]), tested(sample, mixings)
+        alarms = [paired_test(*pair, ALPHA).p <= ALPHA for pair in (across, mixed)]
+        for loss in (paired_test(*pair, ALPHA) for pair in zip(mixed, across, strict=True)):
+            outcomes.append([loss.p <= ALPHA, loss.value, *loss.interval, *alarms])
+    found, losses, low, high, across_alarms, mixed_alarms = np.array(outcomes).T
+    covered = (low <= losses.mean()) & (losses.mean() <= high)
+    return DomainRates(*(float(np.mean(each)) for each in (found, covered, losses, across_alarms, mixed_alarms)))
+
+
+def domain_scenarios() -> Iterator[DomainScenario]:
+    """Yield two and three domains, with and without effects of their own, in three sizes and three shapes."""
+    for domains, (works, seeds), shift in product((2, 3), ((2, 1), (3, 3), (20, 1)), (0, 0.3)):
+        for shape in (SHAPES[0], SHAPES[2], SHAPES[3]):
+            yield DomainScenario(domains, works, shift, Scenario("k-fold", seeds, works, "balanced-accuracy", *shape))
+
+
+def print_domains() -> None:
+    """Print the rates of the scenarios with domains, and the worst of each."""
+    outcomes = {each: simulate_domains(each, TRIALS, seed) for seed, each in enumerate(domain_scenarios())}
+    print(table(outcomes, ["domains", "works", "shift"]), end="\n\n")
+    every = outcomes.values()
+    print(f"Worst false losses: {max(rates.losses_found for each, rates in outcomes.items() if not each.shift):.1%}")
+    print(f"Worst loss_coverage: {min(rates.loss_coverage for rates in every):.1%}")
+    print(f"Worst pair alarms: {max(max(rates.across_alarms, rates.mixed_alarms) for rates in every):.1%}")
+
+
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:] != ["domains"]:
+        main()
+    print_domains()

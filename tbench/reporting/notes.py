@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tbench.compare.grid import paired_rows
 from tbench.compare.scores import ScoreTable
 from tbench.errors import counted, first_few
 from tbench.metrics import official_notes
@@ -58,7 +59,11 @@ def coverage_notes(table: ScoreTable) -> Iterator[str]:
 
 def family_notes(table: ScoreTable) -> Iterator[str]:
     """Name the problems that share texts, and so count as one."""
-    if related := [listed(row.name for row in family) for family in table.families if len(family) > 1]:
+    families = [family for family in table.families if len(family) > 1]
+    others = [family for family in families if len(family) > 2 or not paired_rows(family)]
+    if len(others) < len(families):
+        yield "A problem's scores across and with mixed domains are averaged, and count once in mean ranks and tests."
+    if related := [listed(row.name for row in family) for family in others]:
         yield f"Problems that share texts are averaged, and count once in mean ranks and tests: {'; '.join(related)}."
 
 

@@ -36,3 +36,14 @@ def test_they_would_not_hold_without_the_factor_for_shared_training(monkeypatch)
     assert max(corrected.false_alarms, corrected.null_alarms) <= 0.065
     assert min(plain.false_alarms, plain.null_alarms) > 0.08
     assert plain.coverage < 0.92 <= corrected.coverage
+
+
+@pytest.mark.parametrize("domains", [2, 3])
+def test_a_loss_is_found_only_where_the_domains_differ(domains):
+    shape = Scenario("k-fold", 1, 10, "balanced-accuracy", 0.8, classes=4, longest=4)
+    alike, unlike = (
+        script["simulate_domains"](script["DomainScenario"](domains, 10, shift, shape), trials=60) for shift in (0, 0.5)
+    )
+    assert max(alike.losses_found, alike.across_alarms, alike.mixed_alarms, unlike.across_alarms) <= 0.07
+    assert unlike.losses_found >= 0.6
+    assert unlike.loss_coverage >= 0.92
