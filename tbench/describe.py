@@ -15,7 +15,7 @@ from tbench.model import Setting
 from tbench.model_selection.prepare import overview
 from tbench.options import RunOptions
 from tbench.plugins import registry
-from tbench.plugins.checks import CheckResult, check_classifier
+from tbench.plugins.checks import FEW_CASES, CheckResult, check_classifier
 from tbench.plugins.registry import Reference
 from tbench.runner.calls import Failure
 from tbench.runner.executors import LocalExecutor
@@ -111,7 +111,12 @@ def run_checks(name: str, options: RunOptions) -> list[CheckResult]:
             return _failed_to_run(identity)
         for notice in identity.notices:
             notify(notice)
-        results: list[CheckResult] | Failure = executor.call(reference, check_classifier, isolated=identity.isolated)
+        is_short = identity.takes_task or identity.is_batched or identity.info.zero_shot
+        if is_short:
+            notify(f"{reference.name} will be asked for {FEW_CASES} short cases, since its answers may be costly.")
+        results: list[CheckResult] | Failure = executor.call(
+            reference, check_classifier, is_short, isolated=identity.isolated
+        )
     return _failed_to_run(results) if isinstance(results, Failure) else results
 
 

@@ -34,6 +34,42 @@ class {name}:
         return [self.classes_[scores.index(max(scores))] for scores in self.decision_function(texts)]
 '''
 
+_LLM_CLASS = '''import re
+
+
+class {name}:
+    """Tells a language model the task, and asks it for each text's label."""
+
+    zero_shot = True  # fit gets no texts or labels. Take this out to put training cases in the prompt.
+    checkpoint_every = 10  # predict gets this many texts at a time, and a run that is stopped keeps their answers.
+
+    def fit(self, texts, labels, task):
+        self.classes_ = list(task.classes)
+        lines = [f"{{label}}: {{meaning}}" if meaning else label for label, meaning in task.classes.items()]
+        self.instructions_ = "\\n".join([task.description, "Answer with one of these labels alone.", *lines]).strip()
+        self.class_words_ = [set(words(line)) for line in lines]
+        return self
+
+    def ask(self, instructions, text):
+        """Return the model's reply. Replace this with a call to your model, and read its key from os.environ."""
+        shared = [len(each.intersection(words(text))) for each in self.class_words_]
+        return self.classes_[shared.index(max(shared))]  # Until then, the class that shares most words with the text.
+
+    def predict(self, texts):
+        return [self.label_in(self.ask(self.instructions_, text)) for text in texts]
+
+    def label_in(self, reply):
+        """Return the label that the reply is, whatever its case and punctuation, or else None, which is no answer."""
+        if reply in self.classes_:
+            return reply
+        matches = [label for label in self.classes_ if words(label) == words(reply or "")]
+        return matches[0] if len(matches) == 1 else None
+
+
+def words(text):
+    return re.findall(r"[^\\W_]+", text.casefold())
+'''
+
 _R_SCRIPT = r"""# Multinomial naive Bayes on words. Replace it with your own method. It needs the package jsonlite.
 # tbench runs it once a fold, as: Rscript SCRIPT TRAIN TEST OUTPUT
 files <- tail(commandArgs(trailingOnly = TRUE), 3)
@@ -63,8 +99,10 @@ writeLines(enc2utf8(predicted), files[3], useBytes = TRUE)
 """
 
 
-def write_classifier(name: str, language: str) -> tuple[Path, str]:
+def write_classifier(name: str, language: str, is_llm: bool) -> tuple[Path, str]:
     """Write a classifier in "python" or "r". Return its path, and what to call it on the command line."""
+    if is_llm and language == "r":
+        raise TbenchError("--llm writes Python, since a program is not told the task. Leave out --language.")
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", name) or name == "all":
         raise TbenchError(f"'{name}' can't name a classifier. Use letters, digits, - and _, and begin with a letter.")
     if claims := registry.registered().get(registry.name_key(name)):
@@ -76,7 +114,7 @@ def write_classifier(name: str, language: str) -> tuple[Path, str]:
         write_new(path, _R_SCRIPT)
         return path, f'"command:run=Rscript {path.as_posix()}"'
     path = folder / f"{name}.py"
-    write_new(path, _PYTHON_CLASS.format(name=_class_name(name)))
+    write_new(path, (_LLM_CLASS if is_llm else _PYTHON_CLASS).format(name=_class_name(name)))
     return path, path.name if in_checkout else name
 
 

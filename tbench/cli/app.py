@@ -94,7 +94,8 @@ def _interrupted_message() -> str:
         return "Interrupted. The finished results are stored. With --force, the same command would begin again."
     return (
         "Interrupted. The finished results are stored, as are the finished fits that were slow or came from a plugin. "
-        "The same command carries on from them, except for a classifier that is always run afresh."
+        "The answers of an unfinished fit are kept only if the classifier sets checkpoint_every. "
+        "The same command carries on from what is kept, except for a classifier that is always run afresh."
     )
 
 

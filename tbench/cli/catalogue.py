@@ -74,6 +74,8 @@ def _as_text(facts: dict[str, Any]) -> str:
     """Return each fact beside its heading, and then the table of a problem's classes."""
     lines = []
     for key, value in facts.items():
+        if key == "task":
+            value = _task_paragraphs(value)
         if not value or key in ("classes", "suite_title"):
             continue
         if key == "published":
@@ -93,6 +95,12 @@ def _as_text(facts: dict[str, Any]) -> str:
 
 def _heading(key: str) -> str:
     return key.replace("_", " ").capitalize()
+
+
+def _task_paragraphs(task: dict[str, Any]) -> list[str]:
+    """Return the task's sentence, if it has one, and a paragraph for each class that it describes."""
+    described = [f"{label}: {text}" for label, text in task["classes"].items()]
+    return [task["description"], *described] if task["description"] else described
 
 
 def _published_paragraphs(figures: list[dict[str, Any]]) -> list[str]:
@@ -162,12 +170,14 @@ def new() -> None:
     show_default=True,
     help="For R, write a script that the command classifier runs.",
 )
-def new_classifier(name: str, language: str) -> None:
+@click.option("--llm", "is_llm", is_flag=True, help="Write a classifier that prompts a language model of your own.")
+def new_classifier(name: str, language: str, is_llm: bool) -> None:
     """Write ./classifiers/NAME.py or NAME.R, which runs at once."""
     from tbench.templates import write_classifier
 
-    path, argument = write_classifier(name, language)
-    click.echo(f"Wrote {path}. Try:\n  tbench check {argument}\n  tbench run -c {argument} --dev")
+    path, argument = write_classifier(name, language, is_llm)
+    sample = " --test-works 5" if is_llm else ""
+    click.echo(f"Wrote {path}. Try:\n  tbench check {argument}\n  tbench run -c {argument} --dev{sample}")
 
 
 @new.command("problem", cls=shared.ListsCommand)

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
+from tbench.model import Task
 from tbench.plugins import contract, estimators
 from tbench.plugins.contract import ContractError, Predictions
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
 from tbench.privacy import hide
+
+FEW_CASES = 34  # The short form of the checks predicts five texts six times, and four texts once.
 
 _SEED = 7
 _COMMON_WORDS = ("the", "of", "and", "to", "in", "that", "it", "was", "with", "but", "upon", "which")
@@ -24,41 +27,53 @@ class CheckResult(Struct, frozen=True):
     fault: str | None
 
 
-def check_classifier(reference: Reference) -> list[CheckResult]:
-    """Run the checks on a classifier, and return a result for each one that could be run."""
-    return _Checks(Plugin(reference)).run()
+def check_classifier(reference: Reference, is_short: bool) -> list[CheckResult]:
+    """Run the checks on a classifier, and return a result for each one that could be run.
+
+    The short form asks for `FEW_CASES` cases, since a language model's answers are slow or paid for.
+    """
+    return _Checks(Plugin(reference), is_short).run()
 
 
 class ToyDataset:
     """A small generated problem, in which each class has its own word frequencies.
 
     Some test texts blend the classes, so that close calls are common. `texts`, `labels` and `works` are for training.
+    The short form has few and short texts. Each names its class, so that a language model can answer without training.
     """
 
-    def __init__(self, classes: Sequence[str], seed: int) -> None:
+    def __init__(self, classes: Sequence[str], seed: int, is_short: bool) -> None:
         rng = random.Random(seed)
         coined = ("".join(rng.choices("etaoinshrdlucmfwypvbg", k=rng.randint(3, 8))) for _ in range(300))
         words = [*_COMMON_WORDS, *coined]
         styles = [[rng.uniform(0.3, 1) / rank for rank in range(1, len(words) + 1)] for _ in classes]
         blend = [sum(weights) for weights in zip(*styles, strict=True)]
 
-        def write(weights: Sequence[float]) -> str:
-            return " ".join(" ".join(rng.choices(words, weights, k=12)) + rng.choice(".,;") for _ in range(12))
+        n_clauses, n_tests = (2, 1) if is_short else (12, 10)
+
+        def write(label: str, weights: Sequence[float]) -> str:
+            clauses = (" ".join(rng.choices(words, weights, k=12)) + rng.choice(".,;") for _ in range(n_clauses))
+            return (f"This tree is the {label}. " if is_short else "") + " ".join(clauses)
 
         self.classes = sorted(classes)
+        self.task = Task("Say which tree a text names.", {label: f"It names the {label}." for label in self.classes})
         self.labels = [label for label in classes for _ in range(12)]
         self.works = [f"{label} {number // 3}" for label in classes for number in range(12)]
-        self.texts = [write(style) for style in styles for _ in range(12)]
-        self.test_texts = [write(style) for style in (*styles, blend, blend) for _ in range(10)]
+        self.texts = [write(*each) for each in zip(classes, styles, strict=True) for _ in range(12)]
+        tested = [*zip(classes, styles, strict=True), (classes[0], blend), (classes[1], blend)]
+        self.test_texts = [write(*each) for each in tested for _ in range(n_tests)]
 
     def fit(self, classifier: Any) -> Any:
         """Fit the classifier on the training texts, and return it."""
-        contract.fit(classifier, self.texts, self.labels, self.works)
+        contract.fit(classifier, self.texts, self.labels, self.works, self.task)
         return classifier
 
-    def predict(self, classifier: Any) -> Predictions:
-        """Return a fitted classifier's predictions for the test texts."""
-        return contract.predict(classifier, self.test_texts, self.classes)
+    def predict(self, classifier: Any, order: Sequence[int] = ()) -> Predictions:
+        """Return a fitted classifier's predictions for the test texts, which it gets in batches as in a run."""
+        texts = [self.test_texts[row] for row in order] or self.test_texts
+        size = contract.batch_size(classifier) or len(texts)
+        batches = (texts[start : start + size] for start in range(0, len(texts), size))
+        return Predictions.concatenate([contract.predict(classifier, batch, self.classes) for batch in batches])
 
 
 class _Checks:
@@ -66,10 +81,10 @@ class _Checks:
 
     _expected: Predictions  # What the first copy predicts. Later checks compare other copies with it.
 
-    def __init__(self, plugin: Plugin) -> None:
+    def __init__(self, plugin: Plugin, is_short: bool) -> None:
         self._plugin = plugin
-        self._data = ToyDataset(["oak", "elm", "ash"], seed=1)
-        self._binary = ToyDataset(["fir", "elm"], seed=2)
+        self._data = ToyDataset(["oak", "elm", "ash"], seed=1, is_short=is_short)
+        self._binary = ToyDataset(["fir", "elm"], seed=2, is_short=is_short)
         self._results: list[CheckResult] = []
 
     def run(self) -> list[CheckResult]:
@@ -108,7 +123,7 @@ class _Checks:
     def _check_declarations(self) -> None:
         """A run ignores a declaration of the wrong type, so this is where the user learns of it."""
         for name, kind in estimators.DECLARATIONS.items():
-            if name == "depends_on":  # It has several forms, and was checked when the classifier was identified.
+            if name in ("depends_on", "checkpoint_every"):  # These were checked when the classifier was identified.
                 continue
             value = getattr(self._plugin.example, name, kind())
             if not isinstance(value, kind):
@@ -121,13 +136,14 @@ class _Checks:
 
     def _check_scores(self, data: ToyDataset) -> None:
         classifier = self._fitted(data)
-        scores = data.predict(classifier).scores
+        predictions = data.predict(classifier)
+        labels, scores = predictions.predicted, predictions.scores
         if scores is None:
             if method := contract.scoring_method(classifier):
                 raise ContractError(f"it has {method} but no classes_, so its scores can't be read")
             return
-        # The labels are asked for separately, since a run never calls predict if predicts_best_score is set.
-        labels = contract.predict_labels(classifier, data.test_texts, data.classes)
+        if getattr(classifier, "predicts_best_score", False):  # Then predict has not been called yet.
+            labels = contract.predict_labels(classifier, data.test_texts, data.classes)
         for label, row in zip(labels, scores, strict=True):
             if label is None and getattr(classifier, "predicts_best_score", False):
                 raise ContractError("predict may give no answer, which predicts_best_score would hide; take that out")
@@ -141,7 +157,7 @@ class _Checks:
     def _check_order(self) -> None:
         texts = self._data.test_texts
         order = random.Random(3).sample(range(len(texts)), len(texts))
-        shuffled = contract.predict(self._fitted(self._data), [texts[row] for row in order], self._data.classes)
+        shuffled = self._data.predict(self._fitted(self._data), order)
         _require_same(shuffled, self._expected.take(order), "its answers change with the order of the test cases")
 
     def _check_copies(self) -> None:

@@ -42,6 +42,13 @@ class Predictions(Struct, frozen=True):
         scores = None if self.scores is None else self.scores[list(rows)]
         return Predictions([self.predicted[row] for row in rows], scores)
 
+    @staticmethod
+    def concatenate(parts: Sequence["Predictions"]) -> "Predictions":
+        """Return the parts end to end. There are scores only if every part has them."""
+        scores = [part.scores for part in parts if part.scores is not None]
+        labels = [label for part in parts for label in part.predicted]
+        return Predictions(labels, np.concatenate(scores) if scores and len(scores) == len(parts) else None)
+
 
 def is_zero_shot(classifier: Any) -> bool:
     """Return whether the classifier is to be fitted on no texts."""

@@ -7,7 +7,6 @@ keeps it. The order of the texts is seeded, so a later run has the same batches,
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-import numpy as np
 from msgspec import Struct
 
 from tbench.plugins.contract import Predictions
@@ -50,6 +49,4 @@ def predict_in_batches(
             send_back(Batch(start, part, time.perf_counter() - began, versions, files_read(reference)))
         parts.append(part)
         start += len(part.predicted)
-    scores = [part.scores for part in parts if part.scores is not None]
-    labels = [label for part in parts for label in part.predicted]
-    return Predictions(labels, np.concatenate(scores) if scores and len(scores) == len(parts) else None)
+    return Predictions.concatenate(parts)
