@@ -281,6 +281,7 @@ class Results:
         details: bool = False,
         alpha: float = 0.05,
         focus: str | None = None,
+        equivalence: float | None = None,
         rename: Mapping[str, str] | Iterable[str] | None = None,
         title: str | None = None,
         transpose: bool = False,
@@ -304,6 +305,8 @@ class Results:
             The significance level of tests and intervals.
         focus : str, default=None
             Test this classifier against each other one, and no other pairs.
+        equivalence : float, default=None
+            Also test whether the classifiers are within this many points of each other, by two one-sided tests.
         rename : dict or list of str, default=None
             Other names to show classifiers under, as in {"svm": "SVM"} or ["svm=SVM"].
         title : str, default=None
@@ -363,6 +366,7 @@ def report(
     details: bool = False,
     alpha: float = 0.05,
     focus: str | None = None,
+    equivalence: float | None = None,
     rename: Mapping[str, str] | Iterable[str] | None = None,
     title: str | None = None,
     transpose: bool = False,
@@ -420,6 +424,8 @@ def report(
         The significance level of tests and intervals.
     focus : str, default=None
         Test this classifier against each other one, and no other pairs.
+    equivalence : float, default=None
+        Also test whether the classifiers are within this many points of each other, by two one-sided tests.
     rename : dict or list of str, default=None
         Other names to show classifiers under, as in {"svm": "SVM"} or ["svm=SVM"].
     title : str, default=None

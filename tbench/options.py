@@ -264,6 +264,8 @@ DISPLAY = (
     *DISPLAY_OF_RESULTS,
     Option("alpha", NUMBER, "The level of tests and intervals.", "LEVEL", default=0.05, bounds=(0, 1)),
     Option("focus", TEXT, "Test this classifier against each other, and no other pairs.", "NAME"),
+    Option("equivalence", NUMBER, "Also test whether classifiers are within so many points of each other.", "POINTS",
+           bounds=(0, 100)),
     Option("rename", RENAMES, "Show a classifier under another name.", "OLD=NEW", several=True),
     Option("title", TEXT, "The report's title.", "TEXT"),
     Option("transpose", FLAG, "Show classifiers as rows.", default=False),

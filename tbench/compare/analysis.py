@@ -13,6 +13,7 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench.compare.equivalence import Equivalence
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.transfer import Transfer
@@ -110,18 +111,20 @@ class RankTests(Struct, frozen=True):
 class Analysis(Struct, frozen=True, dict=True):
     """The tests of a table of scores at the level `alpha`. Each is computed once, when it is first needed.
 
-    With a `focus`, only that classifier's pairs are tested. `parent` is the analysis from which `with_table` made this
-    one, and whose slow tests of the null problems it may reuse.
+    With a `focus`, only that classifier's pairs are tested. With `equivalence_points`, they are tested for
+    equivalence too. `parent` is the analysis from which `with_table` made this one, and whose slow tests of the null
+    problems it may reuse.
     """
 
     table: ScoreTable
     alpha: float
     focus: Column | None = None
+    equivalence_points: float | None = None
     parent: "Analysis | None" = None
 
     def with_table(self, table: ScoreTable) -> "Analysis":
         """Return the same analysis of other scores of these classifiers, such as by another metric or on one suite."""
-        return Analysis(table, self.alpha, self.focus if self.focus in table.ranked else None, parent=self)
+        return replace(self, table=table, focus=self.focus if self.focus in table.ranked else None, parent=self)
 
     @property
     def why_untestable(self) -> str | None:
@@ -238,6 +241,12 @@ class Analysis(Struct, frozen=True, dict=True):
         """The losses on the problems that have been run both across domains and with the domains mixed."""
         return Transfer(self.table, self.alpha)
 
+    @cached_property
+    def equivalence(self) -> Equivalence | None:
+        """The tests of equivalence, if the user gave a margin."""
+        points = self.equivalence_points
+        return Equivalence(self.table, points, self.alpha, self.focus) if points else None
+
     def _cells(self, row: Row) -> Cells:
         return {column.name: results for column, results in self.table.results_on(row).items()}
 
@@ -250,8 +259,7 @@ def _pairwise_across(table: ScoreTable, alpha: float, focus: Column | None) -> P
     pair_tests = []
     for pair, both, p, holm_p in zip(pairs, scores, p_values, holm(p_values), strict=True):
         difference, interval = across.mean_difference(*both, alpha)
-        if interval and table.metric:  # Student's interval can go beyond the most by which two shares can differ.
-            interval = max(interval[0], -1.0), min(interval[1], 1.0)
+        interval = interval and (max(interval[0], -table.widest_gap), min(interval[1], table.widest_gap))
         finding = _finding(across.signed_ranks(*both).sum(), holm_p, alpha)
         pair_tests.append(PairTest(*pair, difference, interval, p, holm_p, finding, across.wins_ties_losses(*both)))
     return PairwiseTests("Wilcoxon signed-rank test", table.best_first, pair_tests)

@@ -159,6 +159,11 @@ class ScoreTable(Struct, frozen=True, dict=True):
             return {}
         return dict(zip(self.ranked, across.ranks(self.family_matrix).mean(axis=0).tolist(), strict=True))
 
+    @property
+    def widest_gap(self) -> float:
+        """The most by which two scores can differ, beyond which no interval of a difference should go."""
+        return 1.0 if self.metric else np.inf
+
     def mean_score(self, column: Column, kind: str | None = None) -> float | None:
         """Return a ranked classifier's mean over the covered problems, or over those of one kind.
 

@@ -13,9 +13,11 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from tbench.compare.grid import Column
 from tbench.errors import counted
 from tbench.metrics import Ints, Scorer, class_numbers, metric_of
 from tbench.results.record import Result, on_same_cases
+from tbench.stats.equivalence import Lead
 from tbench.stats.intervals import (
     INFLATION_FOR_MANY_FOLDS,
     MANY_FOLDS,
@@ -25,7 +27,7 @@ from tbench.stats.intervals import (
     estimate,
     score_interval,
 )
-from tbench.stats.paired import Difference, holm, paired_test, pairs_to_test
+from tbench.stats.paired import Difference, holm, paired_lead, paired_test, pairs_to_test
 from tbench.stats.shuffle import SHUFFLES, shuffle_test
 
 Cells = Mapping[str, Sequence[Result]]
@@ -231,6 +233,20 @@ def difference_by_work(one: Sequence[Result], other: Sequence[Result], metric: s
         for each in map(runs.estimate, ("one", "other"))
     )
     return paired_test(first, second, alpha)
+
+
+def leads_by_work(
+    results: Mapping[Column, Sequence[Result]], pairs: Sequence[tuple[Column, Column]], metric: str
+) -> dict[tuple[Column, Column], Lead]:
+    """Return the first classifier's lead in each of these pairs that can be tested on one problem's results."""
+    if not (pairs := [pair for pair in pairs if set(pair) <= results.keys()]):
+        return {}
+    runs = _ProblemRuns({column.name: own for column, own in results.items()}, metric)
+    return {
+        (first, second): paired_lead(*estimates)
+        for first, second in pairs
+        if not runs.why_untestable and (estimates := runs.paired_estimates(first.name, second.name))
+    }
 
 
 def analyse_nulls(problems: Mapping[str, Cells], metric: str, alpha: float) -> list[NullVerdict]:

@@ -74,6 +74,7 @@ class Comparison:
         lower_is_better: bool = False,
         alpha: float = 0.05,
         focus: str | None = None,
+        equivalence: float | None = None,
         rename: Renames | None = None,
         title: str | None = None,
         times: bool = False,
@@ -96,7 +97,9 @@ class Comparison:
             table = ScoreTable(grid, rekeyed(given_scores, renamed), lower_is_better=lower_is_better)
         if focused and focused not in table.ranked:
             raise TbenchError(f"--focus: '{focused.name}' is a dummy, or has no score that can enter a test.")
-        analysis = Analysis(table, alpha, focused)
+        if equivalence and alpha >= 0.5:
+            raise TbenchError("--equivalence makes one-sided tests, so it needs an --alpha below 0.5.")
+        analysis = Analysis(table, alpha, focused, equivalence)
         self._document = Document(analysis, title, times, details, published, transpose)
         self._request = replace(request or PageRequest(), names=names)
         self._grid = grid
@@ -151,6 +154,8 @@ class Comparison:
             - "within": each problem's confidence intervals, paired tests and confusion matrices.
             - "transfer": each classifier's "mixed" and "across" scores and its "loss", on each "problem" that has been
               run under both protocols for domains, with the loss's "interval" and the scores in the "domains".
+            - "equivalence": with a margin, each pair "a" and "b", the interval of a's lead from "low" to "high",
+              whether they are "equivalent", and the "finding". "equivalence_within" has the same for each "problem".
             - "null_verdicts": whether each classifier is above chance on each null problem.
             - "notes": what the comparison leaves out, and any cautions.
 

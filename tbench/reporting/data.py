@@ -15,6 +15,7 @@ from tbench.compare.scores import ScoreTable
 from tbench.compare.scores_file import FORMULA_STARTS
 from tbench.metrics import metric_of
 from tbench.reporting.document import Document
+from tbench.reporting.equivalence import equivalence_data
 from tbench.reporting.labels import STALE, Labels
 from tbench.reporting.notes import all_notes
 from tbench.terminal import one_line
@@ -59,6 +60,7 @@ def _report(document: Document) -> dict[str, Any]:
         "friedman": tests.friedman if tests else None,
         "critical_difference": tests.critical_difference if tests else None,
         "nemenyi_groups": [_names(group) for group in tests.nemenyi_groups] if tests else [],
+        **equivalence_data(analysis.equivalence),
         "null_verdicts": analysis.nulls,
         "within": list(analysis.within.values()),
         "curves": document.curves,

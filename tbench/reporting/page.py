@@ -117,6 +117,8 @@ def _command_parts(document: Document, request: PageRequest) -> dict[str, Any]:
         options += ["--unit", table.unit]
     if analysis.alpha != 0.05:
         options += ["--alpha", f"{analysis.alpha:g}"]
+    if analysis.equivalence_points:
+        options += ["--equivalence", f"{analysis.equivalence_points:g}"]
     names = {labels.classifier_tag(each): shlex.quote(request.names.get(each, each.name)) for each in table.columns}
     suites = {labels.suite_tag(name): _suite_option(name, suite, request) for name, suite in table.suites.items()}
     return {

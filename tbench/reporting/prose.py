@@ -19,6 +19,7 @@ from tbench.model import Pretext
 from tbench.model_selection.splitters import splitter_for
 from tbench.paths import short_paths
 from tbench.reporting.blocks import Cite, Paragraph, confidence_level, listed
+from tbench.reporting.equivalence import equivalence_methods, equivalence_verdict
 from tbench.reporting.labels import Labels
 from tbench.reporting.notes import cautions, family_notes, imported_seeds, named_seeds, shipped_seeds, unit_notes
 from tbench.reporting.transfer import transfer_methods, transfer_verdict
@@ -42,7 +43,12 @@ _Parts = Iterator[str | Cite]
 def verdict(analysis: Analysis) -> str:
     """Say which classifier leads, what the test finds, who failed or is not ranked, and what null problems show."""
     table = analysis.table
-    sentences = [_leader(analysis), _test_result(analysis), transfer_verdict(analysis.transfer)]
+    sentences = [
+        _leader(analysis),
+        _test_result(analysis),
+        equivalence_verdict(analysis),
+        transfer_verdict(analysis.transfer),
+    ]
     sentences += [_failures(table), *_unranked(table), _null_alarms(analysis)]
     return " ".join(filter(None, sentences))
 
@@ -403,6 +409,7 @@ def _statistics(analysis: Analysis) -> _Parts:
         yield from _cited("Holm's correction", "holm1979")
         yield " covers the tests within a problem"
         yield ", or all those on null problems. " if analysis.nulls else ". "
+    yield from equivalence_methods(analysis.equivalence)
     yield from transfer_methods(analysis.transfer)
     if table.sds:
         yield "Seeds were averaged and the variance between them was added; they never count as further works. "

@@ -35,6 +35,7 @@ from tbench.reporting.blocks import (
     percent,
     provenance,
 )
+from tbench.reporting.equivalence import equivalence_tables
 from tbench.reporting.labels import ALL_CLASSIFIERS, ALL_SUITES, MEAN, STALE, Labels
 from tbench.reporting.notes import DUMMIES_NOTE, all_notes, caution_notes, classifier_notes, coverage_notes, seed_notes
 from tbench.reporting.text import as_terminal
@@ -329,6 +330,7 @@ def pairwise_blocks(analysis: Analysis) -> Iterator[Block]:
         yield _pair_tests_table("pairs", analysis, pairwise, reference, where)
         if pairwise.is_of_all_pairs and len(pairwise.order) > 2:
             yield _all_pairs_table(analysis, pairwise)
+        yield from equivalence_tables(analysis, reference)
     if reference and (findings := analysis.findings_by_problem(reference)):
         yield _findings_table(analysis, reference, findings)
     if analysis.rank_tests:
@@ -495,6 +497,7 @@ class ProblemDetails(Struct, frozen=True, dict=True):
         if pairwise and pairwise.pair_tests:
             best = max(pairwise.order, key=lambda column: analysis.table.scores.get((row, column), -1))
             yield _pair_tests_table(f"{row.name}-pairs", analysis, pairwise, analysis.focus or best, row.name)
+            yield from equivalence_tables(analysis, analysis.focus or best, row)
 
     def summary_of(self, column: Column) -> str:
         """Return one line with a classifier's name, score and interval."""

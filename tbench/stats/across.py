@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
-from scipy import special, stats
+from scipy import stats
 
 from tbench.metrics import Floats
+from tbench.stats.equivalence import Lead
 from tbench.stats.intervals import Interval
 from tbench.stats.paired import sign_flip
 
@@ -94,15 +95,17 @@ def wins_ties_losses(one: Floats, other: Floats) -> tuple[int, int, int]:
     return int((differences > 0).sum()), int((differences == 0).sum()), int((differences < 0).sum())
 
 
+def mean_lead(one: Floats, other: Floats) -> Lead:
+    """Return the mean difference, whose standard error is 0 if the differences are all alike."""
+    differences = one - other
+    sd = float(np.sort(differences).std(ddof=1)) if np.ptp(_rounded_differences(one, other)) else 0.0
+    return Lead(math.fsum(differences) / len(differences), sd / math.sqrt(len(differences)), len(differences) - 1)
+
+
 def mean_difference(one: Floats, other: Floats, alpha: float) -> tuple[float, Interval | None]:
     """Return the mean difference and Student's interval, which is None if the differences are all alike."""
-    differences = one - other
-    mean = math.fsum(differences) / len(differences)
-    if not np.ptp(_rounded_differences(one, other)):
-        return mean, None
-    standard_error = float(np.sort(differences).std(ddof=1)) / math.sqrt(len(differences))
-    half_width = -float(special.stdtrit(len(differences) - 1, alpha / 2)) * standard_error
-    return mean, (mean - half_width, mean + half_width)
+    lead = mean_lead(one, other)
+    return lead.value, lead.interval(alpha / 2) if lead.standard_error else None
 
 
 def smallest_attainable_p(n_problems: int, n_comparisons: int) -> float:

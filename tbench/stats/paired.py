@@ -10,6 +10,7 @@ from msgspec import Struct
 from scipy import special
 
 from tbench.metrics import Floats, Scorer
+from tbench.stats.equivalence import Lead
 from tbench.stats.intervals import EncodedPredictions, Estimate, Interval, add_seed_variance
 
 T = TypeVar("T")
@@ -38,10 +39,10 @@ def paired_test(one: Estimate, other: Estimate, alpha: float) -> Difference:
     cross-validation has Nadeau and Bengio's (2003) correction. The two classifiers' runs must be on the same cases,
     in order, except that a single run is paired with each of the other's.
     """
-    value, by_seed = one.score - other.score, one.scores - other.scores
-    variance, dof = add_seed_variance(_variance_of_difference(one, other), one.dof, by_seed)
-    p = 2 * float(special.stdtr(dof, -abs(value) / math.sqrt(variance)))
-    half_width = -float(special.stdtrit(dof, alpha / 2)) * math.sqrt(variance)
+    lead, by_seed = paired_lead(one, other), one.scores - other.scores
+    value = lead.value
+    p = 2 * float(special.stdtr(lead.dof, -abs(value) / lead.standard_error))
+    half_width = -float(special.stdtrit(lead.dof, alpha / 2)) * lead.standard_error
     near, far = abs(value) - half_width, abs(value) + half_width
     if one.is_one_split and other.is_one_split:
         sign_flip_p = sign_flip(_differences_by_work(one, other))
@@ -51,6 +52,12 @@ def paired_test(one: Estimate, other: Estimate, alpha: float) -> Difference:
             near = _test_based_limit(abs(value), p, alpha)
     low, high = (near, far) if value >= 0 else (-far, -near)
     return Difference(value, (max(low, -1.0), min(high, 1.0)), p, len(by_seed))
+
+
+def paired_lead(one: Estimate, other: Estimate) -> Lead:
+    """Return the difference between two scores, with its standard error over the works and the seeds."""
+    variance, dof = add_seed_variance(_variance_of_difference(one, other), one.dof, one.scores - other.scores)
+    return Lead(one.score - other.score, math.sqrt(variance), dof, min(one.effective_cases, other.effective_cases))
 
 
 def sign_flip(differences: Floats) -> float:
