@@ -33,8 +33,8 @@ class BaseEstimator:
         nested = {
             f"{name}__{key}": setting
             for name, value in own.items()
-            if deep and hasattr(value, "get_params")
-            for key, setting in value.get_params().items()
+            if deep
+            for key, setting in _wrapped_params(value).items()
         }
         return own | nested
 
@@ -49,7 +49,7 @@ class BaseEstimator:
         checked = type(self)(**own | changed)
         for name in own:
             if nested := {key.partition("__")[2]: given[key] for key in given if key.startswith(f"{name}__")}:
-                getattr(checked, name).set_params(**nested)
+                setattr(checked, name, _with_params(getattr(checked, name), nested))
         vars(self).update(vars(checked))  # This also copies whatever the constructor derives from the parameters.
         return self
 
@@ -69,6 +69,41 @@ def _parameter_names(cls: type) -> list[str]:
     """Return the names of a constructor's parameters. They are cached, since reading a signature is slow."""
     signature = inspect.signature(cls).parameters.values()
     return [each.name for each in signature if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+
+
+def _wrapped_params(part: Any) -> dict[str, Any]:
+    """Return the parameters of a wrapped classifier. Those of a plain class are its constructor's arguments.
+
+    Setting one means constructing it again, so a plain class has none unless it keeps each under its own name.
+    """
+    if hasattr(part, "get_params"):
+        return dict(part.get_params())
+    if inspect.isclass(part) or not hasattr(part, "fit"):
+        return {}
+    names = inspect.signature(type(part)).parameters
+    return {name: getattr(part, name) for name in names} if all(hasattr(part, name) for name in names) else {}
+
+
+def _with_params(part: Any, given: dict[str, Any]) -> Any:
+    """Return a wrapped classifier with these parameters.
+
+    A plain class is constructed again, so that it checks the values and renews whatever it derives from them.
+    """
+    if hasattr(part, "set_params"):
+        part.set_params(**given)
+        return part
+    current, name = _wrapped_params(part), type(part).__name__
+    if unknown := given.keys() - current.keys():
+        raise ValueError(f"{name} has no parameter {min(unknown)!r}. Its parameters: {', '.join(current) or 'none'}")
+    if given.keys() == {"random_state"} and given["random_state"] == part.random_state:
+        return part
+    rebuilt = type(part)(**current | given)
+    for key in sorted(current.keys() - given.keys()):
+        if (kept := getattr(rebuilt, key)) is not current[key] and np.any(kept != current[key]):
+            raise ValueError(f"{name} alters its argument {key!r}, so its others can't be set. Store it as it is given")
+    for key in getattr(part, "__dict__", {}).keys() - getattr(rebuilt, "__dict__", {}).keys():
+        setattr(rebuilt, key, getattr(part, key))  # It was set on the object after it was constructed.
+    return rebuilt
 
 
 class BaseClassifier(BaseEstimator, ABC):

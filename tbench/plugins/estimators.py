@@ -65,6 +65,14 @@ def top_level_params(estimator: Any) -> dict[str, Any]:
     return {key: value for key, value in params.items() if not (key == "random_state" and value is None)}
 
 
+def params_of_plain_parts(estimator: Any) -> dict[str, Any]:
+    """Return the parameters of the plain classes that an estimator wraps, which don't show them when printed."""
+    params = estimator.get_params()
+    plain = {key for key, part in params.items() if hasattr(part, "fit") and type(part).__repr__ is object.__repr__}
+    own = ((key, value) for key, value in params.items() if key.rpartition("__")[0] in plain)
+    return {key: value for key, value in own if not (key.endswith("__random_state") and value is None)}
+
+
 def wants_numbered_labels(classifier: Any) -> bool:
     """Return whether any part needs its labels as numbers from 0, because it says so or is XGBoost's."""
     return any(
@@ -148,9 +156,10 @@ def seed_parts(classifier: Any, seed: int) -> None:
 def full_repr(value: Any) -> str:
     """Print a parameter's value without cutting any text in it, since half a secret would not be recognised.
 
-    An object's address in memory is left out, because it differs from run to run.
+    An object that has no form of its own is printed as its class's name, since its address differs from run to run.
     """
-    return re.sub(r" at 0x\w+|'\n +'", "", _FullRepr().repr(value))
+    printed = re.sub(r"<(?:[\w<>]+\.)*(\w+) object at 0x\w+>", r"\1", _FullRepr().repr(value))
+    return re.sub(r" at 0x\w+|'\n +'", "", printed)
 
 
 class _FullRepr(reprlib.Repr):

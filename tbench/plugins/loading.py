@@ -93,6 +93,7 @@ class Plugin:
         shown = self._signature_defaults
         if not inspect.isclass(self.target) and estimators.is_estimator(self.example):
             shown |= estimators.top_level_params(self._unconfigured)
+            shown |= estimators.params_of_plain_parts(self._unconfigured)
         elif not self.is_factory:
             constructor = inspect.signature(type(self.example).__init__).parameters
             shown |= {key: value for key, value in self.defaults.items() if key in constructor}

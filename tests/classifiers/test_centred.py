@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
@@ -85,3 +87,54 @@ def test_scores_for_pairs_of_classes_are_refused():
 def test_a_parameter_that_is_set_reaches_the_method():
     assert CentredPpm().set_params(order=2).fit(*labelled(cases=1)).model_.order == 2
     assert CentredSvm().set_params(c=2, random_state=3).classifier == CharacterSvm(c=2, random_state=3)
+
+
+class Clipped(NumberReader):
+    def __init__(self, clip=3, power=1):
+        self.clip, self.power = clip, power
+        self.limit = clip**power
+
+
+def test_a_plain_class_is_constructed_again_with_the_parameters_that_are_set():
+    inner = Clipped(power=2)
+    inner.citation = "@misc{mine,}"
+    centred = Centred(inner).set_params(classifier__clip=5)
+    assert (centred.get_params()["classifier__power"], centred.classifier.limit) == (2, 25)
+    assert (centred.citation, inner.limit) == ("@misc{mine,}", 9)
+    with pytest.raises(ValueError, match="clip, power"):
+        centred.set_params(classifier__clap=1)
+
+
+def test_a_plain_class_is_never_given_other_values_than_it_had():
+    class Scaled(NumberReader):
+        def __init__(self, clip=3, percent=50):
+            self.clip, self.percent = clip, percent / 100
+
+    class Hidden(NumberReader):
+        def __init__(self, clip=3, size=1):
+            self.clip, self._size = clip, size
+
+    for inner in (Scaled(), Hidden(size=2)):
+        with pytest.raises(ValueError, match=r"'percent'|no parameter 'clip'"):
+            Centred(inner).set_params(classifier__clip=0)
+
+
+def test_the_scaffold_can_be_wrapped_set_tuned_and_described(cli, essays):
+    cli("new classifier mine")
+    path = Path("classifiers/mine.py")
+    source = path.read_text().replace("common_words=200)", "common_words=200, api_key='sk-a1b2c3d4e5f6g7h8')")
+    source = source.replace(
+        "self.common_words = common_words", "self.common_words, self.api_key = common_words, api_key"
+    )
+    path.write_text(f"from tbench.classifiers.centred import Centred\n{source}\nclassifier = Centred(Mine())\n")
+    plain, none = cli("run -p essays -c mine mine:classifier__common_words=0 --format json").json
+    assert plain["accuracy"] > 0.9 and none["accuracy"] < 0.6
+    [tuned] = cli("run -p essays -c mine --tune classifier__common_words=0,200 --format json").json
+    assert tuned["chosen"] == [{"classifier__common_words": 200}]
+    cli("report --output paper")
+    methods = Path("paper/methods.md").read_text().replace("\\", "")
+    assert "classifier=Mine, " in methods and "object" not in methods
+    assert "classifier__common_words=0" in methods and "classifier__common_words=200" in methods
+    assert not any(
+        b"a1b2c3d4" in each.read_bytes() for each in [*Path("paper").iterdir(), *Path("results").glob("*/*")]
+    )
