@@ -21,6 +21,7 @@ from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.domains import domains_of_rows
 from tbench.model_selection.splitters import SPLITTERS
 from tbench.plugins.inputs import Input
+from tbench.results.cost import Cost
 
 FORMAT = 3
 MOST_CLASSES_WITH_SCORES = 20
@@ -97,6 +98,7 @@ class Result(Record, frozen=True, kw_only=True):
 
     Attributes:
         versions: The versions of tbench and of the libraries that the classifier imports.
+        cost: The parts of `seconds`, the memory, and the machine. Imported and earlier results have none of these.
         train_accuracy: The accuracy on the training cases. It is measured on null problems only.
         chosen, tuned_on: The tuned parameters of each fold, and the criterion by which they were chosen.
         near_copies: The pairs of works that share most of their text, and were kept from opposite sides for that.
@@ -114,6 +116,7 @@ class Result(Record, frozen=True, kw_only=True):
     train_accuracy: float | None
     classes: tuple[str, ...]
     cases: Cases
+    cost: Cost = Cost()
     chosen: list[Chosen] | None = None
     tuned_on: str | None = None
     has_capitals: bool | None = None

@@ -7,13 +7,15 @@ keeps it. The order of the texts is seeded, so a later run has the same batches,
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tbench.plugins.contract import Predictions
 from tbench.plugins.inputs import Input
 from tbench.plugins.registry import Reference
 from tbench.plugins.watching import files_read
+from tbench.results.cost import Machine
 from tbench.runner.calls import send_back
+from tbench.runner.measuring import this_machine
 
 
 class Batch(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Batch(Struct, frozen=True):
     seconds: float
     versions: dict[str, str]
     reads: list[Input] = []
+    machine: Machine = field(default_factory=this_machine)
 
 
 def predict_in_batches(

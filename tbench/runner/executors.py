@@ -3,7 +3,6 @@
 Workers, threads and Dask are imported only when a run needs them, so that a plain run of a built-in starts quickly.
 """
 
-import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +18,7 @@ from tbench.plugins.fingerprints import Identity, identify
 from tbench.plugins.registry import Reference
 from tbench.plugins.watching import forget_files_read
 from tbench.runner.calls import Call, Executor, Failure, guarded
+from tbench.runner.measuring import cpu_count
 
 if TYPE_CHECKING:
     from tbench.runner.worker import Worker
@@ -37,7 +37,7 @@ class LocalExecutor:
 
     def __init__(self, options: RunOptions | None = None) -> None:
         self._options = options or RunOptions()
-        self.concurrency = self._options.jobs or _cpu_count()
+        self.concurrency = self._options.jobs or cpu_count()
         self._owners: dict[Worker, str] = {}  # Every worker, with the classifier that it is reserved for.
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
@@ -102,7 +102,7 @@ class LocalExecutor:
                 last_used = self._idle.pop()  # Its next turn is the furthest off.
                 last_used.stop()
                 del self._owners[last_used]
-            threads = max(_cpu_count() // self.concurrency, 1) if self.concurrency > 1 else None
+            threads = max(cpu_count() // self.concurrency, 1) if self.concurrency > 1 else None
             worker = Worker(self._options.timeout, threads)
             self._owners[worker] = owner
             return worker
@@ -123,10 +123,6 @@ def _forget_modules(folder: Path) -> None:
     for name, module in list(sys.modules.items()):
         if name != "__main__" and own_file(module, folder):
             del sys.modules[name]
-
-
-def _cpu_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Scheduler:

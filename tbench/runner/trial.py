@@ -6,7 +6,6 @@ executor, so `fit_and_predict` and `predict_leaving_one_out` may run in a worker
 
 import random
 import threading
-import time
 import warnings
 from collections.abc import Callable, Sequence, Set
 from functools import partial
@@ -31,11 +30,13 @@ from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
 from tbench.plugins.watching import files_read
 from tbench.privacy import hide, hide_in_data, hide_parameter
+from tbench.results.cost import Cost, combined
 from tbench.results.record import Record, Result, make_result
 from tbench.runner.batches import Batch, predict_in_batches
 from tbench.runner.calls import Call, Failure, Listener, timed_out
 from tbench.runner.checkpoints import Checkpoints
 from tbench.runner.executors import Scheduler
+from tbench.runner.measuring import Meter
 from tbench.runner.plan import ClassifierSpec
 from tbench.runner.progress import Advance
 
@@ -70,7 +71,7 @@ class FitResult(Struct, frozen=True):
     """What one fit gave.
 
     Attributes:
-        seconds: The time taken to fit and predict.
+        seconds, cost: The time taken to fit and predict, and its parts, with the memory and the machine.
         versions: The libraries' versions where the fit ran. A cluster's may differ from this machine's.
         train_correct: Whether each training case was predicted correctly, if `return_train_score` asked for that.
         chosen: The parameter values that were chosen, by tuning or by the classifier's own search.
@@ -80,6 +81,7 @@ class FitResult(Struct, frozen=True):
 
     predictions: Predictions
     seconds: float
+    cost: Cost
     versions: dict[str, str]
     train_correct: list[bool] = []
     chosen: dict[str, Any] | None = None
@@ -93,7 +95,7 @@ class TrialFits(Struct, frozen=True):
     Attributes:
         fits: One for each fold that has test cases, or a single one if leave-one-out took one pass or the classifier
             is zero-shot. Their predictions, end to end, are in the order of the dataset's test cases.
-        seconds: The time taken by all the fits, including those of tuning.
+        seconds, cost: The time taken by all the fits, including those of tuning, and what else they cost.
         tuned_on: The metric and the data by which parameters were chosen, in words, or None if none was tuned.
         reads: What the classifier found in the user's files, in any fit, including those of tuning.
         n_resumed: How many fits an earlier run had made.
@@ -102,6 +104,7 @@ class TrialFits(Struct, frozen=True):
 
     fits: list[FitResult]
     seconds: float
+    cost: Cost
     tuned_on: str | None = None
     reads: Set[Input] = frozenset()
     n_resumed: int = 0
@@ -126,6 +129,7 @@ class TrialFits(Struct, frozen=True):
         return replace(
             make_result(record, dataset, _predicted_labels(fits), all_scores, self.versions),
             seconds=self.seconds,
+            cost=self.cost,
             train_accuracy=sum(train_correct) / len(train_correct) if train_correct else None,
             chosen=[fit.chosen or {} for fit in fits] if any(fit.chosen for fit in fits) else None,
             tuned_on=self.tuned_on,
@@ -163,13 +167,14 @@ def run_trial(
     fitter = _Fitter(spec, scheduler, timeout, advance, checkpoints, keeps_fits=bool(spec.tuning) or len(folds) > 1)
     candidates = fitter.candidates
     if not candidates and _allows_shortcut(dataset) and (only_fit := fitter.leave_one_out(dataset)):
-        return TrialFits([only_fit], fitter.seconds, reads=fitter.reads)
+        return TrialFits([only_fit], fitter.seconds, only_fit.cost, reads=fitter.reads)
     fraction = 1 / len(folds) / (len(candidates) + 1)
     best = {fold: fitter.tune(dataset, fold or 0, candidates, fraction) if candidates else {} for fold in folds}
     fitter.start_counting(sum(map(len, dataset.tests)))
     fits = list(scheduler.map(lambda fold: fitter.fit(dataset, fold, best[fold], fraction), folds))
     tuned_on = _describe_tuning(dataset) if candidates else None
-    return TrialFits(fits, fitter.seconds, tuned_on, fitter.reads, len(fitter.resumed), sum(fitter.resumed_cases))
+    cost = combined(fitter.costs)
+    return TrialFits(fits, fitter.seconds, cost, tuned_on, fitter.reads, len(fitter.resumed), sum(fitter.resumed_cases))
 
 
 class _Fitter:
@@ -197,6 +202,7 @@ class _Fitter:
         self._seed_name = spec.id.alias or spec.id.name  # Seeds don't depend on parameters or their spelling.
         self._durations: list[float] = []  # Several threads may append to a list at once.
         self.candidates = spec.candidates
+        self.costs: list[Cost] = []
         self.reads: set[Input] = set()
         self.resumed: list[object] = []
         self.resumed_cases: list[int] = []
@@ -238,6 +244,8 @@ class _Fitter:
             if is_inner:  # Tuning has no use for the scores, which are most of a fit's size.
                 fit = replace(fit, predictions=Predictions(fit.predictions.predicted, None))
             self._keep(name, fit)
+        # Predicting the inner folds is part of tuning, and so of fitting.
+        self.costs.append(replace(fit.cost, fit_seconds=fit.seconds, predict_seconds=0) if is_inner else fit.cost)
         count(n_cases - n_answered)
         return replace(fit, chosen=((fit.chosen or {}) | tuned) or None)
 
@@ -271,7 +279,8 @@ class _Fitter:
         assert fit
         kept_seconds = sum(batch.seconds for batch in kept)
         self._durations.append(kept_seconds)
-        return replace(fit, seconds=fit.seconds + kept_seconds)
+        kept_costs = [Cost(0, batch.seconds, None, 0, batch.machine) for batch in kept]
+        return replace(fit, seconds=fit.seconds + kept_seconds, cost=combined([fit.cost, *kept_costs]))
 
     def _resume_batches(self, name: object) -> list[Batch]:
         """Return the batches that an earlier run kept of this fit, as far as they can stand for fresh ones."""
@@ -354,6 +363,7 @@ class _Fitter:
         if fit:
             self._durations.append(fit.seconds)
             self.reads.update(fit.reads)
+            fit = replace(fit, cost=replace(fit.cost, parallel=self._scheduler.executor.concurrency > 1))
         return fit
 
     def _storable_value(self, key: str, value: Any) -> Any:
@@ -395,10 +405,10 @@ def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
     """Fit a fresh copy of a classifier on the training cases, and predict the test texts."""
     plugin = Plugin(reference)
     texts, labels, works = _columns(request.train)
-    started = time.perf_counter()
-    with warnings.catch_warnings(record=True) as caught:
+    with Meter(may_keep_children=not reference.built_in) as meter, warnings.catch_warnings(record=True) as caught:
         classifier = plugin.make(request.seed)
         contract.fit(classifier, texts, labels, works, request.task)
+        meter.end_fit()
         predictions = _predict_shuffled(reference, classifier, request.test_texts, request)
         train_correct = []
         if request.return_train_score:
@@ -406,7 +416,8 @@ def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
             train_correct = [predicted == label for predicted, label in zip(on_train, labels, strict=True)]
     return FitResult(
         predictions=predictions,
-        seconds=time.perf_counter() - started,
+        seconds=meter.seconds,
+        cost=meter.cost,
         versions=library_versions(request.libraries),
         train_correct=train_correct,
         chosen=contract.best_params(classifier),
@@ -418,12 +429,12 @@ def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
 def predict_leaving_one_out(reference: Reference, request: FitRequest) -> FitResult | None:
     """Predict each training case with its work left out, or return None if the classifier can't do so in one pass."""
     plugin = Plugin(reference)
-    started = time.perf_counter()
-    predictions = contract.leave_one_out(plugin.make(request.seed), *_columns(request.train), request.classes)
+    with Meter(may_keep_children=not reference.built_in) as meter:
+        predictions = contract.leave_one_out(plugin.make(request.seed), *_columns(request.train), request.classes)
     if predictions is None:
         return None
-    seconds = time.perf_counter() - started
-    return FitResult(predictions, seconds, library_versions(request.libraries), reads=files_read(reference))
+    versions = library_versions(request.libraries)
+    return FitResult(predictions, meter.seconds, meter.cost, versions, reads=files_read(reference))
 
 
 def library_versions(libraries: Sequence[str]) -> dict[str, str]:
