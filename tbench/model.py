@@ -156,7 +156,8 @@ class ClassifierInfo(Struct, frozen=True):
 
     Only a built-in has a `version`. It is raised whenever the built-in's predictions or scores change.
     `data` is a digest of the user's files that the classifier declares, such as a word list, if it has any.
-    A `zero_shot` classifier was given no training texts and no labels.
+    A `zero_shot` classifier was given no training texts and no labels. A `pretrained` one learnt from other texts
+    first. `templates` are those of its prompts, of which only a tuned classifier has several.
     """
 
     name: str
@@ -167,6 +168,8 @@ class ClassifierInfo(Struct, frozen=True):
     version: int | None = None
     data: str | None = None
     zero_shot: bool = False
+    pretrained: bool = False
+    templates: tuple[str, ...] = ()
 
 
 class Sketch(Struct, frozen=True):

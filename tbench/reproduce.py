@@ -46,7 +46,7 @@ class Check(Struct, frozen=True):
 
 def reproduce(experiment: Experiment, options: RunOptions) -> list[Check]:
     """Run each trial of the experiment afresh, store nothing, and compare the predictions with those listed."""
-    directory = Path(experiment.directory)
+    directory, options = Path(experiment.directory), replace(options, force=True)
     with chdir(directory if directory.is_dir() else Path()), LocalExecutor(options) as local, notices_once():
         loader = Loader()
         former = _FormerTrials(loader)

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
+import msgspec
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from tbench.errors import counted
@@ -26,28 +28,53 @@ class ContractError(Exception):
     """A classifier did not behave as the contract requires. The message says how."""
 
 
+class Reply(Struct, frozen=True):
+    """What came of one request to a server, as an item of a classifier's `replies_` tells it.
+
+    Attributes:
+        text: What the server said. It may quote a case, so it is shown, but never kept among the results.
+        model: The model that the server reported.
+        cached: Whether it was kept from an earlier request, and so cost nothing now.
+        unanswered: Why the case has no answer, as a clause that quotes no text.
+    """
+
+    text: str = ""
+    model: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached: bool = False
+    unanswered: str = ""
+
+
 class Predictions(Struct, frozen=True):
     """A classifier's output for some texts.
 
     Attributes:
         predicted: The label of each text, or None where the classifier gave no answer.
         scores: A row for each text and a column for each class in sorted order, or None if it gives no scores.
+        replies: What came of the requests that it made for them, if it says, in no particular order.
     """
 
     predicted: list[str | None]
     scores: Scores | None
+    replies: list[Reply] = []
 
     def take(self, rows: Sequence[int]) -> "Predictions":
         """Return the predictions at these positions, in this order."""
         scores = None if self.scores is None else self.scores[list(rows)]
-        return Predictions([self.predicted[row] for row in rows], scores)
+        return Predictions([self.predicted[row] for row in rows], scores, self.replies)
+
+    def for_keeping(self) -> "Predictions":
+        """Return the predictions as a later run should find them: with their replies paid for, and without texts."""
+        return replace(self, replies=[replace(reply, text="", cached=True) for reply in self.replies])
 
     @staticmethod
     def concatenate(parts: Sequence["Predictions"]) -> "Predictions":
         """Return the parts end to end. There are scores only if every part has them."""
         scores = [part.scores for part in parts if part.scores is not None]
         labels = [label for part in parts for label in part.predicted]
-        return Predictions(labels, np.concatenate(scores) if scores and len(scores) == len(parts) else None)
+        replies = [reply for part in parts for reply in part.replies]
+        return Predictions(labels, np.concatenate(scores) if scores and len(scores) == len(parts) else None, replies)
 
 
 def is_zero_shot(classifier: Any) -> bool:
@@ -61,6 +88,19 @@ def batch_size(classifier: Any) -> int | None:
     if size is not None and (not isinstance(size, Integral) or isinstance(size, bool) or int(size) < 1):
         raise ContractError(f"checkpoint_every must be a whole number, at least 1, not {size!r:.60}")
     return None if size is None else int(size)
+
+
+def declared_texts(classifier: Any, name: str) -> list[str]:
+    """Return the distinct strings that the classifier and its parts have as this attribute."""
+    values = (getattr(part, name, None) for part in estimators.parts(classifier))
+    return list(dict.fromkeys(value for value in values if value and isinstance(value, str)))
+
+
+def ask_afresh(classifier: Any) -> None:
+    """Tell each part of the classifier that keeps its own replies not to use them."""
+    for part in estimators.parts(classifier):
+        if getattr(part, "afresh", None) is False:
+            part.afresh = True
 
 
 def fit(
@@ -93,11 +133,12 @@ def predict(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Pr
     A classifier that sets `predicts_best_score` is asked for its scores alone, which saves it a second pass.
     """
     if getattr(classifier, "predicts_best_score", False) is not True:
-        return Predictions(predict_labels(classifier, texts, classes), _predict_scores(classifier, texts, classes))
+        labels, replies = predict_labels(classifier, texts, classes), _replies(classifier)
+        return Predictions(labels, _predict_scores(classifier, texts, classes), replies)
     scores = _predict_scores(classifier, texts, classes)
     if scores is None:
         raise ContractError("predicts_best_score needs classes_, and decision_function or predict_proba")
-    return _from_scores(scores, classes, classifier)
+    return replace(_from_scores(scores, classes, classifier), replies=_replies(classifier))
 
 
 def predict_labels(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> list[str | None]:
@@ -153,6 +194,13 @@ def best_params(classifier: Any) -> dict[str, Any] | None:
     for name, step in estimators.steps(classifier):
         best |= {f"{name}__{key}": value for key, value in (best_params(step) or {}).items()}
     return hide_in_data(best) or None
+
+
+def _replies(classifier: Any) -> list[Reply]:
+    try:
+        return msgspec.convert(estimators.declared(classifier, "replies_") or [], list[Reply])
+    except msgspec.ValidationError as error:
+        raise ContractError(f"replies_ must be a list with a dict for each request: {error}") from None
 
 
 def _predict_scores(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Scores | None:

@@ -31,7 +31,7 @@ from tbench.plugins.inputs import Input, contents
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference, spell
 from tbench.plugins.watching import UserFolders, files_read
-from tbench.privacy import hide_parameter, marks_of_environment, marks_of_variables, secret_hider
+from tbench.privacy import hide, hide_parameter, marks_of_environment, marks_of_variables, secret_hider
 
 _LONGEST_VALUE = 300  # A parameter's value is cut to this many characters for display.
 
@@ -63,6 +63,7 @@ class Identity(Struct, frozen=True):
         isolated: Whether it needs a worker process of its own although it is built in.
         takes_task: Whether its `fit` takes the task, which then enters the key.
         is_batched: Whether it sets `checkpoint_every`.
+        destination: Where it sends the texts, or "" if it doesn't say. That enters `state`, and is not stored.
     """
 
     info: ClassifierInfo
@@ -83,6 +84,7 @@ class Identity(Struct, frozen=True):
     isolated: bool
     takes_task: bool = False
     is_batched: bool = False
+    destination: str = ""
 
 
 def identify(reference: Reference) -> Identity:
@@ -110,6 +112,8 @@ def identify(reference: Reference) -> Identity:
         version=version,
         data=digest(data.checksums) if data.checksums else None,
         zero_shot=contract.is_zero_shot(example),
+        pretrained=any(getattr(part, "pretrained", False) is True for part in estimators.parts(example)),
+        templates=tuple(map(hide, contract.declared_texts(example, "prompt_template"))),
     )
     notices = [*estimators.notices_about_groups(example), *estimators.notices_about_task(example)]
     sources = SourceFiles(own_package=(reference.module or "").partition(".")[0])
@@ -117,13 +121,14 @@ def identify(reference: Reference) -> Identity:
     texts = {name: path.read_bytes() for name, path in sources.files.items()}
     own = {name: path for name, path in sources.files.items() if not path.is_relative_to(built_in_folder())}
     built, is_complete = _built_state(plugin, own.values()) if plugin.module and not built_in else (None, True)
+    destination = " and ".join(contract.declared_texts(example, "destination"))
     reads = files_read(reference)
     system_files = [path for path in data.named if not UserFolders(reference).hold(str(path))]  # Such as Rscript.
     return Identity(
         info=info,
         docstring=docstring,
         code=digest(state, {name: checksum(text) for name, text in texts.items()}, data.checksums, resolved),
-        state=built,
+        state=digest(built, destination) if destination else built,  # Two servers may use one name for two models.
         environment=_environment(texts[name] for name in own) if built else None,
         sources=tuple(contents(path) for path in (*own.values(), *data.locations) if path not in system_files),
         named=tuple(map(contents, data.named)),
@@ -138,6 +143,7 @@ def identify(reference: Reference) -> Identity:
         isolated=isolated,
         takes_task=bool(estimators.parts_taking_task(example)),
         is_batched=contract.batch_size(example) is not None,
+        destination=destination,
     )
 
 

@@ -139,9 +139,10 @@ class Cite(Struct, frozen=True):
 
 
 class Paragraph(Struct, frozen=True):
-    """A paragraph, as pieces of text with any citations between them."""
+    """A paragraph, as pieces of text with any citations between them. A `verbatim` one keeps its lines."""
 
     parts: Sequence[str | Cite]
+    verbatim: bool = False
 
     @property
     def text(self) -> str:

@@ -64,6 +64,9 @@ def as_latex(blocks: Iterable[Block]) -> str:
 
 
 def _paragraph(block: Paragraph) -> str:
+    if block.verbatim:
+        lines = (rf"\mbox{{}}{escape_latex(line)}\par" for line in block.text.splitlines())
+        return "\n".join([r"\begin{quote}\small\raggedright\setlength{\parskip}{0pt}", *lines, r"\end{quote}"])
     parts = (rf"~\citep{{{','.join(part.keys)}}}" if isinstance(part, Cite) else _prose(part) for part in block.parts)
     # TeX can't hyphenate most classifiers' names, and would let them run into the margin.
     return f"\\begin{{sloppypar}}\n{''.join(parts).strip()}\n\\end{{sloppypar}}"

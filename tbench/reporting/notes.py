@@ -104,9 +104,17 @@ def classifier_notes(table: ScoreTable) -> Iterator[str]:
         yield f"‡ Imported predictions ({imported}): tbench did not see how they were made."
     if any(column.info.dummy for column in table.columns):
         yield DUMMIES_NOTE
+    yield from pretraining_notes(table)
     if unanswered := [f"{column.name} {count:,}" for column in table.columns if (count := table.unanswered(column))]:
         summed = ", summed over seeds" if table.sds else ""
         yield f"Unanswered {table.unit}s count as wrong{summed}: {', '.join(unanswered)}."
+
+
+def pretraining_notes(table: ScoreTable) -> Iterator[str]:
+    """Caution that a pretrained model may have learnt from the test texts."""
+    if names := [column.name for column in table.columns if column.info.pretrained]:
+        subject = "uses a pretrained model" if len(names) == 1 else "use pretrained models"
+        yield f"{listed(names)} {subject}, which may have seen any test set that is public."
 
 
 def unit_notes(table: ScoreTable) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from tabulate import DataRow, TableFormat, tabulate
 
 from tbench.reporting.blocks import Block, Cell, Cite, Figure, Heading, Paragraph, Table
-from tbench.terminal import one_line, plain_table
+from tbench.terminal import one_line, plain_table, printable
 
 _PROSE_WIDTH = 100
 _TABLE_WIDTH = 120
@@ -101,6 +101,9 @@ def escape_markdown(text: str) -> str:
 
 
 def _markdown_paragraph(paragraph: Paragraph, citations: bool) -> str:
+    if paragraph.verbatim:
+        fence = "```" + max(re.findall("`+", paragraph.text), default="")  # No line of the text can then end it.
+        return f"{fence}\n{printable(paragraph.text)}\n{fence}"
     pieces = []
     for part in paragraph.parts:
         if not isinstance(part, Cite):

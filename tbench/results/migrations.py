@@ -197,6 +197,8 @@ def _from_format_2(record: Stored) -> Stored:
         record = replace(record, classifier=replace(record.classifier, version=1))
     if record.classifier.version == 1 and not record.classifier.dummy and not _may_have_ties(record):
         record = replace(record, classifier=replace(record.classifier, version=2))
+    if classifier.origin == "plugin" and not classifier.path and classifier.name in ("embeddings", "transformer"):
+        record = replace(record, classifier=replace(record.classifier, pretrained=True))
     if classifier.path and record.code:  # It lists no files, so the one digest of them all is what can be checked.
         record = replace(record, sources=(Input("code", classifier.path, record.code),))
     if isinstance(record, Result):

@@ -151,17 +151,20 @@ def _identify_candidates(spec: ClassifierSpec, identity: Identity, local: LocalE
             return candidate
         every.append(candidate)
     data = sorted({each.info.data for each in every if each.info.data})
+    templates = tuple(dict.fromkeys(template for each in every[1:] for template in each.info.templates))
+    info = replace(identity.info, data=digest(data) if data else None, templates=templates)
     return replace(
         identity,
-        info=replace(identity.info, data=digest(data) if data else None, zero_shot=False),  # Tuning uses labels.
+        info=replace(info, zero_shot=False),  # Tuning uses labels.
         code=digest(sorted({each.code for each in every})),
-        state=identity.state and digest([each.state for each in every]),
+        state=digest([each.state for each in every]) if any(each.state for each in every) else None,
         sources=tuple(sorted({source for each in every for source in each.sources})),
         reads=tuple(sorted({read for each in every for read in each.reads})),
         files={name: path for each in every for name, path in each.files.items()},
         reusable=all(each.reusable for each in every),
         takes_task=any(each.takes_task for each in every),
         is_batched=any(each.is_batched for each in every),
+        destination=" and ".join(dict.fromkeys(each.destination for each in every if each.destination)),
     )
 
 
