@@ -35,6 +35,7 @@ class _Reason(Enum):
 
     OTHER_TEXTS = "they were run on another version of their problem"
     OTHER_CODE = "they come from other code than their column's newest"
+    OTHER_TASK = "they were told another task than their cell's newest"
     OTHER_SEED = "not every classifier has their seed on that problem"
     OTHER_FOLDS = "their seed dealt other cases"
     OTHER_IMPORT = "an imported column shows one seed, which --seed chooses"
@@ -131,12 +132,16 @@ class _Cells:
         run_here: dict[Column, _BySeed] = {}
         made_elsewhere: dict[Column, list[Result]] = {}
         newest_by_seed = {each.seed: each for _, each in records if isinstance(each, Result) and _was_run_here(each)}
+        newest_told = {column: each for column, each in records if each.task}
         for column, record in records:
             seed = record.trial.seed
             if record.fingerprint != records[-1][1].fingerprint:
                 self._leave_out(_Reason.OTHER_TEXTS, row, column, record)
             elif not self._may_be_shown(column, record):
                 self._leave_out(_Reason.OTHER_CODE, row, column, record)
+            elif record.task and record.task != newest_told[column].task:
+                renewal = replace(record.trial, task=newest_told[column].trial.task)
+                self._leave_out(_Reason.OTHER_TASK, row, column, replace(record, trial=renewal))
             elif isinstance(record, Result) and not _was_run_here(record):
                 made_elsewhere.setdefault(column, []).append(record)
             elif isinstance(record, Result) and not on_same_cases(record, newest_by_seed[seed]):

@@ -14,7 +14,8 @@ from tbench.privacy import MARK, variable_behind
 def has_command(trial: Trial) -> bool:
     """Return whether a command can run a trial. One that needs Python's objects, or was imported, has none."""
     classifier, problem = trial.classifier, trial.problem
-    return classifier.origin == "plugin" and not classifier.alias and bool(problem.built_in or problem.path)
+    has_inputs = bool(problem.built_in or problem.path) and trial.task != ""
+    return classifier.origin == "plugin" and not classifier.alias and has_inputs
 
 
 def run_commands(
@@ -66,8 +67,10 @@ def _path(absolute: str | Path) -> str:
 
 
 def _options(trial: Trial) -> Iterator[str]:
-    """Yield the options that give a trial's setting, reading and tuning."""
+    """Yield the options that give a trial's setting, reading, task and tuning."""
     yield from as_arguments(trial.setting)
     yield from as_arguments(trial.problem.reading)
+    if trial.task:
+        yield from ("--task", _path(trial.task))
     for key, values in trial.classifier.tuning:
         yield from ("--tune", f"{key}={','.join(values)}")

@@ -1,7 +1,8 @@
 """Decide whether a stored result is stale, so that no table shows a figure which a run would no longer give.
 
-A result is stale if the user's plugin, a file that it read, or the user's texts are still there and have changed, or if
-other code made the newer results in its column. Finding that out runs no plugin's code, and downloads nothing.
+A result is stale if the user's plugin, a file that it read, or the user's texts or task are still there and have
+changed, or if other code made the newer results in its column. Finding that out runs no plugin's code, and downloads
+nothing.
 """
 
 import importlib
@@ -21,7 +22,7 @@ from tbench.data import catalogue
 from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError, counted, first_few
 from tbench.hashing import digest
-from tbench.model import ProblemId, Setting
+from tbench.model import ProblemId, Setting, Task
 from tbench.model_selection.prepare import prepare
 from tbench.plugins import registry
 from tbench.plugins.fingerprints import code_of_file
@@ -56,6 +57,7 @@ class Staleness:
         self._named = [catalogue.find(given).id for given in paths if Path(given).expanduser().exists()]
         self._change = cache(Input.change)
         self._fingerprint = cache(_fingerprint)
+        self._task = cache(_task)
 
     def reason(self, record: Record, leader: Record | None, beside_current: bool) -> str | None:
         """Say why a record is stale, or return None if it isn't.
@@ -67,7 +69,7 @@ class Staleness:
         """
         if is_shipped(record):
             return None
-        if reason := self._of_files(record) or self.of_texts(record):
+        if reason := self._of_files(record) or self.of_texts(record) or self._of_task(record):
             return reason
         if not isinstance(record, Result) or record.trial.classifier.is_imported:
             return None
@@ -91,6 +93,11 @@ class Staleness:
         if may_be_read_otherwise and not _edited_since(record, catalogue.own_files(catalogue.find_again(problem))):
             return None
         return "its texts have changed"
+
+    def _of_task(self, record: Record) -> str | None:
+        if record.task and (task := self._task(record.trial.problem, record.trial.task)):
+            return None if task.for_labels(record.task.classes) == record.task else "its task has changed"
+        return None
 
     def _of_files(self, record: Record) -> str | None:
         plugin = record.trial.classifier.path
@@ -154,6 +161,16 @@ def _fingerprint(problem: ProblemId, setting: Setting) -> str | None:
         entry, downloads = catalogue.find_again(problem), DownloadCache()
         if entry.reading.texts or not entry.is_spec or not downloads.missing(entry.spec_file().pins):
             return prepare(entry, downloads, setting).fingerprint
+    return None
+
+
+def _task(problem: ProblemId, file: str | None) -> Task | None:
+    """Return the task that the file of `--task` or the user's spec now gives, or None if there is no such file."""
+    with suppress(TbenchError, OSError):
+        if file:
+            return catalogue.with_task([catalogue.find_again(problem)], file)[0].task
+        if file is None and problem.path and (entry := catalogue.find_again(problem)).is_spec:
+            return entry.spec_file().spec.task.as_task()
     return None
 
 

@@ -221,7 +221,7 @@ def list_cases(dataset: Dataset) -> list[ListedCase]:
     if len(dataset.folds) == 1:
         trained = {(work.name, work.label) for work in dataset.training_works(0)}
         splits |= {work.name: "dev" for work in dataset.dev_works}
-        splits |= dict.fromkeys(dataset.folds[0].test, "test")
+        splits |= dict.fromkeys(dataset.folds[0].test - dataset.undrawn, "test")
         works = [
             work for work in dataset.design.problem.works if work.name in splits or (work.name, work.label) in trained
         ]
@@ -229,10 +229,13 @@ def list_cases(dataset: Dataset) -> list[ListedCase]:
     if dataset.pretext.join:
         untested = [work for work in works if work.name not in dataset.fold_of and splits.get(work.name) != "dev"]
         cases = dataset.cut(untested) + dataset.cut(dataset.dev_works) + dataset.tested
+        undrawn = [work for work in works if work.name in dataset.undrawn]
+        cases += [case for fold in dataset.folds for case in dataset.cut([w for w in undrawn if w.name in fold.test])]
     else:
         cases = dataset.cut(works)
+    fold_of = {name: fold for name, fold in dataset.fold_of.items() if name not in dataset.undrawn}
     return [
-        ListedCase(case.text, case.label, splits.get(case.work), case.work, number, dataset.fold_of.get(case.work))
+        ListedCase(case.text, case.label, splits.get(case.work), case.work, number, fold_of.get(case.work))
         for number, case in enumerate(cases, 1)
     ]
 

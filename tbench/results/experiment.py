@@ -28,6 +28,7 @@ class ListedTrial(Struct, frozen=True, omit_defaults=True):
     """One trial of an experiment, with the digests and versions by which a new run of it is compared.
 
     `problem` and `classifier` are the names to display. `predictions` is a digest of each test case's work and answer.
+    `task` is a digest of what the classifier was told of the task, if it takes one.
     """
 
     problem: str
@@ -39,6 +40,7 @@ class ListedTrial(Struct, frozen=True, omit_defaults=True):
     predictions: str
     code: str | None = None
     shipped: bool = False
+    task: str | None = None
 
 
 class Experiment(Struct, frozen=True):
@@ -61,6 +63,7 @@ def listed(result: Result) -> ListedTrial:
         predictions=digest(result.cases.work, result.cases.predicted),
         code=result.code,
         shipped=is_shipped(result),
+        task=digest(result.task) if result.task else None,
     )
 
 

@@ -43,7 +43,10 @@ def export_cases(entry: Entry, setting: Setting, seed: int, with_labels: bool) -
     def fields(case: ListedCase) -> dict[str, Any]:
         domain = {DOMAIN: domains.get(case.work)} if domains else {}
         by_protocol = {protocol: fold_of.get(case.work) for protocol, fold_of in folds.items()}
-        return asdict(case) | domain | ({"folds": by_protocol} if folds else {})
+        listed = asdict(case) | domain | ({"folds": by_protocol} if folds else {})
+        if setting.test_works and len(dataset.folds) > 1:  # A work that isn't drawn is still held out of its fold.
+            listed |= {"fold": dataset.fold_of.get(case.work), "tested": case.fold is not None}
+        return listed
 
     if with_labels:
         return map(fields, cases)
