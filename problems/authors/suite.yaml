@@ -21,3 +21,5 @@ problems:
   - prose-ar
   - sonnets-es
   - ci-zh
+# The ensemble was designed on these, so design new methods on them too, and keep the other ten for the last test.
+dev: [novels-en, novels-fr, novels-de, novels-cs, novels-hu, novels-es, drama-grc, drama-la, drama-ru, ci-zh]

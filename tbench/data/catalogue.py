@@ -42,12 +42,14 @@ class _SuiteFile(Struct, frozen=True, forbid_unknown_fields=True):
     problems: tuple[str, ...] = ()
     role: Role | None = None
     protocol: tuple[str, ...] | str = ()
+    dev: tuple[str, ...] = ()
 
 
 class Suite(_SuiteFile, frozen=True, kw_only=True):
     """A folder of problems.
 
     With no problem named, `run` takes the suite whose `role` is default, and the fallback if some texts can't be had.
+    `dev` names its development problems, which `--dev` runs as they are, in place of the whole suite.
     """
 
     name: str
@@ -100,6 +102,11 @@ class Entry(Struct, frozen=True, eq=False):
         return self.suite is not None and self.suite.built_in
 
     @property
+    def is_dev_problem(self) -> bool:
+        """Whether its suite sets it aside for development, so that `--dev` has nothing in it to hold back."""
+        return self.suite is not None and self.name in self.suite.dev
+
+    @property
     def id(self) -> ProblemId:
         """The problem's identity, as it is stored in a trial."""
         path = storable(_absolute(self.path)) if self.path and not self.is_built_in else None
@@ -116,6 +123,8 @@ class Entry(Struct, frozen=True, eq=False):
 
         A built-in spec is slow to parse, so only its suite can list several.
         """
+        if asked.dev and self.is_dev_problem:
+            asked = replace(asked, dev=False)
         if asked.protocol or asked.folds:
             return [asked]
         stated = self.spec_file().spec.protocol if self.is_spec and not self.is_built_in else []
@@ -179,8 +188,31 @@ def select(suites: Iterable[str], problems: Iterable[str]) -> list[Entry]:
     entries = [entry for name in suites for entry in entries_of(find_suite(name))] + [find(name) for name in problems]
     unique: dict[ProblemId, Entry] = {}
     for entry in entries:
-        unique.setdefault(entry.id, entry)
+        if (first := unique.setdefault(entry.id, entry)) is not entry and entry.is_named:
+            unique[entry.id] = replace(first, is_named=True)
     return list(unique.values())
+
+
+def for_development(entries: Sequence[Entry]) -> list[Entry]:
+    """Return the problems that `--dev` runs. A suite that has development problems gives only those."""
+    return [each for each in entries if each.is_named or each.is_dev_problem or not (each.suite and each.suite.dev)]
+
+
+def is_dev_problem(problem: ProblemId, suite: str | None, folders: Iterable[str] = ()) -> bool:
+    """Return whether a stored problem is a development problem of the suite with which it was run.
+
+    A user's suite is looked for among these `folders`, as it may have moved, and then where it was.
+    """
+    if problem.built_in:
+        return (entry := built_in().get(problem.name.lower())) is not None and entry.is_dev_problem
+    if not suite or not problem.path:
+        return False
+    path = Path(problem.path)
+    for folder in (*(Path(each).expanduser() for each in folders), path.parent):
+        if name_of(folder) == suite and (folder / SUITE_FILE).is_file():
+            with suppress(TbenchError):  # A fault in it is reported when the suite is run or named.
+                return name_of(path) in _read_suite(folder).dev
+    return False
 
 
 def with_reading(entries: Sequence[Entry], reading: ReadOptions) -> list[Entry]:
@@ -326,7 +358,7 @@ def _read_built_in_suites(files: list[Path]) -> list[Suite]:
     cached = cache_folder() / "suites" / f"{key[:32]}.json"
     with suppress(OSError, ValueError, msgspec.DecodeError):
         return msgspec.json.decode(cached.read_bytes(), type=list[Suite])
-    suites = [replace(_read_suite(file.parent, "utf-8"), built_in=True) for file in files]
+    suites = [_read_suite(file.parent, is_built_in=True) for file in files]
     with suppress(OSError, UnicodeError):
         if (cache_folder() / "prepared").is_dir():  # Without cached problems, there would be nothing to gain.
             write_whole(cached, msgspec.json.encode(suites))
@@ -355,22 +387,30 @@ def entries_of(suite: Suite) -> list[Entry]:
     return [Entry(name, path, suite, is_named=False) for name, path in suite.members()]
 
 
-def _read_suite(folder: Path, encoding: str | None = None) -> Suite:
+def _read_suite(folder: Path, is_built_in: bool = False) -> Suite:
     import yaml
 
     file, stated = folder / SUITE_FILE, _SuiteFile()
+    encoding = "utf-8" if is_built_in else None
     if file.exists():
         try:  # Every value is read as text.
             data = yaml.load(read_text(file, encoding, MEGABYTE), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
             stated = msgspec.convert(data or {}, _SuiteFile)
         except (yaml.YAMLError, msgspec.ValidationError) as error:
             cause = " ".join(str(error).split())
-            raise TbenchError(f"{file}: {cause}. It may give a title, a citation, problems and a protocol.") from None
+            keys = "a title, a citation, problems, dev problems and a protocol"
+            raise TbenchError(f"{file}: {cause}. It may give {keys}.") from None
     suite = Suite(**msgspec.structs.asdict(stated), name=name_of(folder), folder=str(folder))
     [option] = (each for each in SETTINGS if each.name == "protocol")
     for name in suite.protocols:
         option.check(name, called=f"{file}: its protocol")
-    return suite
+    if is_built_in or not suite.dev:
+        return replace(suite, built_in=is_built_in)
+    dev = tuple(name_of(_listed_path(folder, name)) for name in suite.dev)
+    members = {name_of(_listed_path(folder, name)) for name in suite.problems} or set(dev)
+    if strays := [name for name in dev if name not in members]:
+        raise TbenchError(f"{file}: '{strays[0]}' is under dev, so list it under problems too.")
+    return replace(suite, dev=dev)
 
 
 def _listed_path(folder: Path, name: str) -> Path:

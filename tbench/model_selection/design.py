@@ -1,5 +1,7 @@
 """A problem under a setting: which works take part, and which splitter divides them. Nothing here needs the seed."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -46,6 +48,7 @@ def make_design(own: Problem, asked: Setting) -> Design:
     notices: list[str] = []
     tests_dev_split = False
     if asked.dev:
+        require_splits(problem.info.name, {work.split for work in problem.works}, asked)
         problem, notices = _without_copies_of_test_texts(problem)
         tests_dev_split = any(work.split == "dev" for work in problem.works)
         problem = _without_test_works(problem, asked)
@@ -90,12 +93,18 @@ def make_design(own: Problem, asked: Setting) -> Design:
     return Design(problem, setting, splitter, groups, notices, set_aside, near_copies)
 
 
+def require_splits(name: str, splits: Collection[str | None], asked: Setting) -> None:
+    """Raise an error if `--dev` is asked of a problem whose works have only these splits, and they won't do."""
+    if asked.dev and "test" not in splits and "dev" not in splits:
+        raise NothingToHoldBackError(
+            f"{name} has no test split, so --dev has nothing to hold back: every work is tested in turn."
+        )
+    if asked.dev and "dev" not in splits and asked.protocol and splitter_for(asked.protocol).uses_given_split:
+        raise TbenchError(f"{name} has no dev split, so --dev needs folds. Leave out --protocol {asked.protocol}.")
+
+
 def _without_copies_of_test_texts(problem: Problem) -> tuple[Problem, list[str]]:
     """Apply the rule for duplicates to both the training works and the dev works, as `--dev` needs."""
-    if not any(work.split in ("test", "dev") for work in problem.works):
-        raise NothingToHoldBackError(
-            f"{problem.info.name} has no test split, so --dev has nothing to hold back: every work is tested in turn."
-        )
     _refuse_torn_works(problem)
     copies = find_copies(problem.works, problem.near_copies)
     problem, notices = duplicates.resolve_leaks(problem, copies)
@@ -109,10 +118,10 @@ def _without_test_works(problem: Problem, asked: Setting) -> Problem:
     The dev works take the place of the test works. Without them, or if folds are asked for, the training works are
     cross-validated.
     """
-    name, splits = problem.info.name, {work.split for work in problem.works}
+    splits = {work.split for work in problem.works}
     asks_for_given_split = asked.protocol and splitter_for(asked.protocol).uses_given_split
-    if asks_for_given_split and "dev" not in splits:
-        raise TbenchError(f"{name} has no dev split, so --dev needs folds. Leave out --protocol {asked.protocol}.")
+    if asks_for_given_split:
+        require_splits(problem.info.name, {*splits, "test"}, asked)  # Its dev works may all have been copies.
     works = [work for work in problem.works if work.split == "train"]
     if "dev" in splits and (asks_for_given_split or not asked.protocol) and not asked.folds:
         works += [replace(work, split="test") for work in problem.works if work.split == "dev"]

@@ -12,16 +12,17 @@ from msgspec.structs import replace
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.data.download import DownloadCache
-from tbench.errors import counted, first_few
+from tbench.errors import NothingToHoldBackError, TbenchError, counted, first_few
 from tbench.files import MEGABYTE
 from tbench.hashing import checksum, digest
 from tbench.model import DOMAIN, Problem, ReadOptions, Setting, Work, edit_in_place
 from tbench.model_selection.cache import CachedProblem
 from tbench.model_selection.dataset import Dataset, list_cases
-from tbench.model_selection.design import Design, make_design
+from tbench.model_selection.design import Design, make_design, require_splits
 from tbench.model_selection.domains import sole_domains
 from tbench.model_selection.near_copies import find_near_copies
 from tbench.model_selection.sketch import make_sketch
+from tbench.model_selection.splitters import DOMAIN_PROTOCOLS, splitter_for
 from tbench.pretext import as_one_case, changed_pretext, normalise
 from tbench.terminal import notify
 
@@ -35,6 +36,32 @@ def prepare(entry: Entry, downloads: DownloadCache, setting: Setting) -> Design:
     return _prepared(
         make_design(catalogue.with_given_task(normalised_problem(entry, downloads, setting), entry), setting)
     )
+
+
+def require_runnable(entry: Entry, setting: Setting) -> None:
+    """Raise an error if a built-in problem's spec shows that it can't have this setting. Nothing is downloaded.
+
+    Only a built-in spec is sure to state all its splits, and only its suite's protocols show that it has domains.
+    """
+    if not entry.is_built_in or entry.reading.texts or setting in entry.settings(_NO_CHANGE):
+        return
+    splitter = splitter_for(setting.protocol) if setting.protocol else None
+    if not setting.dev and not splitter:
+        return
+    assert entry.suite
+    splits = entry.spec_file().totals
+    if splitter and splitter.uses_domains and not set(entry.suite.protocols) & set(DOMAIN_PROTOCOLS):
+        raise TbenchError(
+            f"{entry.name}: its works have no domains, such as genres or topics, so none can be held out."
+        )
+    if setting.dev and entry.suite.dev and not entry.is_dev_problem and "test" not in splits:
+        raise NothingToHoldBackError(
+            f"{entry.name} has no test split, so --dev has nothing to hold back. "
+            f"Develop on its suite's development problems, with --suite {entry.suite.name} --dev."
+        )
+    require_splits(entry.name, splits, setting)
+    if splitter and splitter.uses_given_split and "test" not in splits:
+        raise TbenchError(f"{entry.name} has no test split for the fixed protocol. Use --protocol k-fold.")
 
 
 def _prepared(design: Design) -> Design:
@@ -56,6 +83,7 @@ def normalised_problem(entry: Entry, downloads: DownloadCache, setting: Setting 
     cached = _cache_of(entry, setting)
     if cached and (problem := cached.read()):
         return problem
+    require_runnable(entry, setting)
 
     def normaliser(problem: Problem) -> Callable[[str], str]:
         pretext = changed_pretext(problem, setting)

@@ -1,7 +1,7 @@
 """Where results are kept: in the user's results folder, and in the package for the built-ins.
 
 The folder has a JSON file for each result, so two folders merge by copying. The shipped results have a compressed file
-for each problem, which is opened only when a report asks for that problem.
+for each problem, which is opened only when a report asks for that problem. Those made with `--dev` have another.
 """
 
 import lzma
@@ -244,16 +244,16 @@ def _file_name(name: str) -> str:
     return name if safe == name else f"{safe}-{digest(name)[:6]}".lstrip("-")
 
 
-def read_shipped(problems: Iterable[str]) -> list[Result]:
-    """Return the built-ins' results that come with the package, for the problems of these names."""
-    files = [path for name in dict.fromkeys(problems) if (path := _shipped_file(name)).is_file()]
+def read_shipped(problems: Iterable[str], dev: bool = False) -> list[Result]:
+    """Return the built-ins' results that come with the package for these problems, or else those made with `--dev`."""
+    files = [path for name in dict.fromkeys(problems) if (path := _shipped_file(name, dev)).is_file()]
     return [decode_result(line) for path in files for line in lzma.decompress(path.read_bytes()).splitlines()]
 
 
-def write_shipped(problem: str, results: Sequence[Result]) -> None:
+def write_shipped(problem: str, results: Sequence[Result], dev: bool = False) -> None:
     """Replace a problem's shipped results. Scores are left out, as reports need only predictions and ranks."""
     kept = [replace(each, created="", cases=replace(each.cases, scores=None, margin=None)) for each in results]
-    write_whole(_shipped_file(problem), lzma.compress(msgspec.json.Encoder().encode_lines(kept)))
+    write_whole(_shipped_file(problem, dev), lzma.compress(msgspec.json.Encoder().encode_lines(kept)))
 
 
 def is_shipped(record: Record) -> bool:
@@ -261,5 +261,5 @@ def is_shipped(record: Record) -> bool:
     return not record.created
 
 
-def _shipped_file(problem: str) -> Path:
-    return SHIPPED_FOLDER / f"{problem.lower()}.jsonl.xz"
+def _shipped_file(problem: str, dev: bool) -> Path:
+    return SHIPPED_FOLDER / f"{problem.lower()}{'.dev' if dev else ''}.jsonl.xz"

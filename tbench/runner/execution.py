@@ -4,7 +4,7 @@ A trial's stored result is reused if its key matches. Otherwise the trial is com
 Until then its finished fits are kept under the same key, so that it can be resumed.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -20,7 +20,7 @@ from tbench.errors import NothingToHoldBackError, TbenchError, UnavailableError,
 from tbench.model import ReadOptions, Setting, storable
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.design import Design
-from tbench.model_selection.prepare import Loader
+from tbench.model_selection.prepare import Loader, require_runnable
 from tbench.options import RunOptions
 from tbench.paths import short_paths
 from tbench.plugins.fingerprints import Identity
@@ -71,6 +71,9 @@ def run_request(request: RunRequest, options: RunOptions) -> list[Outcome]:
 
         def run_on(entries: Sequence[Entry]) -> list[Outcome]:
             entries = catalogue.with_reading(entries, request.reading)
+            if request.settings[0].dev:
+                entries = catalogue.for_development(entries)
+            entries = _passing(entries, request, is_tuning, require_runnable)
             loader.fetch_ahead(entries, request.settings[0])
             entries = _check_problems(entries, request, is_tuning, loader)
             return execute(make_plan(entries, request.settings, request.seeds, specs), local, loader, options)
@@ -87,10 +90,7 @@ def run_request(request: RunRequest, options: RunOptions) -> list[Outcome]:
 
 
 def _check_problems(entries: Sequence[Entry], request: RunRequest, is_tuning: bool, loader: Loader) -> list[Entry]:
-    """Raise an error for a faulty problem before any work starts, and return the problems to run.
-
-    Under --dev or --tune, a suite's problem that has no works to hold back is left out, unless it was named itself.
-    """
+    """Raise an error for a faulty problem before any work starts, and return the problems to run."""
     # The run itself loads a lone problem before any work.
     is_only_one = len(entries) == len(request.settings) == 1 == len(entries[0].settings(request.settings[0]))
 
@@ -106,6 +106,16 @@ def _check_problems(entries: Sequence[Entry], request: RunRequest, is_tuning: bo
                 for fold in range(len(dataset.folds)):
                     dataset.design_for_tuning(fold)
 
+    return _passing(entries, request, is_tuning, check)
+
+
+def _passing(
+    entries: Sequence[Entry], request: RunRequest, is_tuning: bool, check: Callable[[Entry, Setting], None]
+) -> list[Entry]:
+    """Return the problems that pass a check under each setting, or raise the check's error.
+
+    Under --dev or --tune, a suite's problem that has no works to hold back is left out, unless it was named itself.
+    """
     kept, refusals = [], []
     for entry in entries:
         try:
