@@ -133,6 +133,8 @@ def _why_not_runnable(trial: Trial) -> str | None:
         return "it was an object in a Python session; put it in a file"
     if not trial.problem.built_in and not trial.problem.path:
         return "its result doesn't say where the texts are, as with a DataFrame"
+    if trial.task == "":
+        return "its task was a dict in a Python session; put it in a file"
     restored = _with_secrets(trial.classifier)
     for key, value in (*restored.parameters, *restored.tuning):
         if mark := MARK.search(str(value)):
@@ -168,7 +170,9 @@ def _plan(trials: list[Trial], local: LocalExecutor, loader: Loader) -> tuple[li
     for trial in sorted(dict.fromkeys(trials), key=lambda trial: trial.seed):
         try:
             entry = entries.get(trial.problem) or entries.setdefault(trial.problem, catalogue.find_again(trial.problem))
-            if (trial.problem, trial.setting) not in groups and not entry.is_built_in:
+            [entry] = catalogue.with_task([entry], trial.task)
+            group = trial.problem, trial.setting, trial.task
+            if group not in groups and (trial.task or not entry.is_built_in):
                 loader.load(entry, trial.setting)
             if trial.classifier not in specs:
                 specs[trial.classifier] = _load_classifier(_with_secrets(trial.classifier), local)
@@ -176,7 +180,7 @@ def _plan(trials: list[Trial], local: LocalExecutor, loader: Loader) -> tuple[li
             faults[trial] = str(error)
         else:
             planned = PlannedTrial(trial, entry, specs[trial.classifier])
-            groups.setdefault((trial.problem, trial.setting), []).append(planned)
+            groups.setdefault(group, []).append(planned)
     loader.fetch_ahead(entry for entry in entries.values() if entry.is_built_in)
     return [planned for group in groups.values() for planned in group], faults
 
@@ -218,6 +222,8 @@ def _changes(then: ListedTrial, now: ListedTrial, corrections: _Corrections) -> 
         yield "the texts"
     if corrections.folds and (now.fingerprint, now.predictions) != (then.fingerprint, then.predictions):
         yield f"the folds, since tbench now {' and '.join(corrections.folds)}"
+    if then.task and now.task != then.task:
+        yield "the task"
     parameters = {key: short_path(hide_parameter(key, value)) for key, value in then.parameters.items()}
     if then.code and now.code != then.code:
         has_secret = MARK.search(str(now.parameters))

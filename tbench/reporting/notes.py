@@ -104,10 +104,18 @@ def classifier_notes(table: ScoreTable) -> Iterator[str]:
         yield f"‡ Imported predictions ({imported}): tbench did not see how they were made."
     if any(column.info.dummy for column in table.columns):
         yield DUMMIES_NOTE
+    yield from zero_shot_notes(table)
     yield from pretraining_notes(table)
     if unanswered := [f"{column.name} {count:,}" for column in table.columns if (count := table.unanswered(column))]:
         summed = ", summed over seeds" if table.sds else ""
         yield f"Unanswered {table.unit}s count as wrong{summed}: {', '.join(unanswered)}."
+
+
+def zero_shot_notes(table: ScoreTable) -> Iterator[str]:
+    """Name the classifiers that were fitted on nothing."""
+    if names := [column.name for column in table.columns if column.info.zero_shot]:
+        subject = "is zero-shot: it was" if len(names) == 1 else "are zero-shot: they were"
+        yield f"{listed(names)} {subject} given no training texts."
 
 
 def pretraining_notes(table: ScoreTable) -> Iterator[str]:

@@ -128,6 +128,7 @@ class ResultsFolder:
         # An alias may be given to other parameters next time, and that is another version of its column.
         code = digest(record.code, classifier.parameters) if classifier.alias else digest(record.code)
         code = digest(code, record.state) if record.state else code
+        code = digest(code, record.task) if record.task else code  # Another task also makes another version.
         name = f"{self._stem(record)}.{code[:6]}.{record.fingerprint[:6]}.{(record.key or trial)[:12]}"
         return Path(f"{name}.json"), Path(f"{name}.{trial[:6]}.json")
 
