@@ -4,6 +4,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ import tbench
 from tbench.data import catalogue
 from tbench.data.catalogue import built_in_suites, suite_with_role
 from tbench.data.download import DownloadCache
+from tbench.errors import NothingToHoldBackError
 from tbench.model import ClassifierInfo, Setting
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.prepare import prepare
@@ -31,6 +33,11 @@ METRICS = {
     "authors": "balanced-accuracy",
     "nlp": "official",
     "transfer": "balanced-accuracy",
+}
+# The strong baselines whose results on development data are shipped too, for `report --dev --baselines`.
+DEV_BASELINES = {
+    "tbench96": ["ensemble", "markov", "nbsvm", "svm", "svm-centred"],
+    "nlp": ["ensemble", "markov", "nbsvm", "svm"],
 }
 # A score in an unseen domain answers another question, so `transfer` is not pooled with the others.
 POOLED = ["tbench96", "aaac", "authors", "nlp"]
@@ -54,12 +61,22 @@ def renew_shipped_results(jobs: int) -> None:
             write_shipped(entry.name, results)
 
 
+def renew_dev_results(jobs: int) -> None:
+    """Do the same for the results on development data. A problem that has no test split to hold back has none."""
+    for suite, names in DEV_BASELINES.items():
+        classifiers = [identify(registry.resolve(name)).info for name in names]
+        for entry in catalogue.select([suite], []):
+            with suppress(NothingToHoldBackError):
+                write_shipped(entry.name, renewed(entry, Setting(dev=True), classifiers, jobs), dev=True)
+
+
 def renewed(entry: catalogue.Entry, setting: Setting, classifiers: list[ClassifierInfo], jobs: int) -> list[Result]:
-    """Return each classifier's result on a problem under one of its protocols, and run those that are not current."""
+    """Return each classifier's result on a problem under one of its settings, and run those that are not current."""
     results = still_current(entry, setting, classifiers)
     if missing := [each.name for each in classifiers if each.name not in results]:
         print(f"Running {', '.join(missing)} on {entry.name}.", file=sys.stderr)
-        for outcome in tbench.run(missing, entry.name, protocol=setting.protocol, results=RESULTS, jobs=jobs)._outcomes:
+        run = tbench.run(missing, entry.name, protocol=setting.protocol, dev=setting.dev, results=RESULTS, jobs=jobs)
+        for outcome in run._outcomes:
             if (result := outcome.result) is None:
                 sys.exit(f"{outcome.classifier.name} has no result on {entry.name}, so it is not written.")
             results[result.classifier.name] = result
@@ -79,7 +96,7 @@ def still_current(entry: catalogue.Entry, setting: Setting, classifiers: list[Cl
     current = {(each.name, each.version): each for each in classifiers}
     return {
         result.classifier.name: replace(result, problem=dataset.info, sketch=sketch, classifier=classifier)
-        for result in read_shipped([entry.name])
+        for result in read_shipped([entry.name], setting.dev)
         if (classifier := current.get((result.classifier.name, result.classifier.version)))
         and is_on_cases_of(result, dataset.design.fingerprint, works, folds)
     }
@@ -110,6 +127,7 @@ if __name__ == "__main__":
     parser.add_argument("--overwrite", action="store_true", help="replace reports that have been edited")
     arguments = parser.parse_args()
     renew_shipped_results(arguments.jobs)
+    renew_dev_results(arguments.jobs)
     title = "The built-in classifiers on"
     write_leaderboard(REPORTS, POOLED, "balanced-accuracy", f"{title} every suite", arguments.overwrite)
     for name, metric in METRICS.items():

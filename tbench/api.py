@@ -124,7 +124,8 @@ def run(
     test_works : int, default=None
         Test at most this many works, drawn by the seed in the classes' proportions. Training is unchanged.
     dev : bool, default=False
-        Whether to score the dev split, or else folds of the training works, and leave the test works unseen.
+        Whether to score the dev split, or else folds of the training works, and leave the test works unseen. A suite
+        that has development problems runs just those, as they always run.
     encoding : str, default=None
         The encoding of your files, if it is not UTF-8, UTF-16 or Windows-1252.
     columns : dict or str, default=None
@@ -346,7 +347,7 @@ def report(
     problems: Name | Iterable[Name] = (),
     *,
     suite: Name | Iterable[Name] = (),
-    results: Name | None = None,
+    results: Name | Iterable[Name] | None = None,
     baselines: bool = False,
     seed: int | Iterable[int] | None = None,
     dev: bool = False,
@@ -381,14 +382,14 @@ def report(
         The problems to compare them on. With no problem and no suite, all that have results are taken.
     suite : str or list of str, default=()
         Take the problems of these suites.
-    results : path, default=None
-        The folder where results are stored. None is the folder "results".
+    results : path or list of paths, default=None
+        The folders where results are stored, which are read as one. None is the folder "results".
     baselines : bool, default=False
         Whether to add the built-in classifiers' results that ship with tbench.
     seed : int or list of int, default=None
         Take only the results with these seeds.
     dev : bool, default=False
-        Whether to take only the results that were made with `dev=True`.
+        Whether to take only the results that were made with `dev=True`, and those on a suite's development problems.
     allow_stale : bool, default=False
         Whether to show, marked, results whose classifier or texts have changed since. Otherwise they raise an error.
     scores : path, default=None
@@ -459,17 +460,15 @@ def report(
 
 
 def _compare_stored_results(classifiers: list[str], problems: list[str], given: dict[str, Any]) -> "Comparison":
-    from tbench.compare.selection import from_folder
+    from tbench.compare.selection import from_folders
     from tbench.reporting.comparison import Comparison
     from tbench.reporting.page import PageRequest
 
     _refuse_idle(options.SCORES, given, "without --scores")
     seeds, baselines, dev = list(given["seed"]), given["baselines"], given["dev"]
-    if dev and baselines:
-        raise TbenchError("--baselines has no effect with --dev, since no such results are shipped. Leave it out.")
-    folder = given["results"] or Path("results")
-    grid = from_folder(
-        folder, classifiers, list(given["suite"]), problems, seeds, baselines, dev, allow_stale=given["allow_stale"]
+    folders = given["results"] or [Path("results")]
+    grid = from_folders(
+        folders, classifiers, list(given["suite"]), problems, seeds, baselines, dev, allow_stale=given["allow_stale"]
     )
     arguments = [options.flag_of(name) for name in ("baselines", "dev", "allow_stale") if given[name]]
     if seeds:

@@ -184,7 +184,8 @@ SETTINGS = (
            bounds=(1, _LARGEST), mark=lambda setting: f"{counted(setting.train_works or 0, 'training work')} a class"),
     Option("test_works", INTEGER, "Test at most N works, drawn by seed in the classes' proportions.", "N",
            bounds=(1, _LARGEST), mark=lambda setting: counted(setting.test_works or 0, "test work")),
-    Option("dev", FLAG, "Score the dev split, or else folds of the training works.", default=False, mark="dev"),
+    Option("dev", FLAG, "Score a suite's development problems, the dev split, or else folds of the training works.",
+           default=False, mark="dev"),
 )
 
 # Python's spelling of the opposite of `keep_case`.
@@ -235,10 +236,10 @@ TRIALS = (
 # Which stored results a report compares.
 SELECTION = (
     Option("suite", NAME, "Take only the results of these suites.", "SUITE", several=True),
-    Option("results", PATH, "Where results are stored.  [default: results]", "DIR"),
+    Option("results", PATH, "The folders of results, read as one.  [default: results]", "DIR", several=True),
     Option("baselines", FLAG, "Add the built-ins' results that ship with tbench.", default=False),
     Option("seed", INTEGER, "Take only the results with these seeds.", "N", several=True, bounds=_SEEDS),
-    Option("dev", FLAG, "Take only the results that were made with --dev.", default=False),
+    Option("dev", FLAG, "Take only the results of --dev, or of development problems.", default=False),
     Option("allow_stale", FLAG, "Show results whose classifier or texts have changed since, marked.", default=False),
 )
 

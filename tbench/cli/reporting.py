@@ -46,8 +46,7 @@ def report(output_format: str, output: Path | None, overwrite: bool, **given: An
 @click.command(cls=shared.ListsCommand)
 @shared.classifiers("Show what A missed, and B got.", metavar="A [B]", required=True)
 @shared.one_problem
-@shared.results
-@shared.add_all(options.SELECTION, "baselines", "allow_stale")
+@shared.add_all(options.SELECTION, "results", "baselines", "allow_stale")
 @shared.add_all(options.SELECTION, "seed", several=False, help="Take the result with this seed.  [default: the lowest]")
 @click.option("--limit", type=click.IntRange(1), help=f"Show this many.  [default: {_ERRORS_SHOWN}, or all in JSON]")
 @shared.one_setting
@@ -56,7 +55,7 @@ def report(output_format: str, output: Path | None, overwrite: bool, **given: An
 def errors(
     classifiers: tuple[str, ...],
     problem: str,
-    results: Path,
+    results: tuple[Path, ...],
     baselines: bool,
     allow_stale: bool,
     seed: int | None,
@@ -68,7 +67,8 @@ def errors(
     from tbench.compare.mistakes import find_mistakes
 
     setting, reading = shared.make_setting(given), options.make_read_options(given)
-    by_protocol = find_mistakes(results, classifiers, problem, setting, reading, seed, baselines, allow_stale)
+    folders = results or [Path("results")]
+    by_protocol = find_mistakes(folders, classifiers, problem, setting, reading, seed, baselines, allow_stale)
     cases = []
     for protocol, missed in by_protocol.items():
         named = {"protocol": protocol} if len(by_protocol) > 1 else {}

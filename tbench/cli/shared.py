@@ -58,7 +58,8 @@ class _TableOption(click.Option):
     def _check(self, given: Any) -> Any:
         option = self.option
         if option.kind is not options.FLAG and not option.several:
-            if len(set(given)) > 1 and option not in options.EXECUTION:  # Those change no result, so the last may win.
+            # How trials are carried out changes no result, so there the last value may win.
+            if len(set(given)) > 1 and option not in options.EXECUTION:
                 raise click.BadParameter("this command takes only one.")
             given = given[-1] if given else option.default
         return option.check(given, called=option.flag)
@@ -109,7 +110,7 @@ one_seed = add_all(options.TRIALS, "seed", several=False)
 one_setting = add_all(options.SETTINGS, several=False)
 duplicates = add_all(options.SETTINGS, "duplicates")
 reading = add_all(options.READING)
-results = add_all(options.EXECUTION, "results")
+results = add_all(options.EXECUTION, "results", help="The one folder in which results are stored.")
 workers = add_all(options.EXECUTION, "jobs", "scheduler", "timeout", "debug")
 overwrite = add(options.OVERWRITE)
 

@@ -17,12 +17,14 @@ class Row(Struct, frozen=True, eq=False):
     """A problem under one setting.
 
     The rows for all settings of one problem have the same `problem`. Rows that share texts have the same `family`.
+    `is_dev_problem` says that its suite sets it aside for development.
     """
 
     info: ProblemInfo
     problem: str
     family: str
     setting: Setting = Setting()
+    is_dev_problem: bool = False
 
     @property
     def name(self) -> str:
@@ -54,6 +56,7 @@ class Grid(Struct, frozen=True):
         order_is_chosen: Whether the user named the columns, which then keep that order.
         named: The columns that the user asked to compare. Means and ranks keep to the problems that all these have.
         baseline_rows: The rows for which results are shipped, if the user asked for those.
+        is_dev: Whether the user asked for development data alone, so that no row is a test result.
         notes: Sentences that say which stored results were left out, and what else a reader must know.
     """
 
@@ -68,6 +71,7 @@ class Grid(Struct, frozen=True):
     order_is_chosen: bool = False
     named: frozenset[Column] = frozenset()
     baseline_rows: frozenset[Row] = frozenset()
+    is_dev: bool = False
     notes: tuple[str, ...] = ()
 
 

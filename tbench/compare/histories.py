@@ -185,11 +185,13 @@ def make_rows(histories: Sequence[History]) -> list[Row]:
     facts = list(zip(endings, readings, strict=True))
     marks = distinguishing_facts([record.problem.full_name for record in newest], facts)
     rows = []
-    for record, (ending, mark), own_marks in zip(newest, facts, marks, strict=True):
+    for history, (ending, mark), own_marks in zip(histories, facts, marks, strict=True):
+        record, places = history[-1], {(each.trial.problem, each.problem.suite) for each in history}
+        is_dev_problem = any(catalogue.is_dev_problem(*place) for place in places)
         info, reading = record.problem, record.trial.problem.reading
         texts = f"{info.name} {ending}".strip().casefold()
         problem = " ".join([texts, *reading.skip_class, mark]).strip()
-        rows.append(Row(info.marked(*own_marks), problem, texts, record.trial.setting))
+        rows.append(Row(info.marked(*own_marks), problem, texts, record.trial.setting, is_dev_problem))
     return rows
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tbench.compare.grid import Grid, Row, paired_rows
-from tbench.compare.selection import from_folder
+from tbench.compare.selection import from_folders
 from tbench.data import catalogue
 from tbench.data.download import DownloadCache
 from tbench.errors import TbenchError
@@ -19,7 +19,7 @@ from tbench.terminal import no_notices, notify
 
 
 def find_mistakes(
-    folder: Path,
+    folders: Sequence[Path],
     classifiers: Sequence[str],
     problem: str,
     setting: Setting,
@@ -37,12 +37,12 @@ def find_mistakes(
         raise TbenchError("Name one classifier, or two: the one that missed, and the one that got it right.")
     only = None
     if (setting, reading) != (Setting(), ReadOptions()):
-        [entry] = catalogue.with_reading([_find_texts(folder, problem)], reading)
+        [entry] = catalogue.with_reading([_find_texts(folders, problem)], reading)
         with no_notices():
             fingerprints = {prepare(entry, DownloadCache(), each).fingerprint for each in entry.settings(setting)}
         only = partial(_is_of, fingerprints)
     seeds = [] if seed is None else [seed]
-    grid = from_folder(folder, classifiers, (), [problem], seeds, baselines, only=only, allow_stale=allow_stale)
+    grid = from_folders(folders, classifiers, (), [problem], seeds, baselines, only=only, allow_stale=allow_stale)
     chosen = [_paired(grid, row, classifiers) for row in _rows_to_show(grid)]
     for (row, column), reason in grid.stale.items():
         notify(f"{column.name} on {row.name} is stale: {reason}.")
@@ -62,12 +62,12 @@ def _missed(results: Sequence[Result], problem: str) -> list[Prediction]:
     return sorted(missed, key=lambda each: (each.predicted is None, -(each.margin or 0), each.id))
 
 
-def _find_texts(folder: Path, problem: str) -> catalogue.Entry:
+def _find_texts(folders: Sequence[Path], problem: str) -> catalogue.Entry:
     """Return the problem of this name or path, or else the one whose stored results have this name."""
     try:
         return catalogue.find(problem)
     except TbenchError:
-        grid = from_folder(folder, problems=[problem], allow_stale=True)
+        grid = from_folders(folders, problems=[problem], allow_stale=True)
         stored = {replace(cell[0].trial.problem, reading=ReadOptions()) for cell in grid.results.values()}
         if len(stored) != 1:
             raise

@@ -49,7 +49,7 @@ class ScoreTable(Struct, frozen=True, dict=True):
     @cached_property
     def dev_rows(self) -> list[Row]:
         """The rows that were run with `--dev`, if there are also test results. They enter no mean, rank or test."""
-        tested = (row for row in self.real_rows if not row.setting.dev)
+        tested = (row for row in self.real_rows if not row.setting.dev and not self.grid.is_dev)
         rivals = [column for column in self.grid.columns if not column.info.dummy]
         if self.has_test_results or any((row, column) in self.scores for row in tested for column in rivals):
             return [row for row in self.grid.rows if row.setting.dev]
@@ -83,6 +83,12 @@ class ScoreTable(Struct, frozen=True, dict=True):
             rows = [row for row in self.grid.rows if row.info.suite == suite]
             tables[suite] = replace(self, grid=replace(self.grid, rows=rows), has_test_results=bool(self.dev_rows))
         return tables
+
+    @cached_property
+    def unseen(self) -> list[Row]:
+        """The covered problems that are not for development, if the table is of one suite and covers both kinds."""
+        rows = [row for row in self.covered if not row.is_dev_problem]
+        return rows if len(self.suites) == 1 and len(rows) < len(self.covered) and not self.grid.is_dev else []
 
     @cached_property
     def ranked(self) -> list[Column]:
@@ -172,6 +178,12 @@ class ScoreTable(Struct, frozen=True, dict=True):
         if column not in self.mean_ranks:
             return None
         return fmean(self.scores[row, column] for row in self.covered if kind in (None, row.info.kind))
+
+    def unseen_mean(self, column: Column) -> float | None:
+        """Return a ranked classifier's mean over the `unseen` problems, if there are any."""
+        if column not in self.mean_ranks or not self.unseen:
+            return None
+        return fmean(self.scores[row, column] for row in self.unseen)
 
     def mean_accuracy(self, column: Column) -> float | None:
         """Return a ranked classifier's plain accuracy, averaged over the covered problems, whatever the metric."""

@@ -31,6 +31,7 @@ from tbench.model import ClassifierId, ReadOptions, Setting
 from tbench.model_selection.prepare import prepare
 from tbench.model_selection.splitters import DOMAIN_PROTOCOLS
 from tbench.naming import without_problem_marks
+from tbench.options import marks
 from tbench.plugins import registry
 from tbench.results.record import Record, Result
 from tbench.results.store import ResultsFolder, read_shipped
@@ -38,8 +39,8 @@ from tbench.runner.outcome import Outcome
 from tbench.terminal import no_notices
 
 
-def from_folder(
-    path: Path,
+def from_folders(
+    paths: Sequence[Path],
     classifiers: Sequence[str] = (),
     suites: Sequence[str] = (),
     problems: Sequence[str] = (),
@@ -49,22 +50,27 @@ def from_folder(
     only: Callable[[Record], bool] | None = None,
     allow_stale: bool = False,
 ) -> Grid:
-    """Return the grid of the results in a folder that these names and options choose.
+    """Return the grid of the results that these names and options choose.
 
+    The folders are read as one, and a command that the grid offers stores its results in the first.
     With no names, every result is taken. `only` limits the records that may be chosen from. A stale result among
     those chosen raises an error, unless `allow_stale` is true.
     """
-    folder = ResultsFolder(path)
-    everything = without_caches([*folder.read_all(), *folder.read_failures()])
-    stored = _with_seeds(everything, seeds, path)
-    if dev and not (stored := [record for record in stored if record.trial.setting.dev]):
-        raise TbenchError(f"{path} holds no results that were made with --dev.")
-    shipped = read_shipped(_shipped_problems(stored, suites, problems)) if baselines and not dev else []
+    path = paths[0]
+    holds = f"{path} holds" if len(paths) == 1 else f"{' and '.join(map(str, paths))} hold"
+    everything = without_caches(_read_folders(paths))
+    stored = _with_seeds(everything, seeds, holds)
+    stored = _of_development(stored, suites) if dev else stored
+    wanted = _shipped_problems(stored, suites, problems, dev) if baselines else []
+    shipped: list[Record] = [*read_shipped(wanted), *read_shipped(wanted if dev or only else (), dev=True)]
+    shipped = _of_development(shipped) if dev else shipped
     records = [*shipped, *sorted(stored, key=lambda record: record.created)]
+    if dev and not records:
+        raise TbenchError(f"{holds} no results that were made with --dev.")
     if not records:
         raise TbenchError(f"There are no results in {path}. Make some with: tbench run -c markov svm --results {path}")
     if not (records := list(filter(only, records))):
-        raise TbenchError(f"{path} holds no results on these texts with these options.")
+        raise TbenchError(f"{holds} no results on these texts with these options.")
 
     rows, other_settings = choose_rows(problem_histories(records), suites, problems)
     try:
@@ -74,8 +80,29 @@ def from_folder(
     is_named = bool(classifiers) and "all" not in classifiers
     grid = fill_grid(rows, columns, other_settings, path, bool(problems), named, Staleness(problems), allow_stale)
     if not grid.results and not grid.failures:
-        raise TbenchError(" ".join([f"{path} holds no results for these classifiers on these problems.", *grid.notes]))
-    return replace(grid, order_is_chosen=is_named)
+        raise TbenchError(" ".join([f"{holds} no results for these classifiers on these problems.", *grid.notes]))
+    return replace(grid, order_is_chosen=is_named, is_dev=dev)
+
+
+def _read_folders(paths: Sequence[Path]) -> list[Record]:
+    """Return the results and failures in these folders. Among several, one that has none is taken for a mistake."""
+    records: list[Record] = []
+    for path in {path.resolve(): path for path in paths}.values():
+        folder = ResultsFolder(path)
+        found = [*folder.read_all(), *folder.read_failures()]
+        if not found and len(paths) > 1:
+            raise TbenchError(f"--results: there are no results in {path}. Mend its name, or leave it out.")
+        records += found
+    return records
+
+
+def _of_development(records: Sequence[Record], suites: Sequence[str] = ()) -> list[Record]:
+    """Keep the records that were made with `--dev`, and those on a suite's development problems."""
+    seen = {(record.trial.problem, record.problem.suite) for record in records}
+    names = {(problem.name, suite) for problem, suite in seen if catalogue.is_dev_problem(problem, suite, suites)}
+    return [
+        each for each in records if each.trial.setting.dev or (each.trial.problem.name, each.problem.suite) in names
+    ]
 
 
 def from_outcomes(outcomes: Sequence[Outcome]) -> Grid:
@@ -86,7 +113,7 @@ def from_outcomes(outcomes: Sequence[Outcome]) -> Grid:
     places = {id(record): place for place, record in enumerate(records)}
     problems = sorted(problem_histories(records), key=lambda history: places[id(history[0])])
     columns, _ = choose_columns(classifier_histories(records), (), problems)
-    return fill_grid(problems, columns)
+    return replace(fill_grid(problems, columns), is_dev=any(record.trial.setting.dev for record in records))
 
 
 def narrowed(grid: Grid, classifiers: Sequence[str], problems: Sequence[str]) -> Grid:
@@ -121,21 +148,23 @@ def _why_no_results(
             reference = registry.resolve(error.given)
             classifier = ClassifierId(reference.name, path=str(reference.path) if reference.path else None)
             sentences = [f"There are no results for the classifier '{reference.name}'."]
-            shipped = read_shipped(_shipped_problems([history[-1] for history in rows], (), ()))
+            last = [history[-1] for history in rows]
+            dev = all(each.trial.setting.dev for each in last)
+            shipped = read_shipped(_shipped_problems(last, (), (), dev), dev)
             if offer_baselines and any(each.classifier.name == reference.name for each in shipped):
                 sentences.append("For those that ship with tbench, give --baselines.")
     trials = [replace(history[-1].trial, classifier=classifier) for history in rows] if classifier else []
     return " ".join([*sentences, *(f"To run it: {command}" for command in run_commands(trials, folder)[:1])])
 
 
-def _with_seeds(stored: list[Record], seeds: Sequence[int], path: Path) -> list[Record]:
+def _with_seeds(stored: list[Record], seeds: Sequence[int], holds: str) -> list[Record]:
     """Keep the records of these seeds. An import with another seed stays, unless one of these can take its place."""
     if not seeds:
         return stored
     held = sorted({record.trial.seed for record in stored})
     if stored and (absent := [seed for seed in seeds if seed not in held]):
         known = first_few(list(map(str, held)))
-        raise TbenchError(f"{path} holds no results with seed {absent[0]}. Its seeds are: {known}.")
+        raise TbenchError(f"{holds} no results with seed {absent[0]}. The seeds are: {known}.")
 
     def but_for_seed(record: Record) -> object:
         return record.problem.name, record.fingerprint, record.trial.classifier
@@ -148,14 +177,15 @@ def _with_seeds(stored: list[Record], seeds: Sequence[int], path: Path) -> list[
     ]
 
 
-def _shipped_problems(stored: Sequence[Record], suites: Sequence[str], problems: Sequence[str]) -> list[str]:
+def _shipped_problems(stored: Sequence[Record], suites: Sequence[str], problems: Sequence[str], dev: bool) -> list[str]:
     """Return the problems that are named, or else those that the user has run, or else the default suite's."""
     if suites or problems:
         in_suites = (suite for name in suites if (suite := built_in_suites().get(name.lower())))
         named = [name for name in map(without_problem_marks, problems) if name.lower() in catalogue.built_in()]
         return [*(name for suite in in_suites for name in suite.problems), *named]
     if stored:
-        standard = (each.trial.problem for each in stored if each.problem.variant in ("", *DOMAIN_PROTOCOLS))
+        variants = ("", *marks(Setting(dev=dev)), *DOMAIN_PROTOCOLS)
+        standard = (each.trial.problem for each in stored if each.problem.variant in variants)
         return [problem.name for problem in standard if problem.built_in]
     return list(suite_with_role("default").problems)
 

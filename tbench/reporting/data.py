@@ -77,6 +77,7 @@ def _classifier(table: ScoreTable, column: Column) -> dict[str, Any]:
     return {
         "name": column.name,
         "mean_score": table.mean_score(column),
+        **({"unseen_mean_score": table.unseen_mean(column)} if table.unseen else {}),
         "mean_rank": table.mean_ranks.get(column),
         "shipped": table.is_shipped(column),
         "imported": column.classifier.is_imported,

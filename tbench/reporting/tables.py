@@ -40,6 +40,7 @@ from tbench.reporting.labels import ALL_CLASSIFIERS, ALL_SUITES, MEAN, STALE, La
 from tbench.reporting.notes import DUMMIES_NOTE, all_notes, caution_notes, classifier_notes, coverage_notes, seed_notes
 from tbench.reporting.text import as_terminal
 
+_UNSEEN_MEAN = "Mean, unseen"
 _MAX_BESIDE_PUBLISHED = 3
 _MAX_CLASSES_IN_CONFUSION_MATRIX = 8
 _MAX_RANK_COLUMNS = 4
@@ -70,17 +71,20 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
             _mean_rank_cell(table, analysis, column),
             *(suite_cell(suite, column) for suite in suites.values()),
             labels.score(table.mean_score(column)),
+            *([labels.score(table.unseen_mean(column))] if table.unseen else []),
             *([percent(table.mean_accuracy(column))] if labels.adds_accuracy else []),
             *([labels.seconds(column)] if times else []),
         ]
 
     ranked_in_a_suite = [each for each in table.unranked if any(each in suite.mean_ranks for suite in suites.values())]
     header = ["Classifier", "Mean rank", *map(labels.suite_name, suites), "All" if suites else "Mean"]
+    if table.unseen:
+        header.append(_UNSEEN_MEAN)
     each_suite = " Each suite has its own mean, with the mean rank beside it." if suites else ""
     accuracy = ", with plain accuracy beside it" if labels.adds_accuracy else ""
     if accuracy:
         header.append("Accuracy")
-    notes = [*_mean_rank_notes(analysis), *coverage_notes(table)]
+    notes = [*_mean_rank_notes(analysis), *coverage_notes(table), *_unseen_notes(table)]
     notes += [note for note in classifier_notes(table) if note != DUMMIES_NOTE]  # This table shows no dummies.
     if any(row.info.cautions or row.info.fidelity in ("partial", "stand-in") for row in table.covered):
         notes.append("Some problems are not the originals, or carry a caution: see the table of each problem's scores.")
@@ -102,6 +106,12 @@ def _mean_rank_cell(table: ScoreTable, analysis: Analysis | None, column: Column
         return Cell(text)
     against_focus = analysis.pairwise.between(analysis.focus, column) if analysis.focus else None
     return Cell(text, best=column in analysis.top_group, mark=_arrow(against_focus))
+
+
+def _unseen_notes(table: ScoreTable) -> Iterator[str]:
+    if table.unseen:
+        names = listed(row.name for row in table.covered if row.is_dev_problem)
+        yield f"The mean of the unseen problems leaves out the suite's development problems: {names}."
 
 
 def _mean_rank_notes(analysis: Analysis) -> Iterator[str]:
@@ -197,7 +207,7 @@ class ScoresLayout(Struct, frozen=True, dict=True):
                 f"On a problem, ↑ and ↓ mean better and worse than {analysis.focus.name} by a paired test over "
                 f"its works, with Holm's correction, at level {analysis.alpha:g}."
             )
-        notes += all_notes(self.table)
+        notes += [*_unseen_notes(self.table), *all_notes(self.table)]
         if self.times:
             notes.append("Seconds are for fitting and predicting on the problems that the means cover.")
         return notes
@@ -206,7 +216,7 @@ class ScoresLayout(Struct, frozen=True, dict=True):
         table = self.table
         yield Section(list(map(self._problem_row, table.real_rows)))
         if len(table.covered) > 1:
-            yield Section([self._mean_row("Mean", table), *self._mean_rank_rows()])
+            yield Section([self._mean_row("Mean", table), *self._unseen_mean_rows(), *self._mean_rank_rows()])
         kinds = list(dict.fromkeys(row.info.kind for row in table.covered if row.info.kind))
         if len(kinds) > 1:
             yield Section([self._mean_row(f"Mean, {kind}", table, kind=kind) for kind in kinds])
@@ -246,6 +256,13 @@ class ScoresLayout(Struct, frozen=True, dict=True):
 
     def _mean_row(self, name: str, scores: ScoreTable, tags: str = ALL_SUITES, kind: str | None = None) -> TableRow:
         return self._summary_row(name, tags, lambda column: self._labels.score(scores.mean_score(column, kind)))
+
+    def _unseen_mean_rows(self) -> list[TableRow]:
+        if not self.table.unseen:
+            return []
+        return [
+            self._summary_row(_UNSEEN_MEAN, ALL_SUITES, lambda each: self._labels.score(self.table.unseen_mean(each)))
+        ]
 
     def _accuracy_row(self) -> TableRow:
         name = "Mean plain accuracy" if len(self.table.covered) > 1 else "Plain accuracy"

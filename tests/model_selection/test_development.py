@@ -1,4 +1,6 @@
 import json
+from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -59,3 +61,25 @@ def test_only_the_development_problems_are_downloaded(cli, downloads):
 def test_what_cannot_be_run_is_refused_before_any_download(cli, downloads, options, message):
     outcome = cli(f"run -c markov {options}")
     assert (outcome.status, downloads) == (2, []) and message in outcome.err
+
+
+def test_a_report_of_dev_takes_them_beside_the_results_of_dev_and_leaves_the_rest_unseen(cli, suite, essays):
+    cli("run -c markov letters --suite mine")
+    cli("run -c markov letters -p essays --dev")
+    assert cli("report --suite mine --dev --format json").json["covered"] == ["seen"]
+    assert sorted(cli("report --dev --format json").json["covered"]) == ["essays [dev]", "seen"]
+    Path("moved").mkdir()
+    Path("mine").rename("moved/mine")
+    assert cli("report --suite moved/mine --dev --format json").json["covered"] == ["seen"]
+
+
+def test_the_leaderboard_gives_the_mean_of_the_unseen_problems(cli):
+    report = cli("report --baselines --suite authors -c svm markov --format json").json
+    seen = catalogue.built_in_suites()["authors"].dev
+    unseen = [each["scores"]["svm"] for each in report["problems"] if each["name"] not in seen]
+    assert len(unseen) == 10 and report["classifiers"][0]["unseen_mean_score"] == pytest.approx(fmean(unseen))
+    assert (
+        f"| Mean, unseen | {100 * fmean(unseen):.1f} |"
+        in cli("report --baselines --suite authors -c svm --format markdown").out
+    )
+    assert sorted(cli("report --baselines --suite authors --dev -c svm --format json").json["covered"]) == sorted(seen)

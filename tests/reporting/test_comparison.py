@@ -90,7 +90,6 @@ def test_a_name_that_the_font_lacks_gets_one_notice(cli, recwarn):
         "--published",
         "--format csv --title T",
         "--format json --transpose",
-        "--dev --baselines",
         "--scores s --unit work",
     ],
 )
