@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-transformer lint benchmark simulate abstention reports
+.PHONY: run test test-transformer test-llm lint benchmark simulate abstention reports
 
 run: .venv/base.installed
 	$(BIN)/tbench run --classifier markov
 
-test: .venv/test.installed .venv/dask.installed
+test: .venv/test.installed .venv/dask.installed .venv/llm.installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 # It has an environment of its own, so that the other targets stay free of PyTorch. TORCH may name a build.
@@ -15,13 +15,19 @@ test-transformer: .venv/base.installed
 	.venv/transformer/bin/pip install --quiet $(TORCH) --editable '.[test,embeddings,transformer]'
 	.venv/transformer/bin/pytest tests/classifiers/test_transformer.py
 
+# It starts a real chat server on loopback, which needs PyTorch too, and downloads a small model.
+test-llm: .venv/base.installed
+	$(PYTHON) -m venv .venv/transformer
+	.venv/transformer/bin/pip install --quiet $(TORCH) --editable '.[test,llm,transformer]' 'transformers[serving]'
+	TBENCH_TEST_SERVER=1 .venv/transformer/bin/pytest tests/classifiers/test_llm_server.py
+
 lint: .venv/lint.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/test.installed
+benchmark: .venv/test.installed .venv/llm.installed
 	$(BIN)/pytest tests/benchmarks $(OPTIONS)
 
 simulate: .venv/base.installed

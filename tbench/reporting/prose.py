@@ -21,7 +21,15 @@ from tbench.paths import short_paths
 from tbench.reporting.blocks import Cite, Paragraph, confidence_level, listed
 from tbench.reporting.equivalence import equivalence_methods, equivalence_verdict
 from tbench.reporting.labels import Labels
-from tbench.reporting.notes import cautions, family_notes, imported_seeds, named_seeds, shipped_seeds, unit_notes
+from tbench.reporting.notes import (
+    cautions,
+    family_notes,
+    imported_seeds,
+    named_seeds,
+    pretraining_notes,
+    shipped_seeds,
+    unit_notes,
+)
 from tbench.reporting.transfer import transfer_methods, transfer_verdict
 from tbench.results.record import Result
 from tbench.version import VERSION
@@ -182,11 +190,25 @@ def _null_alarms(analysis: Analysis) -> str:
 
 
 def methods(analysis: Analysis, has_curves: bool) -> list[Paragraph]:
-    """Return the methods section, with a paragraph each on the classifiers, the problems and the statistics."""
+    """Return the methods section, with a paragraph each on the classifiers, the problems and the statistics.
+
+    The templates of any prompts follow them.
+    """
     table = analysis.table
     experiment = [_classifiers(table), _problems(table, has_curves)] if table.metric else [_scores_from_file(table)]
     paragraphs = (Paragraph(list(parts)) for parts in [*experiment, _statistics(analysis)])
-    return [paragraph for paragraph in paragraphs if paragraph.text]
+    return [*(paragraph for paragraph in paragraphs if paragraph.text), *_templates(table)]
+
+
+def _templates(table: ScoreTable) -> Iterator[Paragraph]:
+    """Show each template of prompts once, after the names of the classifiers that used it."""
+    names: dict[str, list[str]] = {}
+    for column in table.columns:
+        for template in column.info.templates:
+            names.setdefault(template, []).append(column.name)
+    for template, users in names.items():
+        yield Paragraph([f"The prompts of {listed(users)} were made from this template:"])
+        yield Paragraph([template], verbatim=True)
 
 
 def _scores_from_file(table: ScoreTable) -> _Parts:
@@ -209,7 +231,12 @@ def _classifiers(table: ScoreTable) -> _Parts:
         yield f"{listed(dummies)} {'is a dummy' if len(dummies) == 1 else 'are dummies'}, shown but never ranked. "
     if unranked := [column.name for column in table.unranked]:
         yield f"We show the scores of {listed(unranked)} without ranks, as some of them are missing. "
+    yield from (f"{note} " for note in pretraining_notes(table))
     for column in table.columns:
+        if models := {
+            model for results in table.results_of(column).values() for each in results for model in each.models
+        }:
+            yield f"For {column.name} the server reported the model {listed(sorted(models))}. "
         yield from _tuning(table, column)
     yield from _unused_capitals_rule(table)
 

@@ -106,6 +106,7 @@ class Result(Record, frozen=True, kw_only=True):
         reads: What else the classifier found in the user's files.
         earlier_reader: Whether tbench read texts otherwise then, so that the same files may give another fingerprint.
         domains: The names of the domains, if they decided the folds. `across-domains` tests them in this order.
+        models: The models that a server reported to the classifier.
     """
 
     protocol: str
@@ -125,6 +126,7 @@ class Result(Record, frozen=True, kw_only=True):
     reads: tuple[Input, ...] = ()
     earlier_reader: bool = False
     domains: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.protocol not in SPLITTERS:

@@ -34,6 +34,7 @@ from tbench.runner.executors import LocalExecutor, Scheduler, scheduler_for
 from tbench.runner.outcome import Outcome, explain_missing_results, with_notices
 from tbench.runner.plan import ClassifierSpec, PlannedTrial, Tuning, classifier_spec, make_plan, with_tuning
 from tbench.runner.progress import Progress, shown_progress
+from tbench.runner.replies import trial_title
 from tbench.runner.trial import TrialFailedError, expected_versions, run_trial
 from tbench.terminal import notices_once, notify
 
@@ -206,13 +207,14 @@ class _Execution:
 
     def _compute(self, record: Record, spec: ClassifierSpec, dataset: Dataset) -> Outcome:
         """Run a trial, and store its result or its failure."""
-        title = f"{spec.name} on {dataset.info.full_name}" + (f", seed {dataset.seed}" if dataset.seed else "")
+        title = trial_title(spec, dataset)
         checkpoints = self._checkpoints(record, spec, dataset)
         if checkpoints and self._options.force:
             checkpoints.clear()
         with self._progress.trial(title) as advance:
             try:
-                fits = run_trial(spec, dataset, self._scheduler, self._options.timeout, advance, checkpoints)
+                timeout, afresh = self._options.timeout, self._options.force
+                fits = run_trial(spec, dataset, self._scheduler, timeout, advance, checkpoints, afresh)
             except TrialFailedError as error:
                 return self._record_failure(record, error.failure)
         if not isinstance(spec.identity, Failure) and spec.identity.reusable:

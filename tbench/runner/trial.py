@@ -22,7 +22,7 @@ from tbench.model import Case, Task
 from tbench.model_selection.dataset import Dataset
 from tbench.paths import short_paths
 from tbench.plugins import contract
-from tbench.plugins.contract import Predictions
+from tbench.plugins.contract import ContractError, Predictions, Reply
 from tbench.plugins.dependencies import library_version
 from tbench.plugins.fingerprints import Identity
 from tbench.plugins.inputs import Input
@@ -39,6 +39,7 @@ from tbench.runner.executors import Scheduler
 from tbench.runner.measuring import Meter
 from tbench.runner.plan import ClassifierSpec
 from tbench.runner.progress import Advance
+from tbench.runner.replies import announce_requests, report_replies, reported_models, trial_title
 
 SLOW_SECONDS = 0.2  # A built-in's fit is kept for resuming only if it took this long.
 
@@ -54,6 +55,8 @@ class FitRequest(Struct, frozen=True):
         libraries: The libraries whose versions are to be reported.
         task: What the classifier is told of the problem, if it asks.
         kept: The predictions of the batches that an earlier run finished, by their `start`.
+        afresh: Whether the classifier must not use replies that it has kept itself.
+        destination: Where the user was told that the texts go.
     """
 
     train: list[Case]
@@ -65,6 +68,8 @@ class FitRequest(Struct, frozen=True):
     libraries: tuple[str, ...] = ()
     task: Task | None = None
     kept: dict[int, Predictions] = {}
+    afresh: bool = False
+    destination: str = ""
 
 
 class FitResult(Struct, frozen=True):
@@ -133,6 +138,7 @@ class TrialFits(Struct, frozen=True):
             train_accuracy=sum(train_correct) / len(train_correct) if train_correct else None,
             chosen=[fit.chosen or {} for fit in fits] if any(fit.chosen for fit in fits) else None,
             tuned_on=self.tuned_on,
+            models=reported_models(_replies(fits)),
         )
 
 
@@ -150,6 +156,7 @@ def run_trial(
     timeout: float | None,
     advance: Advance,
     checkpoints: Checkpoints | None = None,
+    afresh: bool = False,
 ) -> TrialFits:
     """Fit and test a classifier on every fold of a dataset, or raise `TrialFailedError`.
 
@@ -160,11 +167,14 @@ def run_trial(
         timeout: The most seconds that all the fits together may take, or None for no limit.
         advance: A function that is told each further fraction of the trial that is done.
         checkpoints: Where finished fits and batches are kept and resumed from, if anywhere.
+        afresh: Whether a classifier that keeps a server's replies must ask for them again.
     """
     folds: Sequence[int | None] = [fold for fold, cases in enumerate(dataset.tests) if cases]
     if spec.info.zero_shot and not dataset.design.setting.mask:
         folds = [None]  # The folds differ only in their training, so one fit serves them all.
-    fitter = _Fitter(spec, scheduler, timeout, advance, checkpoints, keeps_fits=bool(spec.tuning) or len(folds) > 1)
+    keeps_fits = bool(spec.tuning) or len(folds) > 1
+    fitter = _Fitter(spec, scheduler, timeout, advance, checkpoints, keeps_fits, afresh)
+    announce_requests(spec, dataset, afresh)
     candidates = fitter.candidates
     if not candidates and _allows_shortcut(dataset) and (only_fit := fitter.leave_one_out(dataset)):
         return TrialFits([only_fit], fitter.seconds, only_fit.cost, reads=fitter.reads)
@@ -172,6 +182,7 @@ def run_trial(
     best = {fold: fitter.tune(dataset, fold or 0, candidates, fraction) if candidates else {} for fold in folds}
     fitter.start_counting(sum(map(len, dataset.tests)))
     fits = list(scheduler.map(lambda fold: fitter.fit(dataset, fold, best[fold], fraction), folds))
+    report_replies(trial_title(spec, dataset), _replies(fits), fitter.inner_replies)
     tuned_on = _describe_tuning(dataset) if candidates else None
     cost = combined(fitter.costs)
     return TrialFits(fits, fitter.seconds, cost, tuned_on, fitter.reads, len(fitter.resumed), sum(fitter.resumed_cases))
@@ -188,6 +199,7 @@ class _Fitter:
         advance: Advance,
         checkpoints: Checkpoints | None,
         keeps_fits: bool,
+        afresh: bool,
     ) -> None:
         assert isinstance(spec.identity, Identity)
         self._spec = spec
@@ -197,6 +209,7 @@ class _Fitter:
         self._advance = advance
         self._checkpoints = checkpoints
         self._keeps_fits = keeps_fits
+        self._afresh = afresh
         self._lock = threading.Lock()
         self._n_answered = self._n_cases = 0
         self._seed_name = spec.id.alias or spec.id.name  # Seeds don't depend on parameters or their spelling.
@@ -204,6 +217,7 @@ class _Fitter:
         self.candidates = spec.candidates
         self.costs: list[Cost] = []
         self.reads: set[Input] = set()
+        self.inner_replies: list[Reply] = []
         self.resumed: list[object] = []
         self.resumed_cases: list[int] = []
 
@@ -242,7 +256,7 @@ class _Fitter:
         if fit is None:
             fit = self._fit_afresh(dataset, fold, values, name, count)
             if is_inner:  # Tuning has no use for the scores, which are most of a fit's size.
-                fit = replace(fit, predictions=Predictions(fit.predictions.predicted, None))
+                fit = replace(fit, predictions=replace(fit.predictions, scores=None))
             self._keep(name, fit)
         # Predicting the inner folds is part of tuning, and so of fitting.
         self.costs.append(replace(fit.cost, fit_seconds=fit.seconds, predict_seconds=0) if is_inner else fit.cost)
@@ -257,7 +271,8 @@ class _Fitter:
         def on_batch(batch: Batch) -> None:
             if self._checkpoints:
                 reads = [*self._identity.reads, *batch.reads]
-                self._checkpoints.save((name, batch.start), replace(batch, reads=[]), reads)
+                part = replace(batch, predictions=batch.predictions.for_keeping(), reads=[])
+                self._checkpoints.save((name, batch.start), part, reads)
             count(len(batch.predictions.predicted))
 
         kept = self._resume_batches(name)
@@ -274,6 +289,8 @@ class _Fitter:
             libraries=self._identity.libraries,
             task=dataset.task,
             kept={batch.start: batch.predictions for batch in kept},
+            afresh=self._afresh,
+            destination=self._identity.destination,
         )
         fit = self._call(fit_and_predict, request, values, on_batch if is_batched else None)
         assert fit
@@ -300,7 +317,8 @@ class _Fitter:
         is_built_in = self._spec.reference.built_in
         is_worth_keeping = fit.seconds >= SLOW_SECONDS or not is_built_in or self._identity.named
         if self._checkpoints and self._keeps_fits and is_worth_keeping:
-            kept = replace(fit, warnings=short_paths(fit.warnings) if is_built_in else [], reads=[])
+            safe_warnings = short_paths(fit.warnings) if is_built_in else []
+            kept = replace(fit, predictions=fit.predictions.for_keeping(), warnings=safe_warnings, reads=[])
             self._checkpoints.save(name, kept, [*self._identity.reads, *fit.reads])
 
     def _resume(self, name: object) -> FitResult | None:
@@ -329,6 +347,7 @@ class _Fitter:
 
         jobs = [(values, inner_fold) for values in candidates for inner_fold in range(n_splits)]
         fits = list(self._scheduler.map(fit_inner, jobs))
+        self.inner_replies += _replies(fits)
         labels = [case.label for case in inner.tested]
         scores = [
             metrics.score_labels(labels, _predicted_labels(fits[start : start + n_splits]), _tuning_metric(dataset))
@@ -401,12 +420,20 @@ def _predicted_labels(fits: Sequence[FitResult]) -> list[str | None]:
     return [label for fit in fits for label in fit.predictions.predicted]
 
 
+def _replies(fits: Sequence[FitResult]) -> list[Reply]:
+    return [reply for fit in fits for reply in fit.predictions.replies]
+
+
 def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
     """Fit a fresh copy of a classifier on the training cases, and predict the test texts."""
     plugin = Plugin(reference)
     texts, labels, works = _columns(request.train)
     with Meter(may_keep_children=not reference.built_in) as meter, warnings.catch_warnings(record=True) as caught:
         classifier = plugin.make(request.seed)
+        if any(each not in request.destination for each in contract.declared_texts(classifier, "destination")):
+            raise ContractError("a worker would send the texts to another server. Give it the run's own environment")
+        if request.afresh:
+            contract.ask_afresh(classifier)
         contract.fit(classifier, texts, labels, works, request.task)
         meter.end_fit()
         predictions = _predict_shuffled(reference, classifier, request.test_texts, request)

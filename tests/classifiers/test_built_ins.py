@@ -35,7 +35,7 @@ def test_its_docstring_gives_each_parameter_with_its_default_and_an_example_that
     assert documented == [(each.name, "" if each.default is each.empty else repr(each.default)) for each in parameters]
 
     example = doctest.DocTestParser().get_doctest(cls.__doc__, {}, name, None, None)
-    if name in ("command", "embeddings", "transformer"):
+    if name in ("command", "llm", "embeddings", "transformer"):
         del example.examples[-1]  # The last line needs a program or a model.
     failed, attempted = doctest.DocTestRunner(verbose=False).run(example)
     assert attempted and not failed

@@ -28,6 +28,7 @@ def test_all_is_every_built_in_that_needs_no_extra(cli, essays):
         "embeddings",
         "transformer",
         "command",
+        "llm",
     }
 
 

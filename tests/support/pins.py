@@ -14,10 +14,13 @@ import shlex
 import sys
 import tempfile
 import warnings
+import zlib
+from contextlib import nullcontext
 from importlib import metadata
 from inspect import signature
 from itertools import accumulate
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -44,6 +47,7 @@ VARIANTS = {
     "ppm": [{"order": 2, "discount": 0.5}],
     "ppm-centred": [{"folds": 2, "random_state": 1}],
     "ensemble": [{"folds": 2, "priors": "training", "random_state": 1}],
+    "llm": [{"shots": 2}, {"shots": 2, "random_state": 1}],
     "random": [{"random_state": 1}],
 }
 
@@ -62,6 +66,17 @@ seen = json.dumps([train, os.environ["TBENCH_SEED"]], sort_keys=True)
 labels = [train[zlib.crc32((seen + case["text"]).encode()) % len(train)]["label"] for case in test]
 open(sys.argv[3], "w").write("\\n".join(labels))
 """
+
+
+class Chat:
+    """It stands in for the server of `llm`, with replies that depend on every character of the prompt."""
+
+    def __init__(self, *settings):
+        pass
+
+    def ask(self, prompts, *settings):
+        replies = ["a", "**B**", "It is a.", "b!", "a or b", "It is not b."]
+        return [{"text": replies[zlib.crc32(prompt.encode()) % len(replies)]} for prompt in prompts]
 
 
 def generate(corpus):
@@ -114,8 +129,9 @@ def outputs(name):
     runs = [(first, parameters) for parameters in [{}, *VARIANTS.get(name, [])]]
     if name not in ("embeddings", "transformer"):  # These two are slow.
         runs += [(corpus, {}) for corpus in others]
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        required = {}
+    server = mock.patch("tbench.classifiers.llm.Chat", Chat) if name == "llm" else nullcontext()
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"), server:
+        required = {"model": "any"} if name == "llm" else {}
         if name == "command":
             required = {"run": shlex.join([sys.executable, "-S", "-c", PROGRAM])}
         if name == "transformer":
