@@ -1,7 +1,6 @@
 """Cosine Delta, which Smith and Aldridge (2011) proposed, and Evert and others (2017) tested and explained."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from .shared.base import Floats
 from .shared.delta import Delta
@@ -15,12 +14,25 @@ class CosineDelta(Delta):
     Parameters
     ----------
     words : int, default=500
-        How many of the commonest training words are used, after culling.
+        How many of the commonest features are used, whatever their kind, after
+        culling.
     culling : float, default=0
-        Only words that are in at least this percentage of the training cases are
-        used.
+        Only features that are in at least this percentage of the training cases
+        are used.
     word_list : str or None, default=None
-        A file of words to use instead of the commonest.
+        A file of features to use instead of the commonest.
+    tokens : str, default='words'
+        What is counted: `characters`, `words` or `pos`, the parts of speech.
+    shortest : int or None, default=None
+        The length of the shortest n-grams. None means 1.
+    longest : int or None, default=None
+        The length of the longest n-grams, at most 12. None means `shortest`.
+    tagger : str or None, default=None
+        The name or folder of the spaCy pipeline for `pos`. None means
+        en_core_web_sm.
+    reference : str, default='centroid'
+        What a text is measured from: each class's `centroid`, or its `nearest`
+        training case, as in stylo.
 
     Examples
     --------
@@ -40,5 +52,6 @@ class CosineDelta(Delta):
 }"""
 
     def _distances(self, z_scores: Floats) -> Floats:
+        norms = np.outer(np.linalg.norm(z_scores, axis=1), np.linalg.norm(self.references_, axis=1))
         # A zero vector has no cosine, so it counts as unrelated.
-        return np.nan_to_num(cdist(z_scores, self.centroids_, "cosine"), nan=1.0)
+        return np.asarray(1 - z_scores @ self.references_.T / np.where(norms > 0, norms, 1))

@@ -15,13 +15,26 @@ class EdersDelta(ManhattanDelta):
     Parameters
     ----------
     words : int, default=500
-        How many of the commonest training words are used, after culling.
+        How many of the commonest features are used, whatever their kind, after
+        culling.
     culling : float, default=0
-        Only words that are in at least this percentage of the training cases are
-        used.
+        Only features that are in at least this percentage of the training cases
+        are used.
     word_list : str or None, default=None
-        A file of words to use instead of the commonest. Their order gives their
+        A file of features to use instead of the commonest. Their order gives their
         ranks.
+    tokens : str, default='words'
+        What is counted: `characters`, `words` or `pos`, the parts of speech.
+    shortest : int or None, default=None
+        The length of the shortest n-grams. None means 1.
+    longest : int or None, default=None
+        The length of the longest n-grams, at most 12. None means `shortest`.
+    tagger : str or None, default=None
+        The name or folder of the spaCy pipeline for `pos`. None means
+        en_core_web_sm.
+    reference : str, default='centroid'
+        What a text is measured from: each class's `centroid`, or its `nearest`
+        training case, as in stylo.
 
     Examples
     --------

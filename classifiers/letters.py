@@ -36,5 +36,9 @@ class Letters(Markov):
     """
 
     order: int = field(default=0, init=False)
+    tokens: str = field(default="characters", init=False)
+    words: None = field(default=None, init=False)
+    word_list: None = field(default=None, init=False)
+    tagger: None = field(default=None, init=False)
 
     version = 2

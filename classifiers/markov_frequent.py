@@ -1,7 +1,7 @@
 """A way to remove the subject that Khmelev and Tweedie (2001) suggest: keep only the commonest words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .markov_smoothed import SmoothedMarkov
 from .shared.base import Integers, check_number
@@ -45,16 +45,24 @@ class FrequentWordMarkov(SmoothedMarkov):
     ['en']
     """
 
+    tokens: str = field(default="characters", init=False)
     words: int = 100
+    word_list: None = field(default=None, init=False)
+    tagger: None = field(default=None, init=False)
 
     version = 2
 
     # The words that are kept depend on the training works, so subtraction would differ from refitting.
     leave_one_out = None  # type: ignore[assignment]
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def _check_unused_parameters(self) -> None:
+        """Allow `words` although the chain runs over letters."""
         check_number("words", self.words, 1, whole=True)
+
+    @property
+    def n_features_(self) -> int:
+        """How many words were really kept."""
+        return len(self.kept_)
 
     def _fit(self, texts: list[str], targets: Integers) -> None:
         lowered = ([word.lower() for word in self._words(text)] for text in texts)

@@ -24,12 +24,24 @@ class SmoothedMarkov(Markov):
         letters themselves. `auto` is `latin` if most training letters are, and
         otherwise `own`.
     drop_capitals : bool, default=True
-        Whether to drop the words that begin with a capital.
+        Whether to drop the words that begin with a capital. Over words, this only
+        keeps them from counting towards the commonest. Tags are never dropped.
     average : bool, default=False
         Whether to average the texts' transition probabilities, instead of summing
         their counts. It can't go with smoothing.
     keep_accents : bool, default=False
         Whether to tell ü from u. The alphabet `auto` then means `own`.
+    tokens : str, default='characters'
+        What the chain runs over: the letters (`characters`), `words` or `pos`, the
+        parts of speech. `alphabet` and `keep_accents` are for letters only.
+    words : int or None, default=None
+        How many of the commonest words are states, besides one for all other words.
+        None means 100.
+    word_list : str or None, default=None
+        A file of the words that are states, instead of the commonest.
+    tagger : str or None, default=None
+        The name or folder of the spaCy pipeline for `pos`. None means
+        en_core_web_sm.
 
     Examples
     --------

@@ -1,17 +1,16 @@
 """Multinomial naive Bayes, as in McCallum and Nigam (1998), "A comparison of event models"."""
 
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from sklearn.naive_bayes import MultinomialNB
 
-from .shared.base import BaseClassifier, Floats, Integers, check_number, level_ties, rows_by_work
-from .shared.words import Vocabulary, split_words
+from .shared.base import Floats, Integers, check_number, level_ties, rows_by_work
+from .shared.features import NgramClassifier
 
 
 @dataclass
-class NaiveBayes(BaseClassifier):
+class NaiveBayes(NgramClassifier):
     """Multinomial naive Bayes on words.
 
     The classes' priors are their shares of the training cases.
@@ -19,7 +18,21 @@ class NaiveBayes(BaseClassifier):
     Parameters
     ----------
     smoothing : float, default=1.0
-        What is added to each word's count in each class.
+        What is added to each feature's count in each class.
+    tokens : str, default='words'
+        What is counted: `characters`, `words` or `pos`, the parts of speech.
+    shortest : int or None, default=None
+        The length of the shortest n-grams. None means 1.
+    longest : int or None, default=None
+        The length of the longest n-grams, at most 12. None means `shortest`.
+    words : int or None, default=None
+        How many of the commonest features are used, whatever their kind. None
+        means all.
+    word_list : str or None, default=None
+        A file of the features to use.
+    tagger : str or None, default=None
+        The name or folder of the spaCy pipeline for `pos`. None means
+        en_core_web_sm.
 
     Examples
     --------
@@ -31,6 +44,13 @@ class NaiveBayes(BaseClassifier):
     """
 
     smoothing: float = 1.0
+    _: KW_ONLY
+    tokens: str = "words"
+    shortest: int | None = None
+    longest: int | None = None
+    words: int | None = None
+    word_list: str | None = None
+    tagger: str | None = None
 
     version = 2
     citation = """@inproceedings{mccallum1998,
@@ -41,32 +61,39 @@ class NaiveBayes(BaseClassifier):
 }"""
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_number("smoothing", self.smoothing, 1e-10)
 
     def _fit(self, texts: list[str], targets: Integers) -> None:
-        self.vocabulary_ = Vocabulary(chain.from_iterable(map(split_words, texts)))
-        self.counts_ = self.vocabulary_.count(map(split_words, texts))
+        self.counts_ = self._new_features().fit_transform(texts)
         self.model_ = MultinomialNB(alpha=self.smoothing).fit(self.counts_, targets)
 
     def _decision_function(self, texts: list[str]) -> Floats:
-        counts = self.vocabulary_.count(map(split_words, texts))
+        counts = self.features_.transform(texts)
         return _level_equal_priors(self.model_.predict_joint_log_proba(counts), counts.sum(axis=1))
 
-    def leave_one_out(self, texts: list[str], labels: list[str], groups: list[str]) -> Floats:
-        """Score each work with its own counts subtracted from its class, and its own words from the vocabulary."""
+    def leave_one_out(self, texts: list[str], labels: list[str], groups: list[str]) -> Floats | None:
+        """Score each work with its own counts subtracted from its class, and its own words from the vocabulary.
+
+        Return None if only some features are kept, since the choice depends on the training works.
+        """
+        if self.words or self.word_list:
+            return None
         targets = self._encode_labels(labels)
         self._fit(texts, targets)
         class_counts = self.model_.feature_count_
         class_totals = class_counts.sum(axis=1)
         scores = np.empty((len(texts), len(self.classes_)))
         n_known_words = np.empty(len(texts))
+        self.n_features_by_work_ = []
         for rows in rows_by_work(groups):
             is_own = np.arange(len(self.classes_)) == targets[rows[0]]
             columns = np.unique(self.counts_[rows].indices)
             work = self.counts_[rows][:, columns]
             counts = class_counts[:, columns] - np.outer(is_own, work.sum(axis=0))
             is_known = counts.any(axis=0)  # A word that only this work holds leaves the vocabulary.
-            vocabulary_size = len(self.vocabulary_) - (~is_known).sum()
+            vocabulary_size = self.n_features_ - int((~is_known).sum())
+            self.n_features_by_work_.append(vocabulary_size)
             totals = class_totals - is_own * work.sum() + self.smoothing * vocabulary_size
             log_probabilities = np.log((counts + self.smoothing) / totals[:, None]) * is_known
             class_sizes = self.model_.class_count_ - is_own * len(rows)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .shared.base import BaseClassifier, Floats, Integers, check_number, per_class_scores
+from .shared.features import ngram_names
 from .shared.linear import level_equal_intercepts, linear_svm
 from .shared.ngrams import NgramCounter
 from .shared.words import Vocabulary, split_tokens
@@ -61,9 +62,10 @@ class NbSvm(BaseClassifier):
         check_number("beta", self.beta, 0, 1)
 
     def _fit(self, texts: list[str], targets: Integers) -> None:
-        self.vocabulary_ = Vocabulary(token for text in texts for token in split_tokens(text))
+        self.vocabulary_ = Vocabulary(())
         self.counter_ = NgramCounter(1, self.longest)
-        present = self.counter_.fit_transform(self.vocabulary_.encode(map(split_tokens, texts))).sign()
+        present = self.counter_.fit_transform(self.vocabulary_.extend_and_encode(map(split_tokens, texts))).sign()
+        self.n_features_ = present.shape[1]
         if not present.nnz:
             raise ValueError("the training texts hold no words")
         # Each class is fitted against the rest. With two classes, the second's model serves for both.
@@ -71,6 +73,10 @@ class NbSvm(BaseClassifier):
         self.weights_, self.intercepts_ = np.empty((present.shape[1], len(positives))), np.empty(len(positives))
         for column, target in enumerate(positives):
             self.weights_[:, column], self.intercepts_[column] = self._fit_binary(present, targets == target)
+
+    def feature_names(self) -> list[str]:
+        """Return the n-gram that each row of `weights_` is for."""
+        return ngram_names(self.counter_.ngrams(np.arange(self.n_features_)), self.vocabulary_)
 
     def _fit_binary(self, present: csr_array, is_positive: np.ndarray) -> tuple[Floats, float]:
         """Return the weights and the intercept of one class against the rest. `p` and `q` are as in the paper."""

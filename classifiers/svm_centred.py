@@ -1,6 +1,7 @@
 """The `svm` classifier, with its scores centred as centred.py describes."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from .centred import Centred
 from .svm import CharacterSvm
@@ -20,14 +21,25 @@ class CentredSvm(Centred):
     random_state : int or None, default=None
         Seeds the inner folds and the SVM's solver. None means 0. A run sets it from
         --seed.
-    shortest : int, default=2
-        The length of the shortest n-grams, in characters.
-    longest : int, default=5
-        The length of the longest n-grams, at most 12.
+    shortest : int or None, default=None
+        The length of the shortest n-grams. None means 2 characters, or 1 word or tag.
+    longest : int or None, default=None
+        The length of the longest n-grams, at most 12. None means 5 characters, or
+        `shortest` words or tags.
     min_cases : int, default=2
         An n-gram is used if at least this many training cases hold it.
     c : float, default=1.0
         The SVM's penalty for errors. A smaller value regularises more.
+    tokens : str, default='characters'
+        What is counted: `characters`, `words` or `pos`, the parts of speech.
+    words : int or None, default=None
+        How many of the commonest features are used, whatever their kind. None
+        means all.
+    word_list : str or None, default=None
+        A file of the features to use.
+    tagger : str or None, default=None
+        The name or folder of the spaCy pipeline for `pos`. None means
+        en_core_web_sm.
 
     Examples
     --------
@@ -40,13 +52,23 @@ class CentredSvm(Centred):
 
     classifier: CharacterSvm = field(init=False, repr=False)
     per_character: bool = field(default=False, init=False, repr=False)
-    shortest: int = CharacterSvm.shortest
-    longest: int = CharacterSvm.longest
+    shortest: int | None = CharacterSvm.shortest
+    longest: int | None = CharacterSvm.longest
     min_cases: int = CharacterSvm.min_cases
     c: float = CharacterSvm.c
+    tokens: str = CharacterSvm.tokens
+    words: int | None = None
+    word_list: str | None = None
+    tagger: str | None = None
 
     version = 2
 
     def __post_init__(self) -> None:
-        self.classifier = CharacterSvm(self.shortest, self.longest, self.min_cases, self.c, self.random_state or 0)
+        parameters = {name: getattr(self, name) for name in CharacterSvm().get_params()}
+        self.classifier = CharacterSvm(**parameters | {"random_state": self.random_state or 0})
         super().__post_init__()
+
+    @property
+    def resolved_parameters(self) -> dict[str, Any]:
+        """The values that the SVM really uses, where the parameters leave them open."""
+        return self.classifier.resolved_parameters

@@ -1,11 +1,8 @@
 """A linear support vector machine on the tf-idf of words and pairs of words, after Joachims (1998)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from .shared.base import Integers
 from .shared.linear import TfidfSvm
-from .shared.ngrams import Sequences
-from .shared.words import Vocabulary, split_words
 
 
 @dataclass
@@ -24,6 +21,10 @@ class WordSvm(TfidfSvm):
         The SVM's penalty for errors. A smaller value regularises more.
     random_state : int, default=0
         Seeds the SVM's solver. A run sets it from --seed.
+    words : int or None, default=None
+        How many of the commonest n-grams are used. None means all.
+    word_list : str or None, default=None
+        A file of the n-grams to use.
 
     Examples
     --------
@@ -36,13 +37,7 @@ class WordSvm(TfidfSvm):
 
     shortest: int = 1
     longest: int = 2
-    min_cases: int = 1
+    tokens: str = field(default="words", init=False)
+    tagger: None = field(default=None, init=False)
 
     version = 2
-
-    def _fit(self, texts: list[str], targets: Integers) -> None:
-        self.vocabulary_ = Vocabulary(word for text in texts for word in split_words(text))
-        super()._fit(texts, targets)
-
-    def _encode(self, texts: list[str]) -> Sequences:
-        return self.vocabulary_.encode(map(split_words, texts))

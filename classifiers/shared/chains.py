@@ -1,4 +1,4 @@
-"""What a letter chain needs besides its formula: parameters, an alphabet, and counts of transitions.
+"""What a chain needs besides its formula: parameters, an alphabet, and counts of transitions.
 
 The formula is in markov.py, whose names for the counts, `q` and `qk`, are used here too. SciPy is imported only where
 the counts are sparse, so that the published chain runs without it.
@@ -8,8 +8,8 @@ import string
 import unicodedata
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
@@ -19,7 +19,6 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from .base import (
-    BaseClassifier,
     Floats,
     Integers,
     as_texts,
@@ -30,10 +29,13 @@ from .base import (
     rows_by_class,
     rows_by_work,
 )
+from .features import TokenClassifier
 from .ngrams import Sequences, code_points, sorted_unique, text_starts
+from .states import TagStates, WordStates
 
 Codes = NDArray[np.int64]
 
+_DEFAULT_WORDS = 100
 _MAX_DENSE_ALPHABET = 64
 _BATCH_CHARACTERS = 1 << 17  # A batch is small enough to stay in the processor's cache.
 _FIRST_IDEOGRAPH = "\u2e80"
@@ -41,17 +43,23 @@ _SPELLINGS = {"æ": "e", "Æ": "E"}  # Mediæval is medieval.
 
 
 @dataclass
-class BaseChain(BaseClassifier):
-    """The base of the letter chains. `Markov` documents the parameters."""
+class BaseChain(TokenClassifier):
+    """The base of the chains. `Markov` documents the parameters."""
 
     order: int = 1
     smoothing: float | None = None
     alphabet: str = "auto"
     drop_capitals: bool = True
     average: bool = False
-    keep_accents: bool = field(default=False, kw_only=True)
+    _: KW_ONLY
+    keep_accents: bool = False
+    tokens: str = "characters"
+    words: int | None = None
+    word_list: str | None = None
+    tagger: str | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_number("order", self.order, 0, 12, whole=True)
         if self.smoothing is not None:
             check_number("smoothing", self.smoothing, 0)
@@ -63,6 +71,25 @@ class BaseChain(BaseClassifier):
             raise ValueError("smoothing adds to counts, so it can't go with average; set smoothing=0")
         if self.keep_accents and self.alphabet == "latin":
             raise ValueError("alphabet=latin is a to z, so it has no accents to keep; leave it out")
+        self._check_unused_parameters()
+
+    def _check_unused_parameters(self) -> None:
+        if self.tokens != "words" and (self.words or self.word_list):
+            raise ValueError("words and word_list choose the states of a chain over words, so they need tokens=words")
+        if self.tokens != "characters" and (self.alphabet != "auto" or self.keep_accents):
+            raise ValueError(f"alphabet and keep_accents are for letters, so they can't go with tokens={self.tokens}")
+
+    @property
+    def resolved_parameters(self) -> dict[str, Any]:
+        resolved = super().resolved_parameters
+        if self.tokens == "pos" or self.word_list:
+            return resolved | {"drop_capitals": False}
+        return resolved | ({"words": self.words or _DEFAULT_WORDS} if self.tokens == "words" else {})
+
+    @property
+    def n_features_(self) -> int | None:
+        """How many words are really states. Other chains have no choice of features to report."""
+        return self.alphabet_.size - 1 if self.tokens == "words" else None
 
     @abstractmethod
     def log_likelihoods(self, qk: "Transitions", q: "Transitions") -> Floats:
@@ -70,21 +97,46 @@ class BaseChain(BaseClassifier):
 
     def choose_alphabet(self, texts: list[str]) -> None:
         """Set `alphabet_` from the parameters and the training texts, and `smoothing_` to suit it."""
+        self.alphabet_: Alphabet | WordStates | TagStates
+        if self.tokens == "words":
+            self.alphabet_ = WordStates(texts, self.words or _DEFAULT_WORDS, self.word_list, self.drop_capitals)
+        elif self.tokens == "pos":
+            self.alphabet_ = TagStates(texts, self.tagger)
+        else:
+            self.alphabet_ = self._choose_letters(texts)
+        # Among thousands of ideographs most transitions are new, and leaving them out would pick the wrong class.
+        is_ideographic = isinstance(self.alphabet_, Alphabet) and self.alphabet_.is_ideographic
+        default = 0.5 if is_ideographic and not self.average else 0.0
+        self.smoothing_ = default if self.smoothing is None else self.smoothing
+
+    def _choose_letters(self, texts: list[str]) -> "Alphabet":
         if self.alphabet == "latin" or (self.alphabet == "auto" and not self.keep_accents and _is_mostly_latin(texts)):
             letters = string.ascii_lowercase
         elif self.alphabet in ("auto", "own"):
             letters = "".join(sorted(_count_letters(texts, self.keep_accents)))
         else:
             letters = unicodedata.normalize("NFC", self.alphabet)
-        self.alphabet_ = Alphabet(letters, self.drop_capitals, self.keep_accents)
-        # Among thousands of ideographs most transitions are new, and leaving them out would pick the wrong class.
-        default = 0.5 if self.alphabet_.is_ideographic and not self.average else 0.0
-        self.smoothing_ = default if self.smoothing is None else self.smoothing
+        return Alphabet(letters, self.drop_capitals, self.keep_accents)
 
     def count(self, texts: Sequence[str]) -> "Transitions":
         """Return Q(i, j), with a row for each text."""
-        is_dense = self.order <= 1 and self.alphabet_.size <= _MAX_DENSE_ALPHABET
-        return (_count_dense if is_dense else _count_sparse)(list(texts), self.alphabet_, int(self.order))
+        alphabet, order = self.alphabet_, int(self.order)
+        if not isinstance(alphabet, Alphabet):
+            return _count_sparse(alphabet.sequences(texts), alphabet.size, order)
+        if order <= 1 and alphabet.size <= _MAX_DENSE_ALPHABET:
+            return _count_dense(list(texts), alphabet, order)
+        # The opening space is only ever left, never reached, even at order 0.
+        sequences = (symbols if order else symbols[1:] for symbols in alphabet.sequences(texts))
+        return _count_sparse(sequences, alphabet.size, order)
+
+    def transition_names(self, codes: Codes) -> list[str]:
+        """Return the name of each of these transitions, such as `th→e`, `of→the` or `DET ADJ→NOUN`."""
+        names, size = self.alphabet_.names, self.alphabet_.size
+        between = "" if self.tokens == "characters" else " "
+        digits = (codes[:, None] // size ** np.arange(self.order, -1, -1) % size).tolist()
+        if not self.order:
+            return [names[last] for (last,) in digits]
+        return [f"{between.join(names[each] for each in state)}→{names[last]}" for *state, last in digits]
 
     def count_by_class(self, texts: list[str], targets: Integers) -> "Transitions":
         """Return Qk(i, j), with a row for each class. With `average`, the texts' probabilities are summed instead."""
@@ -94,11 +146,11 @@ class BaseChain(BaseClassifier):
                 q = self.count(batch)
                 totals.append((target, (q.probabilities() if self.average else q).total()))
         qk = _sum_by_class(totals)
-        _check_not_empty(qk)
+        self._check_not_empty(qk)
         return qk
 
     def transition_counts(self, texts: Sequence[str]) -> Integers:
-        """Return Q(i, j) as an array by text, state and next symbol. Symbol 0 is the space, and the letters follow."""
+        """Return Q(i, j) as an array by text, state and next symbol. `alphabet_.names` lists the symbols."""
         q, n_symbols = self.count(as_texts(texts)), self.alphabet_.size
         matrices = np.zeros((len(texts), n_symbols ** (self.order + 1)), np.intp)
         matrices[:, q.codes] = q.counts.toarray() if hasattr(q.counts, "toarray") else q.counts
@@ -111,7 +163,7 @@ class BaseChain(BaseClassifier):
             return None
         self.choose_alphabet(texts)
         q = self.count(texts)
-        _check_not_empty(q)
+        self._check_not_empty(q)
         qk = _sum_by_class(enumerate(q.select(rows).total() for rows in rows_by_class(targets)))
         scores = self.log_likelihoods(qk, q)
         for rows in rows_by_work(groups):
@@ -122,9 +174,21 @@ class BaseChain(BaseClassifier):
 
     def _alphabet_depends_on_works(self, texts: list[str]) -> bool:
         """Return whether leaving out some of these texts might change the alphabet."""
+        if self.tokens != "characters":
+            return self.tokens == "words"
         if self.alphabet == "auto":
             return self.keep_accents or not all(map(_is_surely_latin, texts))
         return self.alphabet == "own"
+
+    def _check_not_empty(self, transitions: "Transitions") -> None:
+        if transitions.counts.sum():
+            return
+        if self.tokens != "characters":
+            raise ValueError(f"no training text is long enough to hold a transition at order={self.order}")
+        raise ValueError(
+            "the training texts hold no letters of the alphabet, outside words with a capital. "
+            "If they are written in capitals, give --fold-case"
+        )
 
     def _batches(self, texts: list[str]) -> Iterable[list[str]]:
         return batches(texts)
@@ -188,14 +252,6 @@ def _sum_by_class(parts: Iterable[tuple[int, Transitions]]) -> Transitions:
     return Transitions(codes, counts, totals[0].base)
 
 
-def _check_not_empty(transitions: Transitions) -> None:
-    if not transitions.counts.sum():
-        raise ValueError(
-            "the training texts hold no letters of the alphabet, outside words with a capital. "
-            "If they are written in capitals, give --fold-case"
-        )
-
-
 def _count_dense(texts: list[str], alphabet: "Alphabet", order: int) -> Transitions:
     """Count at order 0 or 1, with a column for every possible transition."""
     n_pairs, done = alphabet.size**2, 0
@@ -213,29 +269,25 @@ def _count_dense(texts: list[str], alphabet: "Alphabet", order: int) -> Transiti
     return Transitions(np.arange(counts.shape[1]), counts, alphabet.size)
 
 
-def _count_sparse(texts: list[str], alphabet: "Alphabet", order: int) -> Transitions:
-    """Count at any order, with a column for each transition that occurs."""
+def _count_sparse(sequences: Iterable[NDArray[Any]], n_symbols: int, order: int) -> Transitions:
+    """Count in each text's symbols at any order, with a column for each transition that occurs."""
     from scipy.sparse import csr_array
 
-    if alphabet.size ** (order + 1) >= 2**63:
-        raise ValueError(f"order={order} is too high for an alphabet of {alphabet.size - 1} letters")
-    first = max(order, 1)  # The opening space is only ever left, never reached, even at order 0.
+    if n_symbols ** (order + 1) >= 2**63:
+        raise ValueError(f"order={order} is too high for an alphabet of {n_symbols} symbols")
     codes_by_text, counts_by_text = [], []
-    for batch in batches(texts, _BATCH_CHARACTERS):
-        encoded = alphabet.encode(batch)
-        for start, end in pairwise(encoded.starts.tolist()):
-            symbols = encoded.symbols[start : end + 1]
-            symbols = symbols[np.append(True, (symbols[1:] | symbols[:-1]) != 0)]  # Keep one space of each run.
-            steps = np.zeros(max(len(symbols) - first, 0), np.int64)
-            for lag in range(order, -1, -1):
-                steps = steps * alphabet.size + symbols[first - lag :][: len(steps)]
-            codes, counts = np.unique(steps, return_counts=True)
-            codes_by_text.append(codes)
-            counts_by_text.append(counts)
+    for symbols in sequences:
+        steps = np.zeros(max(len(symbols) - order, 0), np.int64)
+        for offset in range(order + 1):
+            steps = steps * n_symbols + symbols[offset:][: len(steps)]
+        codes, counts = np.unique(steps, return_counts=True)
+        codes_by_text.append(codes)
+        counts_by_text.append(counts)
     codes, columns = np.unique(np.concatenate(codes_by_text), return_inverse=True)
     row_starts = np.cumsum([0, *map(len, codes_by_text)])
-    matrix = csr_array((np.concatenate(counts_by_text).astype(float), columns, row_starts), (len(texts), len(codes)))
-    return Transitions(codes, matrix, alphabet.size)
+    shape = len(codes_by_text), len(codes)
+    matrix = csr_array((np.concatenate(counts_by_text).astype(float), columns, row_starts), shape)
+    return Transitions(codes, matrix, n_symbols)
 
 
 class Alphabet:
@@ -244,7 +296,8 @@ class Alphabet:
     def __init__(self, letters: str, drop_capitals: bool, keep_accents: bool) -> None:
         self.drop_capitals, self.keep_accents = drop_capitals, keep_accents
         self.letters = "".join(dict.fromkeys(self._normalise(letter).lower()[:1] for letter in letters))
-        self.size = len(self.letters) + 1
+        self.names = ["␣", *self.letters]
+        self.size = len(self.names)
         self._numbers = {letter: number for number, letter in enumerate(self.letters, 1)}
         self._dtype: Any = np.uint8 if self.size < 127 else np.int32
         # While a text is being encoded, a capital's symbol has this bit set, and a character to delete has all set.
@@ -256,6 +309,14 @@ class Alphabet:
     def is_ideographic(self) -> bool:
         """Whether most of the letters are ideographs."""
         return 2 * sum(letter >= _FIRST_IDEOGRAPH for letter in self.letters) > len(self.letters)
+
+    def sequences(self, texts: Sequence[str]) -> Iterator[NDArray[Any]]:
+        """Yield each text's symbols, with one space between words and one at each end."""
+        for batch in batches(list(texts), _BATCH_CHARACTERS):
+            encoded = self.encode(batch)
+            for start, end in pairwise(encoded.starts.tolist()):
+                symbols = encoded.symbols[start : end + 1]
+                yield symbols[np.append(True, (symbols[1:] | symbols[:-1]) != 0)]
 
     def encode(self, texts: Sequence[str]) -> Sequences:
         """Return the texts' symbols, with one more space at the very end.

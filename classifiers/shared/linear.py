@@ -1,30 +1,35 @@
 """The linear SVM that `svm`, `word-svm` and `nbsvm` share."""
 
-from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
-from .base import BaseClassifier, Floats, Integers, batches, check_number, per_class_scores
-from .ngrams import NgramTfidf, Sequences
+from .base import Floats, Integers, batches, check_number, per_class_scores
+from .features import NgramClassifier
+from .ngrams import smoothed_idf, to_tfidf
 
 _LARGE = 10_000_000  # The non-zero cells of the matrix, times the hyperplanes to be found.
 _TOLERANCE = 1e-4  # scikit-learn's solver stops at this, so it can't tell closer intercepts apart.
 
 
 @dataclass
-class TfidfSvm(BaseClassifier):
-    """A linear SVM on the tf-idf of n-grams. A subclass writes `_encode`, and documents the parameters."""
+class TfidfSvm(NgramClassifier):
+    """A linear SVM on the tf-idf of n-grams. A subclass sets its defaults, and documents the parameters."""
 
-    shortest: int
-    longest: int
-    min_cases: int
+    shortest: int | None = None
+    longest: int | None = None
+    min_cases: int = 1
     c: float = 1.0
     random_state: int = 0
+    _: KW_ONLY
+    tokens: str = "characters"
+    words: int | None = None
+    word_list: str | None = None
+    tagger: str | None = None
 
     citation = """@inproceedings{joachims1998,
   author = {Joachims, Thorsten},
@@ -34,23 +39,23 @@ class TfidfSvm(BaseClassifier):
 }"""
 
     def __post_init__(self) -> None:
-        check_number("shortest", self.shortest, 1, 12, whole=True)
-        check_number("longest", self.longest, self.shortest, 12, whole=True)
+        super().__post_init__()
         check_number("min_cases", self.min_cases, 1, whole=True)
         check_number("c", self.c, 1e-10)
 
-    @abstractmethod
-    def _encode(self, texts: list[str]) -> Sequences:
-        """Return the texts as the symbols whose n-grams are counted."""
-
     def _fit(self, texts: list[str], targets: Integers) -> None:
-        self.tfidf_ = NgramTfidf(self.shortest, self.longest, self.min_cases)
-        features = self.tfidf_.fit_transform(self._encode(texts))
+        counts = self._new_features(min_cases=self.min_cases).fit_transform(texts)
+        self.idf_ = smoothed_idf(counts)
+        features = to_tfidf(counts, self.idf_)
         settings = {"C": self.c, "class_weight": "balanced", "random_state": self.random_state}
         self.model_ = linear_svm(features, len(self.classes_), **settings).fit(features, targets)
 
+    def tfidf(self, texts: list[str]) -> csr_array:
+        """Return a row for each text, with the values that the SVM weighs."""
+        return to_tfidf(self.features_.transform(texts), self.idf_)
+
     def _decision_function(self, texts: list[str]) -> Floats:
-        features = self.tfidf_.transform(self._encode(texts))
+        features = self.tfidf(texts)
         return level_equal_intercepts(per_class_scores(self.model_.decision_function(features)), features)
 
     def _batches(self, texts: list[str]) -> Iterable[list[str]]:

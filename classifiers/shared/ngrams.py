@@ -15,7 +15,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from .base import Integers
+from .base import Floats, Integers
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -78,6 +78,18 @@ class NgramCounter:
         """Return a row of counts for each text. N-grams that were not seen in training are ignored."""
         return stack_rows(map(self._count, sequences.batches()), sum(self.index.sizes[self.shortest - 1 :]))
 
+    def ngrams(self, columns: Integers) -> list[list[int]]:
+        """Return the symbols of the n-gram in each of these columns."""
+        found: list[list[int]] = [[]] * len(columns)
+        first = 0
+        for length, size in enumerate(self.index.sizes[self.shortest - 1 :], self.shortest):
+            places = np.flatnonzero((first <= columns) & (columns < first + size))
+            ngrams = self.index.symbols(length, columns[places] - first + 1)
+            for place, ngram in zip(places.tolist(), ngrams.tolist(), strict=True):
+                found[place] = ngram
+            first += size
+        return found
+
     def _count(self, sequences: Sequences) -> "csr_array":
         found = self.index.find(sequences)[self.shortest - 1 :]
         sizes = self.index.sizes[self.shortest - 1 :]
@@ -87,44 +99,42 @@ class NgramCounter:
         return count_symbols(Sequences(columns.ravel(), sequences.starts * len(found)), sum(sizes))
 
 
-class NgramTfidf:
-    """Sublinear tf-idf of n-grams, as scikit-learn defines it, computed without a second copy of the matrix.
+def column_totals(counts: "csr_array", binary: bool = False) -> Integers:
+    """Return each column's sum, or with `binary` the number of rows in which it is not zero."""
+    totals = np.zeros(counts.shape[1], np.intp if binary else float)
+    np.add.at(totals, counts.indices, 1 if binary else counts.data)
+    return totals.astype(np.intp, copy=False)
 
-    An n-gram is kept if `min_df` training texts hold it. If none is that common, the commonest are kept.
-    """
 
-    def __init__(self, shortest: int, longest: int, min_df: int) -> None:
-        self._counter = NgramCounter(shortest, longest)
-        self._min_df = min_df
+def keep_columns(counts: "csr_array", columns: Integers) -> "csr_array":
+    """Return only these columns, in this order. The given matrix is used up, which saves a second copy of it."""
+    from scipy.sparse import csr_array
 
-    def fit_transform(self, sequences: Sequences) -> "csr_array":
-        """Learn the n-grams of the training texts and their idf, and return the texts' features."""
-        counts = self._counter.fit_transform(sequences)
-        if not counts.nnz:
-            raise ValueError(f"no training text is long enough to hold an n-gram of {self._counter.shortest}")
-        document_frequency = np.zeros(counts.shape[1], np.intp)
-        np.add.at(document_frequency, counts.indices, 1)
-        is_kept = document_frequency >= min(self._min_df, document_frequency.max())
-        self._idf = np.where(is_kept, np.log((len(sequences) + 1) / (document_frequency + 1)) + 1, 0)
-        self._columns = is_kept.cumsum(dtype=np.int32) - 1
-        return self._weight_in_place(counts)
+    places = np.full(counts.shape[1], -1, np.int32)
+    places[columns] = np.arange(len(columns))
+    for start in range(0, counts.nnz, _BLOCK_CELLS):
+        cells = slice(start, start + _BLOCK_CELLS)
+        counts.indices[cells] = places.take(counts.indices[cells])
+        counts.data[cells] *= counts.indices[cells] >= 0
+    counts.eliminate_zeros()
+    kept = csr_array((counts.data, counts.indices, counts.indptr), (counts.shape[0], len(columns)))
+    kept.sort_indices()
+    return kept
 
-    def transform(self, sequences: Sequences) -> "csr_array":
-        """Return a row of features for each text, scaled to length 1."""
-        return self._weight_in_place(self._counter.transform(sequences))
 
-    def _weight_in_place(self, counts: "csr_array") -> "csr_array":
-        from scipy.sparse import csr_array
+def smoothed_idf(counts: "csr_array") -> Floats:
+    """Return each column's inverse document frequency, as scikit-learn defines it."""
+    return np.asarray(np.log((counts.shape[0] + 1) / (column_totals(counts, binary=True) + 1)) + 1)
 
-        for row_starts in _runs(np.unique(counts.indptr), _BLOCK_CELLS):  # np.unique passes over the empty rows.
-            cells, row_sizes = slice(row_starts[0], row_starts[-1]), np.diff(row_starts)
-            values, columns = counts.data[cells], counts.indices[cells]
-            values[:] = (np.log(values) + 1) * self._idf.take(columns)
-            norms = np.sqrt(np.add.reduceat(values**2, row_starts[:-1] - row_starts[0]))
-            values /= np.repeat(np.maximum(norms, 1), row_sizes)  # No weight lies between 0 and 1.
-            columns[:] = self._columns.take(columns)
-        counts.eliminate_zeros()  # An n-gram that is not kept has an idf of zero, so this removes it.
-        return csr_array((counts.data, counts.indices, counts.indptr), (counts.shape[0], self._columns[-1] + 1))
+
+def to_tfidf(counts: "csr_array", idf: Floats) -> "csr_array":
+    """Turn counts into sublinear tf-idf with rows of length 1, in place, and return the matrix."""
+    for row_starts in _runs(np.unique(counts.indptr), _BLOCK_CELLS):  # np.unique passes over the empty rows.
+        cells = slice(row_starts[0], row_starts[-1])
+        values = counts.data[cells]
+        values[:] = (np.log(values) + 1) * idf.take(counts.indices[cells])
+        values /= np.repeat(np.sqrt(np.add.reduceat(values**2, row_starts[:-1] - row_starts[0])), np.diff(row_starts))
+    return counts
 
 
 class NgramIndex:
@@ -162,6 +172,14 @@ class NgramIndex:
         for level in self._levels[1:]:
             found.append(level.find(self._keys(found[-1], found[0])))
         return found
+
+    def symbols(self, length: int, numbers: Integers) -> Integers:
+        """Return a row of symbols for each of these n-grams of one length."""
+        unigrams = np.empty((len(numbers), length), np.intp)
+        for place in range(length - 1, 0, -1):
+            numbers, unigrams[:, place] = np.divmod(self._levels[place].keys[numbers - 1], self._levels[place].base)
+        unigrams[:, 0] = numbers
+        return np.asarray(self._levels[0].keys[unigrams - 1] - self._n_symbols)
 
     def prefixes(self, length: int) -> Integers:
         """Return, for each n-gram's number from 0, its number without its last symbol. The empty n-gram is 1."""

@@ -2,17 +2,13 @@
 
 import re
 from array import array
-from collections import Counter
-from collections.abc import Iterable
-from itertools import chain, repeat
-from typing import TYPE_CHECKING
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from itertools import chain, count, repeat
 
 import numpy as np
 
-from .ngrams import Sequences, count_symbols
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from .ngrams import Sequences
 
 # Thai, Lao, Burmese, Khmer, kana and Han: each character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -52,15 +48,22 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def encode(self, texts: Iterable[list[str]]) -> Sequences:
+    def encode(self, texts: Iterable[Iterable[str]]) -> Sequences:
         """Return the texts with each token as its number. An unknown token is zero, which no n-gram reaches across."""
-        symbols, starts = array("i"), [0]
-        for tokens in texts:
-            symbols.append(0)
-            symbols.extend(map(self.numbers.get, tokens, repeat(0)))
-            starts.append(len(symbols))
-        return Sequences(np.frombuffer(symbols, np.int32), np.array(starts))
+        return _join(texts, lambda tokens: map(self.numbers.get, tokens, repeat(0)))
 
-    def count(self, texts: Iterable[list[str]]) -> "csr_array":
-        """Return counts with a row for each text and a column for each token of the vocabulary."""
-        return count_symbols(self.encode(texts), len(self))
+    def extend_and_encode(self, texts: Iterable[Iterable[str]]) -> Sequences:
+        """Return what `encode` does, but give each unknown token the next number. That splits each text only once."""
+        numbers = defaultdict(count(len(self) + 1).__next__, self.numbers)
+        sequences = _join(texts, lambda tokens: map(numbers.__getitem__, tokens))
+        self.numbers = dict(numbers)
+        return sequences
+
+
+def _join(texts: Iterable[Iterable[str]], to_numbers: Callable[[Iterable[str]], Iterable[int]]) -> Sequences:
+    symbols, starts = array("i"), [0]
+    for tokens in texts:
+        symbols.append(0)
+        symbols.extend(to_numbers(tokens))
+        starts.append(len(symbols))
+    return Sequences(np.frombuffer(symbols, np.int32), np.array(starts))

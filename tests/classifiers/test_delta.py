@@ -39,14 +39,14 @@ def test_it_equals_its_definition(method, distance):
 
 @pytest.mark.parametrize(("culling", "kept"), [(50, ["the", "a", "café", "cat"]), (51, ["the"]), (100, ["the"])])
 def test_culling_keeps_the_words_that_enough_cases_hold(culling, kept):
-    assert list(CosineDelta(culling=culling).fit(*SMALL).vocabulary_.numbers) == kept
+    assert CosineDelta(culling=culling).fit(*SMALL).features_.names() == kept
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_word_list_is_used_in_its_order_however_it_is_saved(encoding):
     path = save("list.txt", "# a comment\r\nCat\r\n\r\nCAFÉ, the\r\nunseen\r\ncat\r\n".encode(encoding))
     delta = EdersDelta(word_list="list.txt").fit(*SMALL)
-    assert list(delta.vocabulary_.numbers) == ["cat", "café", "the"]
+    assert delta.features_.names() == ["cat", "café", "the"]
     assert delta.depends_on == [path]
 
 
