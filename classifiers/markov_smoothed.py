@@ -17,8 +17,8 @@ class SmoothedMarkov(Markov):
     order : int, default=1
         How many symbols a state holds, from 0 to 12.
     smoothing : float or None, default=0.5
-        What is added to every count. None adds nothing, except 0.5 in an ideographic
-        script.
+        What is added to every count. None adds nothing, except 0.5 over words or in an
+        ideographic script.
     alphabet : str, default='auto'
         `latin` for a to z, `own` for the letters of the training texts, or the
         letters themselves. `auto` is `latin` if most training letters are, and

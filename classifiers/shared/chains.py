@@ -36,6 +36,7 @@ from .states import TagStates, WordStates
 Codes = NDArray[np.int64]
 
 _DEFAULT_WORDS = 100
+_LARGE_ALPHABET_SMOOTHING = 0.5
 _MAX_DENSE_ALPHABET = 64
 _BATCH_CHARACTERS = 1 << 17  # A batch is small enough to stay in the processor's cache.
 _FIRST_IDEOGRAPH = "\u2e80"
@@ -82,9 +83,13 @@ class BaseChain(TokenClassifier):
     @property
     def resolved_parameters(self) -> dict[str, Any]:
         resolved = super().resolved_parameters
+        if self.tokens == "words" and self.smoothing is None and not self.average:
+            resolved["smoothing"] = _LARGE_ALPHABET_SMOOTHING
         if self.tokens == "pos" or self.word_list:
-            return resolved | {"drop_capitals": False}
-        return resolved | ({"words": self.words or _DEFAULT_WORDS} if self.tokens == "words" else {})
+            resolved["drop_capitals"] = False
+        elif self.tokens == "words":
+            resolved["words"] = self.words or _DEFAULT_WORDS
+        return resolved
 
     @property
     def n_features_(self) -> int | None:
@@ -104,9 +109,9 @@ class BaseChain(TokenClassifier):
             self.alphabet_ = TagStates(texts, self.tagger)
         else:
             self.alphabet_ = self._choose_letters(texts)
-        # Among thousands of ideographs most transitions are new, and leaving them out would pick the wrong class.
-        is_ideographic = isinstance(self.alphabet_, Alphabet) and self.alphabet_.is_ideographic
-        default = 0.5 if is_ideographic and not self.average else 0.0
+        # Among words or ideographs so many transitions are new that leaving them out would pick the wrong class.
+        is_large = self.alphabet_.is_ideographic if isinstance(self.alphabet_, Alphabet) else self.tokens == "words"
+        default = _LARGE_ALPHABET_SMOOTHING if is_large and not self.average else 0.0
         self.smoothing_ = default if self.smoothing is None else self.smoothing
 
     def _choose_letters(self, texts: list[str]) -> "Alphabet":

@@ -163,8 +163,8 @@ def slow_chain(states_of, n_states, order, smoothing):
 
 
 @pytest.mark.parametrize("order", [0, 1, 2])
-@pytest.mark.parametrize(("method", "smoothing"), [(Markov, 0), (SmoothedMarkov, 0.5)])
-def test_chains_over_words_and_tags(method, smoothing, order):
+@pytest.mark.parametrize("smoothing", [0, 0.5])
+def test_chains_over_words_and_tags(smoothing, order):
     top = commonest(TEXTS, 8, "words", 1, 1)
     over_words = slow_chain(lambda text: [w if w in top else "" for w in SPLIT["words"](text)], 9, order, smoothing)
     for parameters, expected in [
@@ -172,7 +172,14 @@ def test_chains_over_words_and_tags(method, smoothing, order):
         ({"tokens": "words", "word_list": save("list.txt", " ".join(top[::-1]))}, over_words),
         ({"tokens": "pos"}, slow_chain(tagging.tags_of, 17, order, smoothing)),
     ]:
-        assert method(order=order, **parameters).fit(TEXTS, LABELS).decision_function(ASKED) == pytest.approx(expected)
+        chain = Markov(order, smoothing, **parameters).fit(TEXTS, LABELS)
+        assert chain.decision_function(ASKED) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("tokens", "is_smoothed"), [("words", True), ("pos", False)])
+def test_only_the_chain_over_words_is_smoothed_unasked(tokens, is_smoothed):
+    chains = (method(tokens=tokens).fit(TEXTS, LABELS) for method in (Markov, SmoothedMarkov))
+    assert np.array_equal(*(chain.decision_function(ASKED) for chain in chains)) == is_smoothed
 
 
 def test_no_name_becomes_a_state_but_a_capital_changes_no_word():
