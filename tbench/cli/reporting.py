@@ -13,7 +13,7 @@ from tbench.cli import shared
 from tbench.errors import TbenchError, counted
 from tbench.terminal import notify, one_line
 
-_IDLE_OPTIONS = {"csv": ("times", "details", "published", "title"), "json": ("transpose",)}
+_IDLE_OPTIONS = {"csv": ("details", "published", "title"), "json": ("transpose",)}
 if TYPE_CHECKING:
     from tbench.results.predictions import Prediction
 

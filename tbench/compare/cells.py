@@ -112,7 +112,7 @@ def fill_grid(
         ),
         *_notes_on_columns(grid, superseded),
     )
-    return replace(grid, notes=notes)
+    return replace(grid, notes=notes, folder=folder)
 
 
 class _Cells:

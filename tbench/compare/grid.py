@@ -1,6 +1,7 @@
 """The rows and columns of a comparison, and the results in its cells."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
@@ -58,6 +59,7 @@ class Grid(Struct, frozen=True):
         baseline_rows: The rows for which results are shipped, if the user asked for those.
         is_dev: Whether the user asked for development data alone, so that no row is a test result.
         notes: Sentences that say which stored results were left out, and what else a reader must know.
+        folder: The results folder, for the commands that a report offers.
     """
 
     rows: list[Row]
@@ -73,6 +75,7 @@ class Grid(Struct, frozen=True):
     baseline_rows: frozenset[Row] = frozenset()
     is_dev: bool = False
     notes: tuple[str, ...] = ()
+    folder: Path | None = None
 
 
 def paired_rows(rows: Sequence[Row]) -> list[tuple[Row, Row]]:

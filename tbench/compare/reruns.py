@@ -19,11 +19,15 @@ def has_command(trial: Trial) -> bool:
 
 
 def run_commands(
-    trials: Iterable[Trial], folder: Path | None, suites: Mapping[ProblemId, str | None] | None = None
+    trials: Iterable[Trial],
+    folder: Path | None,
+    suites: Mapping[ProblemId, str | None] | None = None,
+    force: bool = False,
 ) -> list[str]:
     """Return as few commands as will run those of the trials that have one.
 
     `suites` names the suite with which each problem was run. A user's problem stays in it only if it is run with it.
+    With `force` the commands reuse no result, and classifiers that have the same trials share one.
     """
     alike: dict[tuple[str, ...], tuple[dict[str, None], set[int]]] = {}
     for trial in filter(has_command, trials):
@@ -32,10 +36,14 @@ def run_commands(
         problems[problem] = None
         seeds.add(trial.seed)
     where = ["--results", str(folder)] if folder and folder != Path("results") else []
-    commands = []
+    names: dict[tuple[str | None, tuple[str, ...]], list[str]] = {}
     for (name, flag, *options), (problems, seeds) in alike.items():
         seed_option = [] if seeds == {0} else ["--seed", *map(str, sorted(seeds))]
-        command = shlex.join(["tbench", "run", "-c", name, flag, *problems, *options, *seed_option, *where])
+        rest = flag, *problems, *options, *seed_option, *where
+        names.setdefault((None if force else name, rest), []).append(name)
+    commands = []
+    for (_, arguments), classifiers in names.items():
+        command = shlex.join(["tbench", "run", "-c", *classifiers, *arguments, *(["--force"] if force else [])])
         # A mark stands within single quotes, which must be left for the shell to put the secret back.
         commands.append(MARK.sub(lambda mark: f"'\"${v}\"'" if (v := variable_behind(mark[0])) else mark[0], command))
     return commands

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.compare.grid import CellKey, Column, Grid, Row
+from tbench.compare.timing import Timing
 from tbench.errors import TbenchError, suggest
 from tbench.metrics import METRICS, OFFICIAL, Floats, check_metric, common_metric
 from tbench.results.record import Result, by_work
@@ -203,17 +204,10 @@ class ScoreTable(Struct, frozen=True, dict=True):
         """Return whether any of the classifier's results is one that ships with tbench."""
         return any((row, column) in self.grid.shipped for row in self.grid.rows)
 
-    def seconds(self, row: Row, column: Column) -> float | None:
-        """Return the mean time of one seed, or None if there is no result or it was imported."""
-        results = self.grid.results.get((row, column))
-        if not results or column.classifier.is_imported:
-            return None
-        return fmean(result.seconds for result in results)
-
-    def total_seconds(self, column: Column) -> float | None:
-        """Return the classifier's time on the covered problems, or on all if none is, unless some time is unknown."""
-        times = [self.seconds(row, column) for row in self.covered or self.grid.rows]
-        return None if None in times else sum(filter(None, times))
+    @cached_property
+    def timing(self) -> Timing:
+        """The times from one machine, with totals over the covered problems, or over all if none is."""
+        return Timing(self.grid, self.covered or self.grid.rows, self.columns)
 
     def unanswered(self, column: Column) -> int:
         """Count the cases to which the classifier gave no answer, over all problems and seeds."""

@@ -35,7 +35,10 @@ _METRIC = (
     r"((macro|micro|weighted|balanced|roc|train|test) )?(accuracy|acc|precision|recall|f1|auc|mcc|kappa|error|loss)"
     r"( (score|rate|macro|micro|weighted))?"
 )
-_SUMMARY = r"(mean|average|avg|median|total|sum|overall)( (rank|score|accuracy|acc|f1|error)s?)?"
+_SUMMARY = (
+    r"(mean|average|avg|median|total|sum|overall)( (rank|score|accuracy|acc|f1|error)s?)?"
+    r"|total ((fit|predict|cpu) )?seconds|peak megabytes"
+)
 _NOT_A_SCORE = (
     r"(.* )?(std|stdev|stddev|sd|stderr|sem|deviation|std dev|variance|rank|size|params|parameters|memory|usage"
     r"|dimensions?|time|runtime|seconds|secs?|ms|latency|cost|price|count|epochs|year|average|wins)"

@@ -13,9 +13,10 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from tbench.compare.by_class import Confusion, confusion_counts, confusion_matrix, confusions
 from tbench.compare.grid import Column
 from tbench.errors import counted
-from tbench.metrics import Ints, Scorer, class_numbers, metric_of
+from tbench.metrics import Scorer, class_numbers, metric_of
 from tbench.results.record import Result, on_same_cases
 from tbench.stats.equivalence import Lead
 from tbench.stats.intervals import (
@@ -97,26 +98,18 @@ class MissedWork(Struct, frozen=True):
     usually_taken_for: str
 
 
-class Confusion(Struct, frozen=True):
-    """A cell of a confusion matrix: `count` of the `of` predictions for the class `label` named `predicted`."""
-
-    label: str
-    predicted: str
-    count: int
-    of: int
-
-
 class ClassifierScore(Struct, frozen=True):
     """One classifier's figures on one problem. Scores are means over its `seeds`, and counts are sums over them.
 
     `sd` is None with one seed. `score_without_repeats` leaves out the test texts that are also in training, and is
-    None if there are none.
+    None if there are none. `confusions` are the commonest. With very many classes `confusion`, the matrix, is None,
+    and `confusions` has them all.
     """
 
     classifier: str
     score: float
     interval: Interval | None
-    confusion: list[list[int]]
+    confusion: list[list[int]] | None
     rank_histogram: list[int] | None
     seeds: int
     sd: float | None
@@ -341,20 +334,21 @@ def _without_dummies(cells: Cells) -> Cells:
 
 def _score_classifier(runs: _ProblemRuns, name: str, results: Sequence[Result], alpha: float) -> ClassifierScore:
     estimated, predictions, classes = runs.estimate(name), runs.predictions[name], runs.first.classes
-    matrix = _confusion_matrix(predictions, len(classes))
+    counts = confusion_counts(results)
+    matrix = confusion_matrix(counts, classes)
     histograms = [histogram for result in results if (histogram := result.rank_histogram())]
     return ClassifierScore(
         name,
         estimated.score,
         interval=runs.interval(name, alpha),
-        confusion=matrix[:, :-1].tolist(),
+        confusion=matrix,
         rank_histogram=np.sum(histograms, axis=0).tolist() if len(histograms) == len(results) else None,
         seeds=len(results),
         sd=stdev(estimated.scores.tolist()) if len(results) > 1 else None,
-        unanswered=int(matrix[:, -1].sum()),
+        unanswered=sum(result.cases.predicted.count(None) for result in results),
         score_without_repeats=_score_without_repeats(results, predictions, runs.scorer),
         most_missed=_most_missed(predictions, runs.works, classes),
-        confusions=_commonest_confusions(matrix, classes),
+        confusions=confusions(counts)[: _MOST_LISTED if matrix else None],
     )
 
 
@@ -370,21 +364,6 @@ def _score_without_repeats(
         for run, repeated in zip(runs, repeats, strict=True)
     ]
     return fmean(float(scorer.score(own)) for own in counts) if all(own.any() for own in counts) else None
-
-
-def _confusion_matrix(runs: Sequence[EncodedPredictions], n_classes: int) -> Ints:
-    """Count the cases by true class, in rows, and by predicted class, in columns. The last column is for no answer."""
-    cells = np.concatenate([run.true * (n_classes + 1) + run.predicted for run in runs])
-    return np.bincount(cells, minlength=n_classes * (n_classes + 1)).reshape(n_classes, -1)
-
-
-def _commonest_confusions(matrix: Ints, classes: Sequence[str]) -> list[Confusion]:
-    rows, columns = np.nonzero(matrix[:, :-1] - np.diag(matrix.diagonal()))
-    order = np.argsort(-matrix[rows, columns], kind="stable")[:_MOST_LISTED]
-    return [
-        Confusion(classes[row], classes[column], int(matrix[row, column]), int(matrix[row].sum()))
-        for row, column in zip(rows[order], columns[order], strict=True)
-    ]
 
 
 def _most_missed(runs: Sequence[EncodedPredictions], works: Sequence[str], classes: Sequence[str]) -> list[MissedWork]:

@@ -19,7 +19,8 @@ from tbench.naming import UNTUNED, parse_classifier_name
 from tbench.options import OVERWRITE, PATH, TEXT, check_argument, refuse_unknown_keywords
 from tbench.output import write_output
 from tbench.reporting.blocks import Table
-from tbench.reporting.data import as_csv, as_json
+from tbench.reporting.cost import notify_of_commands
+from tbench.reporting.data import as_csv, as_json, cost_as_csv
 from tbench.reporting.document import Document
 from tbench.reporting.html import as_page
 from tbench.reporting.images import image, notify_of_missing_glyphs
@@ -105,6 +106,8 @@ class Comparison:
         self._grid = grid
         self._inputs = [path.absolute() for path in inputs]
         self._rendered: dict[str, str] = {}
+        if times:
+            notify_of_commands(table.timing)
 
     def __repr__(self) -> str:
         return self.render()
@@ -152,6 +155,10 @@ class Comparison:
             - "pairs": the Wilcoxon signed-rank tests across problems, with Holm-corrected p-values as "holm_p".
             - "friedman" and "critical_difference": Friedman's and Nemenyi's tests, or None if there are none.
             - "within": each problem's confidence intervals, paired tests and confusion matrices.
+            - "by_class": with `details=True`, the "precision", "recall", "f1" and "support" of each "problem",
+              "classifier" and "label".
+            - "cost" and "timed_on": with `times=True`, each classifier's times and memory, and the one machine that
+              they come from.
             - "transfer": each classifier's "mixed" and "across" scores and its "loss", on each "problem" that has been
               run under both protocols for domains, with the loss's "interval" and the scores in the "domains".
             - "equivalence": with a margin, each pair "a" and "b", the interval of a's lead from "low" to "high",
@@ -177,8 +184,8 @@ class Comparison:
         ----------
         format : {"table", "markdown", "csv", "json", "latex", "html"}, default="table"
             "table" is plain text for a terminal. It holds the verdict, the scores and the tests, and so do "markdown"
-            and "latex". "csv" holds the scores alone, and "json" is `to_dict` as text. "html" is an interactive page,
-            with figures and methods, that needs no network.
+            and "latex". "csv" holds the scores and any times, and "json" is `to_dict` as text. "html" is an
+            interactive page, with figures and methods, that needs no network.
 
         Returns
         -------
@@ -243,9 +250,9 @@ class Comparison:
             files |= {f"{figure.name}.{kind}": image(figure, kind) for kind in ("pdf", "svg")}
         write_output(folder, "report", files, inputs=self._inputs, overwrite=overwrite)
         if self._document.figures:
-            notify_of_missing_glyphs(
-                [*(column.name for column in self._grid.columns), *(row.name for row in self._grid.rows)]
-            )
+            drawn = self._document.analysis.within.values() if self._document.heat_maps else ()
+            names = [*(column.name for column in self._grid.columns), *(row.name for row in self._grid.rows)]
+            notify_of_missing_glyphs([*names, *(label for problem in drawn for label in problem.classes)])
         return [folder / name for name in files]
 
     def _render(self, format: str) -> str:
@@ -253,7 +260,7 @@ class Comparison:
         if format == "json":
             return as_json(document)
         if format == "csv":
-            return as_csv(document.analysis.table, document.transpose)
+            return as_csv(document.analysis.table, document.transpose, document.times)
         if format == "html":
             return as_interactive_page(document, self._request)
         if format == "latex":
@@ -277,8 +284,10 @@ class Comparison:
             "report.md": as_markdown(document.illustrated()),
             "report.html": self.render("html"),
             "report.json": self.render("json"),
-            "scores.csv": self.render("csv"),
+            "scores.csv": as_csv(document.analysis.table, document.transpose),
         }
+        if document.cost_tables:
+            texts |= {"cost.tex": as_latex(document.cost_tables), "cost.csv": cost_as_csv(document.analysis.table)}
         if document.transfer_tables:
             texts["transfer.tex"] = as_latex(document.transfer_tables)
         if grid.results:

@@ -4,16 +4,18 @@ import csv
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
 from tbench.compare.analysis import PairTest
+from tbench.compare.by_class import class_scores
 from tbench.compare.grid import CellKey, Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.scores_file import FORMULA_STARTS
 from tbench.metrics import metric_of
+from tbench.reporting.cost import ClassifierCost, cost_of
 from tbench.reporting.document import Document
 from tbench.reporting.equivalence import equivalence_data
 from tbench.reporting.labels import STALE, Labels
@@ -63,10 +65,26 @@ def _report(document: Document) -> dict[str, Any]:
         **equivalence_data(analysis.equivalence),
         "null_verdicts": analysis.nulls,
         "within": list(analysis.within.values()),
+        **({"by_class": _by_class(table)} if document.details else {}),
+        **(_cost(table) if document.times else {}),
         "curves": document.curves,
         "transfer": [loss for losses in analysis.transfer.losses.values() for loss in losses.values()],
         "notes": all_notes(table) + untested,
     }
+
+
+def _by_class(table: ScoreTable) -> list[dict[str, Any]]:
+    return [
+        {"problem": row.name, "classifier": column.name, **msgspec.structs.asdict(score)}
+        for row in table.grid.rows
+        for column, results in table.results_on(row).items()
+        for score in class_scores(results)
+    ]
+
+
+def _cost(table: ScoreTable) -> dict[str, Any]:
+    timing = table.timing
+    return {"cost": [cost_of(timing, column) for column in timing.results], "timed_on": timing.shown}
 
 
 def _names(columns: Sequence[Column]) -> list[str]:
@@ -111,7 +129,7 @@ def _problem(table: ScoreTable, row: Row, times: bool, published: bool) -> dict[
         "failed": {name: failures[cell] for name, cell in cells.items() if cell in failures},
     }
     if times:
-        data["seconds"] = {column.name: table.seconds(row, column) for column in table.results_on(row)}
+        data["seconds"] = {column.name: table.timing.seconds(row, column) for column in table.results_on(row)}
     if published:
         data["published"] = row.info.published
     return data
@@ -130,8 +148,8 @@ def _pair(pair_test: PairTest) -> dict[str, Any]:
     }
 
 
-def as_csv(table: ScoreTable, transpose: bool) -> str:
-    """Return the scores, with their means and mean ranks, in a form that `report --scores` reads back."""
+def as_csv(table: ScoreTable, transpose: bool, times: bool = False) -> str:
+    """Return the scores, with their means, mean ranks and any costs, in a form that `report --scores` reads back."""
     rows, labels = table.real_rows + table.null_rows, Labels(table)
     info_columns = _info_columns(table, rows)
     names = (escape_csv(labels.classifier(column)) for column in table.columns)
@@ -139,12 +157,27 @@ def as_csv(table: ScoreTable, transpose: bool) -> str:
     for row, *info in zip(rows, *info_columns.values(), strict=True):
         scores = (_csv_cell(table, (row, column)) for column in table.columns)
         lines.append([*map(escape_csv, [row.name, *info]), *scores])
+    blanks = [""] * len(info_columns)
     if table.covered:
-        blanks = [""] * len(info_columns)
         lines.append(["mean", *blanks, *map(table.mean_score, table.columns)])
         lines.append(["mean rank", *blanks, *map(table.mean_ranks.get, table.columns)])
+    if times:
+        costs = [cost_of(table.timing, column) for column in table.columns]
+        for field in ClassifierCost.__struct_fields__[1:]:
+            name = ("total " if field.endswith("seconds") else "") + field.replace("_", " ")
+            lines.append([name, *blanks, *(getattr(cost, field) for cost in costs)])
     if transpose:
         lines = list(zip(["classifier", *lines[0][1:]], *lines[1:], strict=True))
+    return _csv(lines)
+
+
+def cost_as_csv(table: ScoreTable) -> str:
+    """Return the table of cost, with a row for each classifier."""
+    costs = (msgspec.structs.astuple(cost_of(table.timing, column)) for column in table.timing.results)
+    return _csv([ClassifierCost.__struct_fields__, *([escape_csv(name), *figures] for name, *figures in costs)])
+
+
+def _csv(lines: Iterable[Sequence[Any]]) -> str:
     stream = io.StringIO()
     csv.writer(stream, lineterminator="\n").writerows(lines)
     return stream.getvalue()

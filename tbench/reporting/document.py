@@ -8,6 +8,8 @@ from tbench.compare.analysis import Analysis
 from tbench.compare.curves import Curve, curves
 from tbench.errors import counted
 from tbench.reporting.blocks import Block, Figure, Heading, Paragraph, Table, listed, paragraph
+from tbench.reporting.by_class import heat_maps
+from tbench.reporting.cost import cost_tables
 from tbench.reporting.figures import curve_figures, interval_figures, loss_figures, summary_figures
 from tbench.reporting.labels import Labels
 from tbench.reporting.prose import methods, verdict
@@ -24,6 +26,7 @@ from tbench.reporting.transfer import mean_tables, problem_tables
 
 _MAX_NAMES_IN_TITLE = 3
 _MAX_COMPACT_COLUMNS_WITH_RANKS = 8
+_MAX_HEAT_MAPS_WITHOUT_DETAILS = 3
 
 
 class Document(Struct, frozen=True, dict=True):
@@ -55,7 +58,8 @@ class Document(Struct, frozen=True, dict=True):
 
     def _opening(self, compact: bool = False) -> list[Block]:
         summary = self.summary if len(self.analysis.table.suites) > 1 else []
-        return [self.verdict, *summary, self.scores(compact), *self.published_tables, *self._transfer_section]
+        cost = self.cost_tables if self.times else []
+        return [self.verdict, *summary, self.scores(compact), *cost, *self.published_tables, *self._transfer_section]
 
     @cached_property
     def labels(self) -> Labels:
@@ -103,6 +107,11 @@ class Document(Struct, frozen=True, dict=True):
         block = ScoresLayout(table, self.analysis, self.times, has_ranks, problem_tests).block()
         return block.transposed("Classifier") if self.transpose else block
 
+    @cached_property
+    def cost_tables(self) -> list[Table]:
+        """The table of cost, if anything was timed."""
+        return cost_tables(self.analysis.table)
+
     @property
     def published_tables(self) -> list[Table]:
         """The table of published scores, if the user asked for it."""
@@ -144,7 +153,13 @@ class Document(Struct, frozen=True, dict=True):
     @cached_property
     def figures(self) -> list[Figure]:
         """All the figures."""
-        return [*self.overview_figures, *interval_figures(self.analysis)]
+        return [*self.overview_figures, *interval_figures(self.analysis), *self.heat_maps]
+
+    @cached_property
+    def heat_maps(self) -> list[Figure]:
+        """The heat map of each problem's confusions, if the problems are few or the user asked for details."""
+        is_wanted = self.details or len(self.analysis.within) <= _MAX_HEAT_MAPS_WITHOUT_DETAILS
+        return list(heat_maps(self.analysis)) if is_wanted else []
 
     @cached_property
     def problems(self) -> list[ProblemDetails]:

@@ -19,6 +19,7 @@ from tbench.compare.transfer import Transfer
 from tbench.compare.within import ProblemAnalysis
 from tbench.reporting import blocks
 from tbench.reporting.blocks import capitalised, confidence_level, listed
+from tbench.reporting.cost import machine_notes
 from tbench.reporting.labels import Labels
 from tbench.reporting.transfer import coverage
 from tbench.terminal import one_line
@@ -66,10 +67,10 @@ def summary_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
         )
         yield blocks.Figure("scatter", caption, partial(_draw_scatter, table, first, second))
 
-    timed = {column: seconds for column in table.best_first if (seconds := table.total_seconds(column))}
+    timed = {column: seconds for column in table.best_first if (seconds := table.timing.total_seconds(column))}
     if table.covered and len(timed) > 1:
-        elsewhere = " † Timed on another machine." if any(map(table.is_shipped, timed)) else ""
-        caption = f"Mean {labels.metric} against the time to fit and predict, on {labels.coverage}.{elsewhere}"
+        machine = " ".join(machine_notes(table.timing))
+        caption = f"Mean {labels.metric} against the time to fit and predict, on {labels.coverage}. {machine}"
         yield blocks.Figure("score-time", caption, partial(_draw_score_against_time, table, timed))
 
 

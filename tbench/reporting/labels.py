@@ -18,6 +18,13 @@ MEAN = "mean"
 STALE = " (stale)"
 
 
+def duration(seconds: float | None) -> str:
+    """Format a number of seconds, and None as an empty string."""
+    if seconds is None:
+        return ""
+    return "<0.01" if seconds < 0.005 else format(seconds, ".2f" if seconds < 10 else ".0f")
+
+
 class Labels(Struct, frozen=True, dict=True):
     """The names and number formats for one table of scores, so that every table, sentence and figure agrees."""
 
@@ -113,8 +120,7 @@ class Labels(Struct, frozen=True, dict=True):
 
     def seconds(self, column: Column) -> str:
         """Format a classifier's total time, which is empty if it is unknown."""
-        seconds = self.table.total_seconds(column)
-        return "" if seconds is None else format(seconds, ".2f" if seconds < 10 else ".0f")
+        return duration(self.table.timing.total_seconds(column))
 
     @cached_property
     def _file_score_format(self) -> str:

@@ -35,6 +35,8 @@ from tbench.reporting.blocks import (
     percent,
     provenance,
 )
+from tbench.reporting.by_class import class_table
+from tbench.reporting.cost import machine_notes
 from tbench.reporting.equivalence import equivalence_tables
 from tbench.reporting.labels import ALL_CLASSIFIERS, ALL_SUITES, MEAN, STALE, Labels
 from tbench.reporting.notes import DUMMIES_NOTE, all_notes, caution_notes, classifier_notes, coverage_notes, seed_notes
@@ -43,6 +45,7 @@ from tbench.reporting.text import as_terminal
 _UNSEEN_MEAN = "Mean, unseen"
 _MAX_BESIDE_PUBLISHED = 3
 _MAX_CLASSES_IN_CONFUSION_MATRIX = 8
+_MAX_CONFUSIONS = 10
 _MAX_RANK_COLUMNS = 4
 # A report with many scores lists fewer errors for each, so that the page for every suite and built-in stays small.
 _MANY_SCORES = 400
@@ -88,6 +91,8 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
     notes += [note for note in classifier_notes(table) if note != DUMMIES_NOTE]  # This table shows no dummies.
     if any(row.info.cautions or row.info.fidelity in ("partial", "stand-in") for row in table.covered):
         notes.append("Some problems are not the originals, or carry a caution: see the table of each problem's scores.")
+    if times:
+        notes += machine_notes(table.timing)
     return Table(
         "summary",
         f"Mean rank and mean {labels.metric_with_unit} on {labels.coverage}{accuracy}.{each_suite}",
@@ -210,6 +215,7 @@ class ScoresLayout(Struct, frozen=True, dict=True):
         notes += [*_unseen_notes(self.table), *all_notes(self.table)]
         if self.times:
             notes.append("Seconds are for fitting and predicting on the problems that the means cover.")
+            notes += machine_notes(self.table.timing)
         return notes
 
     def _sections_of_one_suite(self) -> Iterator[Section]:
@@ -523,23 +529,25 @@ class ProblemDetails(Struct, frozen=True, dict=True):
         return f"{self._labels.classifier(column)}: {percent(scored.score)}{interval}"
 
     def error_tables(self, columns: list[Column]) -> Iterator[Table]:
-        """Yield the confusions of these classifiers, and the works that they miss, with a section for each.
+        """Yield these classifiers' figures by class, their confusions and the works they miss, with a section for each.
 
         A problem with many classes gets its commonest confusions instead of a confusion matrix.
         """
         classes, name = self._within.classes, self.row.name
         has_matrix = len(classes) <= _MAX_CLASSES_IN_CONFUSION_MATRIX
         limit = _MAX_ERRORS_WITH_MANY_SCORES if len(self.analysis.table.scores) > _MANY_SCORES else None
-        confusions, missed = [], []
+        confusions, missed, results = [], [], {}
         for column in columns:
             scored = self.classifiers[column]
             title = self._labels.classifier(column) if len(columns) > 1 else ""
+            results[title] = self.analysis.table.grid.results[self.row, column]
             rows = _confusion_matrix(scored, classes) if has_matrix else _commonest_confusions(scored)[:limit]
             confusions.append(Section(rows, title))
             missed.append(Section(_missed_works(scored)[:limit], title))
 
         start = f"{name}: " if len(columns) > 1 else f"{columns[0].name} on {name}: "
         end = ", summed over seeds." if any(self.classifiers[column].seeds > 1 for column in columns) else "."
+        yield class_table(f"{name}-classes", start, results, self.analysis.table.unit, limit)
         if has_matrix:
             caption = f"{start}true classes (rows) by predicted classes (columns){end}"
             yield Table(f"{name}-confusion", caption, ["True class", *classes], confusions)
@@ -614,11 +622,11 @@ def _rank_histogram_columns(within: ProblemAnalysis) -> dict[str, list[str]]:
 
 
 def _confusion_matrix(scored: ClassifierScore, classes: tuple[str, ...]) -> list[TableRow]:
-    return [[label, *map(str, counts)] for label, counts in zip(classes, scored.confusion, strict=True)]
+    return [[label, *map(str, counts)] for label, counts in zip(classes, scored.confusion or (), strict=True)]
 
 
 def _commonest_confusions(scored: ClassifierScore) -> list[TableRow]:
-    return [[each.label, each.predicted, str(each.count), str(each.of)] for each in scored.confusions]
+    return [[each.label, each.predicted, str(each.count), str(each.of)] for each in scored.confusions[:_MAX_CONFUSIONS]]
 
 
 def _missed_works(scored: ClassifierScore) -> list[TableRow]:

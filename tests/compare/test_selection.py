@@ -74,7 +74,7 @@ def test_focus_corrects_for_its_own_comparisons_alone(cli):
         ("--metric f1", "macro-f1"),
         ("--alpha 5", "above 0 and below 1"),
         ("--lower-is-better", "no effect"),
-        ("--format csv --times", "no effect"),
+        ("--format csv --details", "no effect"),
         ("--rename alpha=beta", "one name"),
         ("--suite aaac", "tbench run --suite aaac"),
     ],
