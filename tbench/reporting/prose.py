@@ -29,6 +29,7 @@ from tbench.reporting.notes import (
     pretraining_notes,
     shipped_seeds,
     unit_notes,
+    zero_shot_notes,
 )
 from tbench.reporting.transfer import transfer_methods, transfer_verdict
 from tbench.results.record import Result
@@ -227,6 +228,8 @@ def _classifiers(table: ScoreTable) -> _Parts:
     yield from _shipped_and_imported(table)
     if described := [f"{column.name}: {text}" for column in table.columns if (text := _parameters(column))]:
         yield f"Their parameters, defaults included, were these. {'. '.join(described)}. "
+    yield from _tasks(table)
+    yield from (f"{note} " for note in zero_shot_notes(table))
     if dummies := [column.name for column in table.columns if column.info.dummy]:
         yield f"{listed(dummies)} {'is a dummy' if len(dummies) == 1 else 'are dummies'}, shown but never ranked. "
     if unranked := [column.name for column in table.unranked]:
@@ -239,6 +242,21 @@ def _classifiers(table: ScoreTable) -> _Parts:
             yield f"For {column.name} the server reported the model {listed(sorted(models))}. "
         yield from _tuning(table, column)
     yield from _unused_capitals_rule(table)
+
+
+def _tasks(table: ScoreTable) -> _Parts:
+    """Name the classifiers that were told the task, and say where its words were those that come with tbench."""
+    told = {cell: results[0] for cell, results in table.grid.results.items() if results[0].task}
+    if names := [column.name for column in table.columns if any((row, column) in told for row in table.grid.rows)]:
+        verb = "was" if len(names) == 1 else "were"
+        yield f"{listed(names)} {verb} told each problem's labels, and any description of its task and classes. "
+    with_shipped_task = {
+        row
+        for (row, _), result in told.items()
+        if result.trial.problem.built_in and result.trial.task is None and result.task and result.task.description
+    }
+    if rows := [row for row in table.grid.rows if row in with_shipped_task]:
+        yield f"The descriptions for {_named_problems(table, rows)} come with tbench, and are model-written. "
 
 
 def _own_runs(table: ScoreTable) -> _Parts:
@@ -381,7 +399,7 @@ def _fidelity(row: Row) -> str | None:
     if row.info.fidelity != "exact" or row.info.cautions:
         return _FIDELITIES.get(row.info.fidelity or "")
     setting = row.setting
-    has_new_split = setting.protocol or setting.folds or setting.dev or setting.train_works
+    has_new_split = setting.protocol or setting.folds or setting.dev or setting.train_works or setting.test_works
     return f"the original works{'' if has_new_split else ' and split'}, in other transcriptions"
 
 
@@ -393,6 +411,8 @@ def _protocol(result: Result) -> str:
         parts.append("on development data, without the test set")
     if setting.train_works:
         parts.append(f"with at most {counted(setting.train_works, 'training work')} a class")
+    if setting.test_works:
+        parts.append(f"with at most {counted(setting.test_works, 'test work')}, drawn in the classes' proportions")
     if setting.mask:
         parts.append(
             f"with every word but the {setting.mask:,} commonest of each fold's training works masked, and every digit"
