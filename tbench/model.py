@@ -151,6 +151,13 @@ class ProblemInfo(Struct, frozen=True):
         return replace(self, variant=", ".join(filter(None, [self.variant, *marks])))
 
 
+class Package(Struct, frozen=True):
+    """The installed distribution from which a plugin came."""
+
+    name: str
+    version: str
+
+
 class ClassifierInfo(Struct, frozen=True):
     """What a reader of a table should know about a classifier. It is stored with each result.
 
@@ -158,6 +165,7 @@ class ClassifierInfo(Struct, frozen=True):
     `data` is a digest of the user's files that the classifier declares, such as a word list, if it has any.
     A `zero_shot` classifier was given no training texts and no labels. A `pretrained` one learnt from other texts
     first. `templates` are those of its prompts, of which only a tuned classifier has several.
+    `source` is a digest of a user's plugin that is the same whether it is a file or is installed, in a `package`.
     """
 
     name: str
@@ -170,6 +178,8 @@ class ClassifierInfo(Struct, frozen=True):
     zero_shot: bool = False
     pretrained: bool = False
     templates: tuple[str, ...] = ()
+    source: str | None = None
+    package: Package | None = None
 
 
 class Sketch(Struct, frozen=True):

@@ -1,7 +1,9 @@
 """Run an experiment's trials again, and say which differ and what has changed."""
 
+import shlex
 from collections.abc import Hashable, Iterator
 from contextlib import chdir, suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +14,7 @@ from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError, counted
 from tbench.files import one_encoding_notice
-from tbench.model import ClassifierId, ProblemId, ReadOptions, Setting, Trial
+from tbench.model import ClassifierId, Package, ProblemId, ReadOptions, Setting, Trial
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.design import Design
 from tbench.model_selection.prepare import Loader
@@ -205,13 +207,27 @@ def _compare(
     if reason := _why_not_runnable(then.trial):
         return "not reproducible", [reason]
     if outcome is None or (result := outcome.result) is None:
-        return "failed", [str(outcome.reason) if outcome else faults[then.trial]]
+        return "failed", [str(outcome.reason) if outcome else faults[then.trial], *_what_to_install(then.package)]
     now = listed(result)
     changes = list(_changes(then, now, corrections))
     if now.predictions == then.predictions:
         return "same", changes
     unknown = "the code, perhaps: it was not recorded" if then.code is None else "nothing that tbench can see"
+    changes += _what_to_install(then.package)
     return "differs", changes or [f"{unknown}; the classifier may draw unseeded numbers, or read an undeclared file"]
+
+
+def _what_to_install(package: Package | None) -> list[str]:
+    """Return the command that installs the package from which a classifier came, unless that version is here."""
+    if package is None:
+        return []
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        if metadata.version(package.name) == package.version:
+            return []
+    command = shlex.join(["pip", "install", f"{package.name}=={package.version}"])
+    return [
+        f"it came from the package {package.name} {package.version}. Install that from its author, as in: {command}"
+    ]
 
 
 def _changes(then: ListedTrial, now: ListedTrial, corrections: _Corrections) -> Iterator[str]:
@@ -225,7 +241,10 @@ def _changes(then: ListedTrial, now: ListedTrial, corrections: _Corrections) -> 
     if then.task and now.task != then.task:
         yield "the task"
     parameters = {key: short_path(hide_parameter(key, value)) for key, value in then.parameters.items()}
-    if then.code and now.code != then.code:
+    if then.package and now.package and then.package.version != now.package.version:
+        yield f"the package {then.package.name}, from {then.package.version} to {now.package.version}"
+    is_moved = then.source and then.source == now.source and bool(then.package) != bool(now.package)
+    if then.code and now.code != then.code and not is_moved:
         has_secret = MARK.search(str(now.parameters))
         yield "the classifier's code, or a " + ("secret or " if has_secret else "") + "file that it depends on"
     for what, old, new in (

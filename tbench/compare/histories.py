@@ -16,6 +16,7 @@ from tbench.model_selection.splitters import SPLITTERS
 from tbench.naming import distinguishing_facts, tuning_mark
 from tbench.options import FLAG, READING, as_list
 from tbench.paths import path_endings, short_paths
+from tbench.plugins.registry import name_key
 from tbench.results.record import Record, Result
 from tbench.results.store import is_shipped
 
@@ -60,10 +61,14 @@ def problem_histories(records: Sequence[Record]) -> list[History]:
 
 def classifier_histories(records: Sequence[Record]) -> list[History]:
     """Group records by classifier. Parameters count by their values, however the user spelt them."""
+    one_name = _names_of_one_plugin(records)
+    # A result of an earlier release has no `source`, but a later one with the same `code` may show it.
+    sources = {each.code: (each.classifier.source, each.classifier.data) for each in records if each.classifier.source}
 
     def by_value(record: Record) -> Hashable:
         classifier = record.trial.classifier
-        name = (classifier.alias, ()) if classifier.alias else (classifier.name, classifier.parameters)
+        own = one_name.get((classifier.name, classifier.path), classifier.name)
+        name = (classifier.alias, ()) if classifier.alias else (own, classifier.parameters)
         return name, classifier.tuning, classifier.is_imported
 
     def as_typed(record: Record) -> Hashable:
@@ -82,9 +87,33 @@ def classifier_histories(records: Sequence[Record]) -> list[History]:
     def version(record: Record) -> Hashable:
         """Two copies of a plugin's file are different classifiers if they read different files beside them."""
         read = frozenset(_files_read(record).values()) if record.trial.classifier.path else frozenset()
-        return (record.code, read) if read else record.code
+        code = sources.get(record.code, record.code)
+        return (code, read) if read else code
 
     return _histories(records, identity, lambda record: record.trial.classifier.path, version)
+
+
+def _names_of_one_plugin(records: Sequence[Record]) -> dict[tuple[str, str | None], str]:
+    """Return one name for a plugin that was run under several, such as `mine.py` and an installed `mine`.
+
+    The keys are each name with its path. Names are joined if their newest code is the same, but two files that the user
+    has named differently stay apart.
+    """
+    ids = ((each.trial.classifier, each.classifier.source) for each in records if each.classifier.source)
+    newest = {(classifier.name, classifier.path): source for classifier, source in ids}
+
+    def stem(name: str) -> str:
+        return name_key(name.partition(":")[0].removesuffix(".py").rpartition(".")[2])
+
+    names = {}
+    for (name, path), source in newest.items():
+        alike = [other for other, its_source in newest.items() if its_source == source]
+        files = [other for other, its_path in alike if its_path]
+        namesakes = [other for other, _ in alike if stem(other) == stem(name)]
+        if files and not path and not set(namesakes) & set(files):
+            namesakes = [other for other, _ in alike if stem(other) == stem(min(files))]
+        names[name, path] = min(namesakes, key=lambda other: (len(other), other))
+    return names
 
 
 def _histories(
@@ -132,6 +161,8 @@ def is_same_code(one: Record, other: Record) -> bool:
     read = _files_read(other)
     if any(read.get(path, digest) != digest for path, digest in _files_read(one).items()):
         return False
+    if old.source and new.source:
+        return (old.source, old.data, first.parameters) == (new.source, new.data, second.parameters)
     if one.code and other.code and not (is_shipped(one) or is_shipped(other)):
         return (one.code, first.name, first.parameters) == (other.code, second.name, second.parameters)
     # The code of one is unknown, or a built-in failed to load, as it does without its extra.

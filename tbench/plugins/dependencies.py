@@ -16,11 +16,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from tbench.hashing import plain_source
+from tbench.model import Package
 from tbench.plugins import estimators
 from tbench.plugins.contract import ContractError
 from tbench.plugins.inputs import checksums_under, files_under
 from tbench.plugins.loading import Plugin
-from tbench.plugins.registry import BUILT_IN_PACKAGE
+from tbench.plugins.registry import BUILT_IN_PACKAGE, Reference
 from tbench.version import VERSION
 
 _DISTRIBUTIONS = {"sklearn": "scikit-learn"}
@@ -96,6 +98,43 @@ class SourceFiles:
                 if path.is_file() and path not in self.files.values():
                     self.add_file(path, root)
             folder /= name
+
+
+def read_source(path: Path) -> bytes:
+    """Return a module's file as it enters a digest. Python's line ends make no difference to that."""
+    return plain_source(path.read_bytes()) if path.suffix == ".py" else path.read_bytes()
+
+
+def files_in_any_place(main: Path, package: str, every: Iterable[Path]) -> list[Path]:
+    """Return those of a plugin's source files that it has both as a file and inside a `package`, apart from `main`.
+
+    If it imports nothing from its package, the rest of that is left out. An `__init__.py` without code always is.
+    """
+    if package and not any(level or name.partition(".")[0] == package for level, name in _imports(main.read_bytes())):
+        alone = SourceFiles()
+        alone.add_file(main)
+        every = alone.files.values()
+    return [path for path in every if path != main and (path.name != "__init__.py" or _has_code(path))]
+
+
+def _has_code(path: Path) -> bool:
+    """Return whether a file holds more than a docstring and its `__version__`."""
+    try:
+        statements = [ast.unparse(each) for each in ast.parse(path.read_bytes()).body]
+    except SyntaxError:
+        return True
+    return not all(re.fullmatch(r"""(__version__ = )?('[^']*'|"[^"]*")""", each) for each in statements)
+
+
+def package_of(reference: Reference, module: ModuleType) -> Package | None:
+    """Return the installed package from which a user's plugin came, if it came from one."""
+    file = getattr(module, "__file__", None)
+    if reference.package or reference.built_in or not reference.module or not file or not is_installed(file):
+        return reference.package
+    names = set(_packages_distributions().get(reference.module.partition(".")[0], []))
+    if len(names) != 1 or "tbench" in names:
+        return None
+    return Package(name := names.pop(), metadata.version(name))
 
 
 @cache

@@ -14,6 +14,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tbench.hashing import checksum, digest
 from tbench.model import ClassifierInfo
@@ -23,9 +24,12 @@ from tbench.plugins.dependencies import (
     DataFiles,
     SourceFiles,
     built_in_folder,
+    files_in_any_place,
     is_installed,
     is_library,
     library_version,
+    package_of,
+    read_source,
 )
 from tbench.plugins.inputs import Input, contents
 from tbench.plugins.loading import Plugin
@@ -118,7 +122,10 @@ def identify(reference: Reference) -> Identity:
     notices = [*estimators.notices_about_groups(example), *estimators.notices_about_task(example)]
     sources = SourceFiles(own_package=(reference.module or "").partition(".")[0])
     state, reusable = _live_state(plugin, sources) if plugin.module is None else _imported_state(plugin, sources)
-    texts = {name: path.read_bytes() for name, path in sources.files.items()}
+    texts = {name: read_source(path) for name, path in sources.files.items()}
+    if plugin.module and not built_in:
+        source = _source(plugin, plugin.module, sources, state)
+        info = replace(info, source=source, package=package_of(reference, plugin.module))
     own = {name: path for name, path in sources.files.items() if not path.is_relative_to(built_in_folder())}
     built, is_complete = _built_state(plugin, own.values()) if plugin.module and not built_in else (None, True)
     destination = " and ".join(contract.declared_texts(example, "destination"))
@@ -147,6 +154,26 @@ def identify(reference: Reference) -> Identity:
     )
 
 
+def _source(plugin: Plugin, module: ModuleType, sources: SourceFiles, state: object) -> str | None:
+    """Digest an imported plugin as `code` does, but without what differs between a file and an installed copy of it.
+
+    That is the name of its module, the rest of its package, and whether the user named the classifier in it.
+    """
+    package = (plugin.reference.module or "").partition(".")[0]
+    # A package's `__init__.py` may only pass on what one of its modules defines.
+    defining = sys.modules.get(getattr(plugin.target, "__module__", ""), module)
+    is_definition = inspect.isclass(plugin.target) or inspect.isfunction(plugin.target)
+    if hasattr(module, "__path__") and is_definition and defining.__name__.startswith(f"{package}."):
+        module = defining if any(value is plugin.target for value in vars(defining).values()) else module
+    main = Path(str(getattr(module, "__file__", None)))
+    if main not in sources.files.values() or not isinstance(state, list):
+        return None
+    names = sorted(name for name, value in vars(module).items() if value is plugin.target)
+    others = files_in_any_place(main, package, sources.files.values())
+    checksums = sorted((path.name, checksum(read_source(path))) for path in others)
+    return digest(names or plugin.reference.attribute, checksum(read_source(main)), checksums, state[1:])
+
+
 def code_of_file(path: Path, attribute: str | None) -> tuple[str | None, list[Path]]:
     """Return the `code` of a plugin's file and its source files, without running it.
 
@@ -158,7 +185,7 @@ def code_of_file(path: Path, attribute: str | None) -> tuple[str | None, list[Pa
         sources.add_file(path)
     finally:
         sys.path[:] = import_path
-    texts = {name: file.read_bytes() for name, file in sources.files.items()}
+    texts = {name: read_source(file) for name, file in sources.files.items()}
     if any(re.search(rb"depends_on|Frozen|importlib|__import__|sys\.path", text) for text in texts.values()):
         return None, []
     checksums = {name: checksum(text) for name, text in texts.items()}

@@ -17,7 +17,7 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tbench.hashing import digest
+from tbench.hashing import checksum, digest, plain_source
 from tbench.model import storable
 from tbench.output import MANIFEST
 
@@ -28,6 +28,7 @@ Place = tuple[str, str]
 CHECKPOINTS = ".unfinished"
 """The folder, inside that of the results, which holds the finished fits of unfinished trials."""
 
+_SOURCE_SUFFIXES = (".py", ".r")  # Python and R read any line ends alike.
 _IGNORED_FOLDERS = ("__pycache__", ".git", CHECKPOINTS)
 _STORED_RECORD = re.compile(r".+\.([0-9a-f]{6}\.[0-9a-f]{6}\.[0-9a-f.]{12,19}\.json|[0-9a-f]{8}\.failure\.txt)")
 # A file's times are coarse, so they may not show a second edit this soon. A small file is then simply read again.
@@ -147,5 +148,7 @@ def _checksum(path: Path) -> str:
 
 @cache
 def _read_checksum(path: Path, _signature: tuple[int, ...]) -> str:
+    if path.suffix.lower() in _SOURCE_SUFFIXES:
+        return checksum(plain_source(path.read_bytes()))
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -4,6 +4,7 @@ This module also defines how a parameter's value is written in such a name. Noth
 """
 
 import ast
+import importlib.util
 import re
 import warnings
 from collections.abc import Iterable
@@ -15,6 +16,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.errors import TbenchError, suggest
+from tbench.hashing import plain_source
+from tbench.model import Package
 from tbench.naming import parse_classifier_name
 from tbench.privacy import hide, hide_in_name, hide_parameter
 
@@ -29,6 +32,7 @@ _FIRST_PARAMETER = re.compile(r":(?=\s*\w+\s*=)")
 _NEXT_PARAMETER = re.compile(r",(?=\s*\w+\s*=)")
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _QUOTES_AND_BRACKETS = tuple("'\"([{")
+_INIT = "__init__.py"
 _CONSTANTS = {"true": True, "false": False, "none": None}
 
 
@@ -42,6 +46,7 @@ class Reference(Struct, frozen=True):
         live: An object or class that was passed from Python.
         parameters: The parameters that the user gave. Secrets are not hidden in them.
         built_in: Whether the classifier comes with tbench.
+        package: The package that registers it, unless that is tbench.
     """
 
     name: str
@@ -51,6 +56,7 @@ class Reference(Struct, frozen=True):
     live: Any = None
     parameters: dict[str, Any] = {}
     built_in: bool = False
+    package: Package | None = None
 
     @property
     def base_name(self) -> str:
@@ -123,7 +129,8 @@ def registered() -> dict[str, list[Reference]]:
     references = []
     for point in metadata.entry_points(group=GROUP):
         built_in = point.module.startswith(f"{BUILT_IN_PACKAGE}.")
-        references.append(Reference(point.name, point.module, attribute=point.attr, built_in=built_in))
+        package = Package(point.dist.name, point.dist.version) if point.dist and not built_in else None
+        references.append(Reference(point.name, point.module, attribute=point.attr, built_in=built_in, package=package))
     if not is_tbench_checkout():
         files = sorted(path for path in DROP_IN_FOLDER.glob("*.py") if not path.name.startswith(("_", ".")))
         references += [Reference(path.stem, path=path.resolve()) for path in files]
@@ -134,11 +141,36 @@ def registered() -> dict[str, list[Reference]]:
 
 
 def require_unique(namesakes: list[Reference]) -> Reference:
-    """Return the one plugin that is registered under a name, or raise an error if there are several."""
-    if len(namesakes) > 1:
-        origins = " and ".join(reference.origin for reference in namesakes)
-        raise TbenchError(f"Two plugins are called '{namesakes[0].name}': {origins}. Rename one.")
-    return namesakes[0]
+    """Return the one plugin that is registered under a name, or raise an error if there are several.
+
+    An installed copy of a file in ./classifiers is the same plugin, and the file is taken.
+    """
+    files = [each.path for each in namesakes if each.path]
+    others = [each for each in namesakes if not any(_is_installed_copy(each, file) for file in files)]
+    if len(others) > 1:
+        origins = " and ".join(reference.origin for reference in others)
+        raise TbenchError(f"Two plugins are called '{others[0].name}', and their code differs: {origins}. Rename one.")
+    return others[0]
+
+
+def _is_installed_copy(reference: Reference, file: Path) -> bool:
+    """Return whether a registered plugin's package holds this file, and no other version of a file beside it."""
+    if not reference.module or reference.built_in:
+        return False
+    spec = importlib.util.find_spec(reference.module.partition(".")[0])  # At the top level, this runs no code.
+    if not spec:
+        return False
+    folders = spec.submodule_search_locations
+    installed = [path for each in folders for path in Path(each).rglob("*.py")] if folders else [Path(str(spec.origin))]
+
+    def is_same(one: Path, other: Path) -> bool:
+        return plain_source(one.read_bytes()) == plain_source(other.read_bytes())
+
+    def has_same_neighbours(copy: Path) -> bool:
+        others = (each for each in installed if each.parent == copy.parent and each.name not in (copy.name, _INIT))
+        return all(is_same(each, own) for each in others if (own := file.with_name(each.name)).is_file())
+
+    return any(is_same(each, file) and has_same_neighbours(each) for each in installed)
 
 
 def name_key(name: str) -> str:

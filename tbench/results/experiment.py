@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tbench.errors import TbenchError
 from tbench.files import read_text
 from tbench.hashing import digest
-from tbench.model import Trial, storable
+from tbench.model import Package, Trial, storable
 from tbench.paths import short_path
 from tbench.results.migrations import trial_of_experiment_1
 from tbench.results.record import Result
@@ -40,6 +40,8 @@ class ListedTrial(Struct, frozen=True, omit_defaults=True):
     predictions: str
     code: str | None = None
     shipped: bool = False
+    source: str | None = None
+    package: Package | None = None
     task: str | None = None
 
 
@@ -63,6 +65,8 @@ def listed(result: Result) -> ListedTrial:
         predictions=digest(result.cases.work, result.cases.predicted),
         code=result.code,
         shipped=is_shipped(result),
+        source=result.classifier.source,
+        package=result.classifier.package,
         task=digest(result.task) if result.task else None,
     )
 
