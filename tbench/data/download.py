@@ -120,7 +120,8 @@ class DownloadCache:
             if isinstance(error, network.CorruptDownloadError):
                 self._corrupt_in_a_row[host] += 1
             if isinstance(error, network.HostDownError) or self._corrupt_in_a_row[host] >= CORRUPT_LIMIT:
-                self._given_up[host] = str(error) if pin.wheel else f"not tried, because {host} has just failed."
+                cause = str(error).removeprefix(f"{address}: ")
+                self._given_up[host] = cause if pin.wheel else f"not tried, because {host} has just failed: {cause}"
         else:
             write_whole(self.path(pin), data)
             self._corrupt_in_a_row[host] = 0

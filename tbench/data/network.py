@@ -3,6 +3,9 @@
 This module is imported only when something must be downloaded, because requests is slow to import.
 """
 
+import math
+import os
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -10,24 +13,34 @@ import time
 from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 import requests
 from requests.adapters import HTTPAdapter
+from requests.exceptions import InvalidProxyURL, ProxyError, SSLError
 from urllib3 import BaseHTTPResponse, Retry
-from urllib3.exceptions import ProtocolError
+from urllib3.exceptions import InvalidHeader, ProtocolError
 
-from tbench.errors import UnavailableError
+from tbench.errors import UnavailableError, counted
 from tbench.files import FILE_LIMIT, MEGABYTE
 from tbench.hashing import checksum
 from tbench.terminal import notify
 
 CONNECT_SECONDS = 4
 STALL_SECONDS = 8
-LONGEST_WAIT_SECONDS = 300
+LONGEST_WAIT_SECONDS = 60
 PAUSES = (0.2, 0.8)
 _NOTICEABLE_WAIT_SECONDS = 5
 _TRANSIENT_STATUSES = {408, 429, 500, 502, 503, 504}
 _CHUNK_BYTES = 16384
+_CERTIFICATE_ADVICE = (
+    "If your network inspects HTTPS, ask its administrators for their certificate as a PEM file, "
+    "and set the environment variable SSL_CERT_FILE to its path."
+)
+_PROXY_ADVICE = (
+    "Check the environment variable {variable}, which has the form http://USER:PASSWORD@HOST:PORT, "
+    "or name the server in NO_PROXY to reach it directly."
+)
 
 Advance = Callable[[int], None]
 
@@ -43,16 +56,39 @@ class CorruptDownloadError(UnavailableError):
 class _Retry(Retry):
     """urllib3's retry, except that it announces a long wait and refuses a very long one."""
 
+    def parse_retry_after(self, retry_after: str) -> float:
+        try:
+            return super().parse_retry_after(retry_after)
+        except InvalidHeader:  # The answer's status still says what is wrong.
+            return 0
+
     def get_retry_after(self, response: BaseHTTPResponse) -> float | None:
         seconds = super().get_retry_after(response)
         if seconds and seconds > LONGEST_WAIT_SECONDS:
-            raise HostDownError(
-                f"the server answered {response.status}, and asks for a wait of {seconds / 60:.0f} minutes. "
-                "Run the command again then: it goes on where it stopped."
-            )
+            raise HostDownError(_come_back_later(response.status, f"in {counted(math.ceil(seconds / 60), 'minute')}"))
         if seconds and seconds >= _NOTICEABLE_WAIT_SECONDS:
             notify(f"The server asks for a pause. Waiting {seconds:.0f} seconds.")
         return seconds
+
+
+def _come_back_later(status: int, when: str) -> str:
+    cause = "its limit on requests was reached" if status == HTTPStatus.TOO_MANY_REQUESTS else "it is out of service"
+    return (
+        f"the server answered {status}: {cause}. The files that have arrived are kept. "
+        f"Run the command again {when} to get the rest."
+    )
+
+
+class _SystemTrustAdapter(HTTPAdapter):
+    """Trust the certificates of the system and of SSL_CERT_FILE, beside those that requests brings."""
+
+    def __init__(self, retry: Retry) -> None:
+        super().__init__(max_retries=retry)
+        self._context = ssl.create_default_context()
+
+    def build_connection_pool_key_attributes(self, *arguments: Any, **keywords: Any) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(*arguments, **keywords)
+        return host, {**pool, "ssl_context": self._context}
 
 
 def new_session() -> requests.Session:
@@ -67,8 +103,8 @@ def new_session() -> requests.Session:
         raise_on_status=False,
     )
     session = requests.Session()
-    for scheme in ("http://", "https://"):
-        session.mount(scheme, HTTPAdapter(max_retries=retry))
+    session.mount("http://", HTTPAdapter(max_retries=retry))
+    session.mount("https://", _SystemTrustAdapter(retry))
     return session
 
 
@@ -115,12 +151,42 @@ def _receive(session: requests.Session, url: str, received: bytearray, advance: 
         cause = getattr(error.args[0], "reason", error.args[0]) if error.args else None
         if received or isinstance(cause, ProtocolError):
             raise CorruptDownloadError(f"{url}: the download was cut off.") from None
-        if time.monotonic() - started >= min(CONNECT_SECONDS, STALL_SECONDS):
-            raise HostDownError(f"{url}: the server stalled (timed out).") from None
-        raise HostDownError(f"{url}: no connection ({type(error).__name__}).") from None
+        stalled = time.monotonic() - started >= min(CONNECT_SECONDS, STALL_SECONDS)
+        raise HostDownError(f"{url}: {_why_no_answer(url, error, cause, stalled)}") from None
+
+
+def _why_no_answer(url: str, error: requests.RequestException, cause: object, stalled: bool) -> str:
+    """Return the cause of a failed request, with the setting that mends it. A proxy's address may hold a password."""
+    if isinstance(error, ProxyError | InvalidProxyURL):
+        return _proxy_failure(url, wants_password=f": {HTTPStatus.PROXY_AUTHENTICATION_REQUIRED} " in str(cause))
+    if isinstance(error, SSLError) and isinstance(cause, Exception):
+        if not isinstance(refusal := cause.args[0], ssl.SSLCertVerificationError):
+            return f"no secure connection could be made ({refusal})."
+        named = os.environ.get("SSL_CERT_FILE")
+        absent = f" It now names {named}, which is not a file." if named and not Path(named).is_file() else ""
+        return f"the server's certificate was refused ({refusal.verify_message}). {_CERTIFICATE_ADVICE}{absent}"
+    what = "the server stalled (timed out)" if stalled else f"no connection ({type(error).__name__})"
+    return (
+        f"{what}. If your network needs a proxy, give its address in the environment variable {_proxy_variable(url)}."
+    )
+
+
+def _proxy_failure(url: str, wants_password: bool) -> str:
+    cause = (
+        "asks for a user name and a password (407)" if wants_password else "can't be reached, or refuses the request"
+    )
+    return f"the proxy {cause}. {_PROXY_ADVICE.format(variable=_proxy_variable(url))}"
+
+
+def _proxy_variable(url: str) -> str:
+    return f"{url.partition(':')[0].upper()}_PROXY"
 
 
 def _check_status(url: str, response: requests.Response) -> None:
+    if response.status_code == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+        raise HostDownError(f"{url}: {_proxy_failure(url, wants_password=True)}")
+    if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+        raise HostDownError(f"{url}: {_come_back_later(response.status_code, 'in an hour')}")
     if response.status_code in _TRANSIENT_STATUSES:
         raise HostDownError(f"{url}: the server keeps answering {response.status_code}.")
     if not response.ok:
@@ -138,7 +204,11 @@ def download_wheel(requirement: str, sha256: str, advance: Advance) -> bytes:
         options = ["--no-deps", "--only-binary", ":all:", "--ignore-requires-python", "--retries", "2"]
         quietly = ["--no-input", "--no-color", "--disable-pip-version-check"]
         command = [sys.executable, "-m", "pip", "download", *options, *quietly, "--dest", folder, requirement]
-        pip = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+        # pip has a variable of its own for certificates.
+        trust = {"PIP_CERT": str(Path(file).absolute())} if (file := os.environ.get("SSL_CERT_FILE")) else {}
+        pip = subprocess.run(
+            command, cwd=folder, env=trust | os.environ, capture_output=True, text=True, errors="replace", check=False
+        )
         wheels = list(Path(folder).glob("*.whl"))
         if pip.returncode or not wheels:
             raise HostDownError(f"pip could not download {requirement}: {_pip_error(pip.stderr)}")
@@ -151,6 +221,10 @@ def download_wheel(requirement: str, sha256: str, advance: Advance) -> bytes:
 
 def _pip_error(output: str) -> str:
     """Return pip's last error, with its last warning of a retry, which alone says that the index is out of reach."""
+    if "CERTIFICATE_VERIFY_FAILED" in output:
+        return f"the certificate of the package index was refused. {_CERTIFICATE_ADVICE}"
+    if "ProxyError" in output:
+        return _proxy_failure("https:", wants_password="407 Proxy" in output)
     lines = [line for line in output.splitlines() if line.strip() and not line.startswith("[notice]")]
     errors = [line for line in lines if line.lower().startswith("error:")] or lines or ["no reason given"]
     broken = [line.partition("after ")[2] for line in lines if "after connection broken by" in line]

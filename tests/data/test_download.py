@@ -1,13 +1,17 @@
 """Downloads of pinned files, from a local server that can fail, throttle and drop connections."""
 
 import hashlib
+import os
+import ssl
 import subprocess
 import time
 import zipfile
 from pathlib import Path
 
 import pytest
+import trustme
 
+from support.mirror import Mirror
 from support.writing import save, write
 from tbench.data.download import CORRUPT_LIMIT, DownloadCache, Pin
 from tbench.errors import UnavailableError
@@ -126,10 +130,84 @@ def test_the_wait_that_a_server_asks_for_is_kept_and_said(mirror, monkeypatch, c
 
 
 def test_a_wait_of_an_hour_is_left_to_the_user(mirror):
-    mirror.faults = [(429, 3600)]
-    with pytest.raises(UnavailableError, match="60 minutes"):
-        DownloadCache().fetch(publish(mirror), "books")
-    assert len(mirror.requests) == 1
+    pins, downloads = publish(mirror), DownloadCache()
+    mirror.faults = [None] * 3 + [(429, 3600)]
+    downloads.prefetch(pins, "books")
+    for pin in pins[3], pins[-1]:
+        with pytest.raises(UnavailableError, match=r"limit on requests was reached.* again in 60 minutes"):
+            downloads.read(pin)
+    assert downloads.missing(pins) == pins[3:]
+    assert len(mirror.requests) == 4
+
+
+@pytest.mark.parametrize("fault", [429, (429, 0), (429, "soon")])
+def test_a_limit_that_does_not_lift_ends_the_requests(mirror, fault):
+    pins, downloads = publish(mirror), DownloadCache()
+    mirror.faults = [fault] * 99
+    downloads.prefetch(pins, "books")
+    with pytest.raises(UnavailableError, match=r"limit on requests was reached.* again in an hour"):
+        downloads.fetch(pins, "books")
+    assert mirror.requests == [pins[0].github] * 5
+
+
+@pytest.fixture
+def secure_mirror(mirror, monkeypatch):
+    """A mirror whose certificate comes from an authority that only authority.pem vouches for."""
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path("authority.pem")
+    server = Mirror(tls)
+    monkeypatch.setenv("TBENCH_MIRROR", server.url)
+    yield server
+    server.stop()
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
+def test_a_refused_certificate_names_the_setting_that_mends_it(secure_mirror, monkeypatch, variable):
+    [pin] = publish(secure_mirror, 1)
+    with pytest.raises(UnavailableError, match=r"certificate was refused \(unable to get local issuer.*SSL_CERT_FILE"):
+        DownloadCache().read(pin)
+    monkeypatch.setenv(variable, "authority.pem")
+    assert DownloadCache().read(pin) == secure_mirror.files[pin.github]
+
+
+def test_a_certificate_file_that_is_absent_is_named(secure_mirror, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", "autority.pem")
+    with pytest.raises(UnavailableError, match=r"autority\.pem, which is not a file"):
+        DownloadCache().fetch(publish(secure_mirror, 1), "books")
+
+
+@pytest.mark.parametrize(
+    ("scheme", "status", "cause"),
+    [("https", 407, "password"), ("http", 407, "password"), ("https", 403, "refuses"), ("https", None, "be reached")],
+)
+def test_a_failing_proxy_names_its_setting_and_not_its_password(mirror, monkeypatch, scheme, status, cause):
+    proxy = Mirror()
+    proxy.faults = [status] * 9
+    monkeypatch.setenv("TBENCH_MIRROR", mirror.url.replace("http", scheme))
+    monkeypatch.setenv(f"{scheme}_proxy", proxy.url.replace("//", "//ann:sesame@"))
+    monkeypatch.setenv("no_proxy", "")
+    if not status:
+        proxy.stop()
+    with pytest.raises(UnavailableError, match=rf"the proxy .*{cause}.*{scheme.upper()}_PROXY") as raised:
+        DownloadCache().fetch(publish(mirror, 1), "books")
+    proxy.stop()
+    assert "sesame" not in str(raised.value)
+    assert mirror.requests == []
+
+
+def test_pip_trusts_the_same_certificates(secure_mirror, monkeypatch):
+    for variable in ("PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_INDEX_URL", secure_mirror.url)
+    wheel = Pin("0" * 64, wheel="books==1.0")
+    with pytest.raises(UnavailableError, match=r"certificate of the package index was refused.*SSL_CERT_FILE"):
+        DownloadCache().read(wheel)
+    monkeypatch.setenv("SSL_CERT_FILE", "authority.pem")
+    with pytest.raises(UnavailableError, match="No matching distribution"):
+        DownloadCache().read(wheel)
+    assert secure_mirror.requests == ["books/"]
 
 
 def test_a_file_that_breaks_off_goes_on_from_there(mirror):

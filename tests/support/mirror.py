@@ -12,9 +12,11 @@ class Mirror(ThreadingHTTPServer):
     """`faults` holds what happens to the next requests: None, a status, a status with its Retry-After, "cut"
     (half of the answer), "drop" (no answer), "stall" or "altered"."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.files, self.faults, self.requests = {}, [], []
         self.connections, self.bytes_sent, self.serves_ranges = 0, 0, False
         self.stopping = threading.Event()
@@ -53,6 +55,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.begin(fault[0], {"Retry-After": fault[1], "Content-Length": 0})
         elif fault != "drop":
             self.send_file(mirror.files[path], fault)
+
+    def do_CONNECT(self):
+        """Play a proxy that refuses every tunnel."""
+        self.send_error(self.server.faults[0])
 
     def send_file(self, data, fault):
         if self.server.serves_ranges and "Range" in self.headers:

@@ -352,7 +352,7 @@ def _read_parquet(file: TableFile) -> Tables:
         import pyarrow
         from pyarrow import parquet
     except ImportError:
-        raise TbenchError(f"{path}: reading Parquet needs an extra: pip install 'tbench[parquet]'") from None
+        raise TbenchError(f"{path}: reading Parquet needs pyarrow. Install it: pip install pyarrow") from None
     try:
         reader = parquet.ParquetFile(pyarrow.BufferReader(read_bytes(path)))
         check_row_count(reader.metadata.num_rows, path)

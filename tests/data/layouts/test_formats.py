@@ -110,7 +110,7 @@ def test_whatever_csv_writes_is_read_back(texts, separator):
 
 def test_parquet_without_the_extra_gives_the_command(export, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    export(save("a.parquet", "PAR1")).refuses_with(r"pip install 'tbench\[parquet\]'")
+    export(save("a.parquet", "PAR1")).refuses_with("pip install pyarrow")
 
 
 @pytest.mark.parametrize("name", ["all.train", "all.csv"])
