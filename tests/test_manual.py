@@ -13,6 +13,7 @@ import sys
 import pytest
 
 from support import ROOT
+from support.chat import chat_server
 from support.commands import in_new_process
 from support.writing import save, write, write_folder
 
@@ -43,8 +44,14 @@ def check_names(text):
             assert in_new_process(*arguments, "--help", command=[sys.executable, "-m", program]).status == 0
 
 
+@pytest.fixture
+def language_model():
+    with chat_server(lambda request: "NUM"):
+        yield
+
+
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
-def test_the_examples_run(page, real_texts):
+def test_the_examples_run(page, real_texts, language_model):
     write_folder("essays", split=False)
     write_folder("originals")
     save("letter.txt", write("Ashdown", "letter"))

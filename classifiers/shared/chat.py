@@ -80,7 +80,7 @@ class Chat:
         self._has_replied = False
         cache = Path(os.environ.get("TBENCH_CACHE") or platformdirs.user_cache_path("tbench")).expanduser()
         self._folder = cache / "replies" / _digest([address, self._options])[:16]
-        self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._folder.mkdir(parents=True, exist_ok=True)
 
     def ask(self, prompts: Sequence[str], concurrency: int, afresh: bool) -> list[Reply]:
         """Return a reply to each prompt. Those in the cache are not asked for, unless `afresh`."""

@@ -15,12 +15,16 @@ from typing import Any
 # A user may set these attributes, of these types, for tbench to read. scikit-learn's clone would drop them.
 DECLARATIONS = {
     "abstains_on_ties": bool,
+    "afresh": bool,
     "checkpoint_every": int,
     "citation": str,
     "depends_on": list,
     "dummy": bool,
     "numbered_labels": bool,
     "predicts_best_score": bool,
+    "pretrained": object,  # This and the next are common names, so a value of another kind is no fault.
+    "prompt_template": object,
+    "sends_texts_to": str,
     "zero_shot": bool,
 }
 
