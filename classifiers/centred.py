@@ -90,6 +90,11 @@ class Centred(GroupedClassifier):
         """Whether the wrapped classifier takes a task. Otherwise the task has no bearing on the predictions."""
         return bool(_task_keywords(self.classifier))
 
+    @property
+    def n_features_(self) -> Any:
+        """How many features the wrapped classifier used, in its fit on all the training cases."""
+        return self.model_.n_features_
+
     def fit(
         self, texts: Sequence[str], labels: Sequence[str], groups: Sequence[str] | None = None, task: Any = None
     ) -> Self:

@@ -69,6 +69,11 @@ class CentredSvm(Centred):
         super().__post_init__()
 
     @property
+    def implied_defaults(self) -> dict[str, Any]:
+        """What the SVM's defaults of None stand for."""
+        return self.classifier.implied_defaults
+
+    @property
     def resolved_parameters(self) -> dict[str, Any]:
         """The values that the SVM really uses, where the parameters leave them open."""
         return self.classifier.resolved_parameters

@@ -81,15 +81,20 @@ class BaseChain(TokenClassifier):
             raise ValueError(f"alphabet and keep_accents are for letters, so they can't go with tokens={self.tokens}")
 
     @property
+    def implied_defaults(self) -> dict[str, Any]:
+        implied = super().implied_defaults
+        if self.tokens == "words":
+            implied["words"] = _DEFAULT_WORDS
+            if type(self).smoothing is None and not self.average:
+                implied["smoothing"] = _LARGE_ALPHABET_SMOOTHING
+        return implied
+
+    @property
     def resolved_parameters(self) -> dict[str, Any]:
         resolved = super().resolved_parameters
         if self.tokens == "words" and self.smoothing is None and not self.average:
             resolved["smoothing"] = _LARGE_ALPHABET_SMOOTHING
-        if self.tokens == "pos" or self.word_list:
-            resolved["drop_capitals"] = False
-        elif self.tokens == "words":
-            resolved["words"] = self.words or _DEFAULT_WORDS
-        return resolved
+        return resolved | ({"drop_capitals": False} if self.tokens == "pos" or self.word_list else {})
 
     @property
     def n_features_(self) -> int | None:

@@ -55,11 +55,18 @@ class TokenClassifier(BaseClassifier):
         return ([Path(self.word_list).expanduser()] if self.word_list else []) + tagger_folders(self.tagger)
 
     @property
+    def implied_defaults(self) -> dict[str, Any]:
+        """What a default of None stands for with these tokens. To spell that out gives the same classifier."""
+        return {"tagger": DEFAULT_TAGGER} if self.tokens == "pos" else {}
+
+    @property
     def resolved_parameters(self) -> dict[str, Any]:
         """The values that are really used, where the parameters leave them open. A result stores these."""
-        resolved: dict[str, Any] = {"words": None} if self.word_list else {}
+        resolved = {key: value for key, value in self.implied_defaults.items() if getattr(self, key) in (None, value)}
+        if self.word_list:
+            resolved["words"] = None
         if self.tokens == "pos":
-            resolved |= {"tagger": self.tagger or DEFAULT_TAGGER, "tagger_version": load_tagger(self.tagger).version}
+            resolved["tagger_version"] = load_tagger(self.tagger).version
         return resolved
 
 
@@ -78,9 +85,14 @@ class NgramClassifier(TokenClassifier):
             check_number("longest", self.longest, self.shortest or 1, _LONGEST, whole=True)
 
     @property
+    def implied_defaults(self) -> dict[str, Any]:
+        shortest, longest = self.default_lengths.get(self.tokens, (1, 1))
+        return super().implied_defaults | {"shortest": shortest, "longest": longest}
+
+    @property
     def lengths(self) -> tuple[int, int]:
         """The shortest and longest n-grams' lengths. One that is not given never contradicts the other."""
-        shortest, longest = self.default_lengths.get(self.tokens, (1, 1))
+        shortest, longest = self.implied_defaults["shortest"], self.implied_defaults["longest"]
         shortest = self.shortest or min(shortest, self.longest or shortest)
         return shortest, self.longest or max(shortest, longest)
 

@@ -203,6 +203,17 @@ def _replies(classifier: Any) -> list[Reply]:
         raise ContractError(f"replies_ must be a list with a dict for each request: {error}") from None
 
 
+def n_features(classifier: Any, leaving_one_out: bool = False) -> list[int]:
+    """Return how many features a classifier used in its fit, or for each work that it left out, or else nothing."""
+    if leaving_one_out:
+        numbers = list(getattr(classifier, "n_features_by_work_", ()))
+    elif steps := estimators.steps(classifier):
+        numbers = [getattr(steps[-1][1], "n_features_in_", None)]
+    else:
+        numbers = [getattr(classifier, "n_features_", None)]
+    return list(map(int, numbers)) if all(isinstance(each, Integral) for each in numbers) else []
+
+
 def _predict_scores(classifier: Any, texts: Sequence[str], classes: Sequence[str]) -> Scores | None:
     method = scoring_method(classifier)
     if method is None or not hasattr(classifier, "classes_"):

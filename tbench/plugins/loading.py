@@ -85,7 +85,9 @@ class Plugin:
         """The value of each parameter if the user doesn't give it. One that would get the run's seed has no default."""
         current = self._get_params(self._unconfigured).items()
         inner = {key: value for key, value in current if key not in self._signature and not _is_unseeded(key, value)}
-        return inner | self._signature_defaults
+        # A built-in's default of None may stand for a value that depends on its other parameters.
+        implied = getattr(self.example, "implied_defaults", {}) if self.reference.built_in else {}
+        return inner | self._signature_defaults | implied
 
     @property
     def parameters(self) -> dict[str, Any]:

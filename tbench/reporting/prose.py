@@ -37,6 +37,7 @@ from tbench.version import VERSION
 
 _MAX_CLASSIFIERS_IN_VERDICT = 4
 _MAX_PROBLEMS_NAMED = 13
+_MAX_RANGES_OF_FEATURES = 4
 _FIDELITIES = {"partial": "only partly the original works", "stand-in": "stand-ins for the originals"}
 # The two groups are a whole entry and its key.
 _BIBTEX_ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([\w:./-]+)\s*,.*?)(?=^\s*@|\Z)", re.MULTILINE | re.DOTALL)
@@ -241,6 +242,7 @@ def _classifiers(table: ScoreTable) -> _Parts:
         }:
             yield f"For {column.name} the server reported the model {listed(sorted(models))}. "
         yield from _tuning(table, column)
+        yield from _features_used(table, column)
     yield from _unused_capitals_rule(table)
 
 
@@ -335,6 +337,30 @@ def _chosen_values(results: Sequence[Result]) -> str:
     if len(counts) == 1:
         return next(iter(counts))
     return listed(f"{choice} ({counted(count, 'fold')})" for choice, count in counts.most_common())
+
+
+def _features_used(table: ScoreTable, column: Column) -> _Parts:
+    """Say how many features a classifier really used, which may be fewer than its parameters allow."""
+    by_row = {
+        row: numbers
+        for row, results in table.results_of(column).items()
+        if (numbers := [n for result in results for n in result.n_features or ()])
+    }
+    if not by_row:
+        return
+    by_range: dict[str, list[Row]] = {}
+    for row, numbers in by_row.items():
+        by_range.setdefault(_range(numbers), []).append(row)
+    if len(by_range) > _MAX_RANGES_OF_FEATURES:
+        by_range = {_range([n for numbers in by_row.values() for n in numbers]): list(by_row)}
+    is_alike = len(by_range) == 1 and len(by_row) == len(table.results_of(column))
+    parts = (text + ("" if is_alike else f" on {_named_problems(table, rows)}") for text, rows in by_range.items())
+    yield f"In each fold, {column.name} used {'; '.join(parts)}. "
+
+
+def _range(numbers: Sequence[int]) -> str:
+    low, high = min(numbers), max(numbers)
+    return (f"{low:,} to " if low < high else "") + counted(high, "feature")
 
 
 def _unused_capitals_rule(table: ScoreTable) -> _Parts:

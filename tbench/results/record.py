@@ -101,6 +101,7 @@ class Result(Record, frozen=True, kw_only=True):
         cost: The parts of `seconds`, the memory, and the machine. Imported and earlier results have none of these.
         train_accuracy: The accuracy on the training cases. It is measured on null problems only.
         chosen, tuned_on: The tuned parameters of each fold, and the criterion by which they were chosen.
+        n_features: How many features the classifier used in each fold, if it says.
         near_copies: The pairs of works that share most of their text, and were kept from opposite sides for that.
         warnings: What a built-in warned of. Another classifier's warnings might quote a text, so they are not kept.
         reads: What else the classifier found in the user's files.
@@ -120,6 +121,7 @@ class Result(Record, frozen=True, kw_only=True):
     cost: Cost = Cost()
     chosen: list[Chosen] | None = None
     tuned_on: str | None = None
+    n_features: list[int] | None = None
     has_capitals: bool | None = None
     near_copies: tuple[tuple[str, str], ...] = ()
     warnings: list[str] = []

@@ -37,6 +37,7 @@ class Figures(Struct, frozen=True):
     macro_f1: float | None = None
     unanswered: int | None = None
     chosen: list[Chosen] | None = None
+    n_features: list[int] | None = None
 
 
 class Outcome(Struct, frozen=True):
@@ -116,6 +117,7 @@ def _figures(result: Result) -> Figures:
         macro_f1=result.score("macro-f1"),
         unanswered=cases.predicted.count(None),
         chosen=result.chosen,
+        n_features=result.n_features,
     )
 
 

@@ -152,7 +152,14 @@ def _identify_candidates(spec: ClassifierSpec, identity: Identity, local: LocalE
         every.append(candidate)
     data = sorted({each.info.data for each in every if each.info.data})
     templates = tuple(dict.fromkeys(template for each in every[1:] for template in each.info.templates))
-    info = replace(identity.info, data=digest(data) if data else None, templates=templates)
+    # A built-in works out some parameters from others, so one that is not tuned may still differ among the candidates.
+    shown = [each.info.parameters for each in every[1:]]
+    parameters = identity.info.parameters | {
+        key: " or ".join(dict.fromkeys(each[key] for each in shown if key in each))
+        for key in dict.fromkeys(key for each in shown for key in each)
+        if key not in candidates[0] and spec.reference.built_in
+    }
+    info = replace(identity.info, parameters=parameters, data=digest(data) if data else None, templates=templates)
     return replace(
         identity,
         info=replace(info, zero_shot=False),  # Tuning uses labels.

@@ -80,6 +80,7 @@ class FitResult(Struct, frozen=True):
         versions: The libraries' versions where the fit ran. A cluster's may differ from this machine's.
         train_correct: Whether each training case was predicted correctly, if `return_train_score` asked for that.
         chosen: The parameter values that were chosen, by tuning or by the classifier's own search.
+        n_features: How many features it used in each fold that this fit stands for, if it says.
         warnings: The distinct warnings that the classifier gave.
         reads: What the classifier had found in the user's files by the end of the fit.
     """
@@ -90,6 +91,7 @@ class FitResult(Struct, frozen=True):
     versions: dict[str, str]
     train_correct: list[bool] = []
     chosen: dict[str, Any] | None = None
+    n_features: list[int] = []
     warnings: list[str] = []
     reads: list[Input] = []
 
@@ -138,6 +140,7 @@ class TrialFits(Struct, frozen=True):
             train_accuracy=sum(train_correct) / len(train_correct) if train_correct else None,
             chosen=[fit.chosen or {} for fit in fits] if any(fit.chosen for fit in fits) else None,
             tuned_on=self.tuned_on,
+            n_features=[n for fit in fits for n in fit.n_features] if all(fit.n_features for fit in fits) else None,
             models=reported_models(_replies(fits)),
         )
 
@@ -448,7 +451,8 @@ def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
         versions=library_versions(request.libraries),
         train_correct=train_correct,
         chosen=contract.best_params(classifier),
-        warnings=list(dict.fromkeys(hide(str(each.message)) for each in caught)),
+        n_features=contract.n_features(classifier),
+        warnings=_messages(caught),
         reads=files_read(reference),
     )
 
@@ -456,12 +460,24 @@ def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
 def predict_leaving_one_out(reference: Reference, request: FitRequest) -> FitResult | None:
     """Predict each training case with its work left out, or return None if the classifier can't do so in one pass."""
     plugin = Plugin(reference)
-    with Meter(may_keep_children=not reference.built_in) as meter:
-        predictions = contract.leave_one_out(plugin.make(request.seed), *_columns(request.train), request.classes)
+    with Meter(may_keep_children=not reference.built_in) as meter, warnings.catch_warnings(record=True) as caught:
+        classifier = plugin.make(request.seed)
+        predictions = contract.leave_one_out(classifier, *_columns(request.train), request.classes)
     if predictions is None:
         return None
-    versions = library_versions(request.libraries)
-    return FitResult(predictions, meter.seconds, meter.cost, versions, reads=files_read(reference))
+    return FitResult(
+        predictions=predictions,
+        seconds=meter.seconds,
+        cost=meter.cost,
+        versions=library_versions(request.libraries),
+        n_features=contract.n_features(classifier, leaving_one_out=True),
+        warnings=_messages(caught),
+        reads=files_read(reference),
+    )
+
+
+def _messages(caught: Sequence[warnings.WarningMessage]) -> list[str]:
+    return list(dict.fromkeys(hide(str(each.message)) for each in caught))
 
 
 def library_versions(libraries: Sequence[str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -16,6 +17,7 @@ from sklearn.svm import LinearSVC
 
 import tbench
 from support import tagging
+from support.commands import stored_cases
 from support.writing import AUTHORS, labelled, save, write_folder
 from tbench.classifiers.burrows_delta import BurrowsDelta
 from tbench.classifiers.cosine_delta import CosineDelta
@@ -241,3 +243,46 @@ def test_a_missing_pipeline_or_extra_gets_its_install_command(cli, essays, monke
     monkeypatch.setitem(sys.modules, "spacy", None)
     cli("run -c svm:tokens=pos -p essays").refuses("pip install '.[pos]'", status=1)
     assert cli("run -c svm -p essays").status == 0
+
+
+@pytest.mark.parametrize("protocol", ["leave-one-out", "k-fold"])
+def test_texts_in_lower_case_get_a_notice_that_offers_to_keep_their_case(cli, protocol):
+    warnings.simplefilter("default")
+    for author in AUTHORS:
+        for work in range(3):
+            save(f"texts/{author}/{'abc'[work]}.txt", labelled(works=[work], cases=1)[0][AUTHORS.index(author)].title())
+    command = f"run -c markov:tokens=pos -p texts --whole-works --protocol {protocol}"
+    assert "--keep-case" in cli(f"{command} --fold-case").err
+    assert "--keep-case" not in cli(f"{command} --keep-case").err
+
+
+def test_the_features_that_each_fold_used_are_stored_and_reported(cli):
+    works = {"x/one": "a b c", "x/two": "a b c d", "y/one": "a b b c e", "y/two": "a b e f"}
+    for name, text in works.items():
+        save(f"texts/{name}.txt", text)
+    names = ["cosine-delta:words=1000,culling=100", "naive-bayes", "svm-centred:tokens=words", "markov:tokens=words"]
+    rows = cli("run -p texts --whole-works --protocol leave-one-out --format json -c markov", *names).json
+    held_out = next(iter(stored_cases().values()))["work"]
+    expected = {
+        "x/one": [2, 6, 4, 6],
+        "x/two": [2, 5, 4, 5],
+        "y/one": [2, 6, 3, 6],
+        "y/two": [3, 5, 3, 5],
+    }
+    by_fold = [expected[work.removesuffix(".txt")] for work in held_out]
+    assert [row["n_features"] for row in rows] == [None, *map(list, zip(*by_fold, strict=True))]
+    methods = tbench.report().render("html")
+    assert "used 2 to 3 features" in methods and "naive-bayes used 5 to 6 features" in methods
+
+
+def test_spelling_out_a_default_that_depends_on_the_tokens_changes_nothing(cli, essays):
+    def was_cached(name):
+        return cli("run -p essays --format json -c", name).json[0]["cached"]
+
+    assert not was_cached("svm") and was_cached("svm:shortest=2,longest=5")
+    assert not was_cached("markov:tokens=words") and was_cached("markov:tokens=words,words=100,smoothing=0.5")
+
+
+def test_the_methods_give_every_length_that_tuning_tried(cli, essays):
+    cli("run -c naive-bayes -p essays --tune shortest=1,2")
+    assert "longest=1 or 2" in tbench.report().render("html")
