@@ -1,17 +1,16 @@
 """A pretrained encoder, fine-tuned with a classification layer on top (Devlin et al., 2019)."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from .shared.base import BaseClassifier, Floats, Integers, check_number
-from .shared.pretrained import model_file, needs_extra
+from .shared.pretrained import Pretrained, needs_extra
 
 DEFAULT_MODEL = "FacebookAI/roberta-base"
 DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 
 
 @dataclass
-class Transformer(BaseClassifier):
+class Transformer(Pretrained, BaseClassifier):
     """A Hugging Face encoder, fine-tuned on a GPU if there is one. Long cases are pooled over windows.
 
     It needs the extra `transformer`, and downloads the model when it is first fitted.
@@ -54,7 +53,9 @@ class Transformer(BaseClassifier):
     window: int = 256
     random_state: int = 0
 
-    version = 2
+    version = 3
+    extra = "transformer"
+    default_model = DEFAULT_MODEL, DEFAULT_REVISION
     isolated = True  # A process that ends gives all of a GPU's memory back.
     citation = """@inproceedings{devlin2019,
   author = {Devlin, Jacob and Chang, Ming-Wei and Lee, Kenton and Toutanova, Kristina},
@@ -64,43 +65,18 @@ class Transformer(BaseClassifier):
 }"""
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.model, str) and self.model):
-            raise ValueError(f"model must be a name or a folder, not {self.model!r}")
-        if not isinstance(self.revision, str | None):
-            raise ValueError(f"revision must be text, not {self.revision!r}. Put it in quotes")
-        if self.revision and self._folder:
-            raise ValueError(f"revision is for a model on Hugging Face, and {self.model} is a folder")
+        self._check_model()
         if self.epochs is not None:
             check_number("epochs", self.epochs, 1, whole=True)
         check_number("learning_rate", self.learning_rate, 1e-10, 1)
         check_number("batch_size", self.batch_size, 1, whole=True)
         check_number("window", self.window, 8, whole=True)
 
-    @property
-    def depends_on(self) -> list[str]:
-        """The model's folder, if it has one, so that a change to it renews the results."""
-        return [self.model] if self._folder else []
-
-    @property
-    def resolved_parameters(self) -> dict[str, str]:
-        """The commit that the revision stands for, so that a model that is updated gives a fresh run."""
-        if self._folder:
-            return {}
-        if self.model == DEFAULT_MODEL and self.revision is None:
-            return {"revision": DEFAULT_REVISION}
-        with needs_extra("transformer"):
-            return {"revision": model_file(self.model, "config.json", self.revision).parent.name}
-
-    @property
-    def _folder(self) -> Path | None:
-        path = Path(self.model).expanduser()
-        return path if path.is_dir() else None
-
     def _fit(self, texts: list[str], targets: Integers) -> None:
-        with needs_extra("transformer"):
+        with needs_extra(self.extra):
             from .shared.fine_tuning import Encoder
 
-        source, revision = str(self._folder or self.model), self.resolved_parameters.get("revision")
+        source, revision = self._locate_model()
         self.encoder_ = Encoder(source, revision, len(self.classes_), self.window, self.batch_size, self.random_state)
         self.encoder_.train(texts, targets, self.epochs, self.learning_rate)
 

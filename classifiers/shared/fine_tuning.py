@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import sys
 import time
 from typing import Any, NamedTuple
@@ -39,17 +40,25 @@ class Encoder:
             model_file(source, "config.json", revision)  # This gives a plain error if the model can't be had.
         location = {"revision": revision, "local_files_only": is_offline()}
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False, **location)
+        # Without its files, transformers makes up a tokenizer of the special tokens and at most a blank.
+        if len(self._tokenizer.get_vocab().keys() - self._tokenizer.all_special_tokens) < 2:
+            raise ValueError(f"{source} has no tokenizer. Save the model's tokenizer there, with its save_pretrained")
         if window > self._tokenizer.model_max_length:
             raise ValueError(f"window must be at most {self._tokenizer.model_max_length} for {source}, not {window}")
         self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-        self._model = transformers.AutoModelForSequenceClassification.from_pretrained(
+        model, loading = transformers.AutoModelForSequenceClassification.from_pretrained(
             source,
             num_labels=n_classes,
-            ignore_mismatched_sizes=True,
+            ignore_mismatched_sizes=True,  # An old head may be for another number of classes.
+            output_loading_info=True,
             dtype=torch.float32,
             trust_remote_code=False,
             **location,
-        ).to(self._device)
+        )
+        not_loaded = {*loading["missing_keys"], *(name for name, *_ in loading["mismatched_keys"])}
+        _check_weights(model, not_loaded, loading["unexpected_keys"], source)
+        _reset_head(model, not_loaded, seed)
+        self._model = model.to(self._device)
         self._n_classes, self._window, self._batch_size = n_classes, window, batch_size
         self._rng = np.random.default_rng(seed)
 
@@ -119,6 +128,34 @@ class Encoder:
     def _logits(self, batch: list[Window]) -> Any:
         inputs = self._tokenizer.pad({"input_ids": [window.tokens for window in batch]}, return_tensors="pt")
         return self._model(**inputs.to(self._device)).logits
+
+
+def _check_weights(model: Any, not_loaded: set[str], unused: set[str], source: str) -> None:
+    """Raise an error unless the saved weights fill the encoder, with no layer left over."""
+
+    def kind(name: str) -> str:
+        return re.sub(r"\d+", "0", name.removeprefix(f"{model.base_model_prefix}."))
+
+    # BERT's pooler belongs to the head in all but name, and models that were saved without it are common.
+    encoder = {kind(name) for name, _ in model.base_model.named_parameters() if not name.startswith("pooler.")}
+    if faulty := sorted(name for name in (*not_loaded, *unused) if kind(name) in encoder):
+        raise ValueError(
+            f"the weights of {source} don't match the {model.config.model_type} architecture in its config.json: "
+            f"{len(faulty)} are missing, left over or of another shape, such as {faulty[0]}"
+        )
+
+
+def _reset_head(model: Any, not_loaded: set[str], seed: int) -> None:
+    """Replace the head that a fine-tuned model came with, which was trained for other classes, by a random one."""
+    rng, encoder = np.random.default_rng(seed), set(model.base_model.parameters())
+    deviation = getattr(model.config, "initializer_range", 0.02)
+    for name, weights in model.named_parameters():
+        if weights in encoder or name in not_loaded:
+            continue
+        if weights.ndim > 1:
+            weights.data.copy_(torch.from_numpy(rng.normal(0, deviation, weights.shape)))
+        else:  # A bias starts at 0, and the scale of a normalisation at 1.
+            weights.data.fill_(0 if name.endswith("bias") else 1)
 
 
 class _Progress:

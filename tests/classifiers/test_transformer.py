@@ -1,6 +1,7 @@
 """Those that need PyTorch run with `make test-transformer`."""
 
 import importlib.util
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -24,7 +25,7 @@ def tiny():
     """A folder with an untrained encoder, small enough to fine-tune in a moment."""
     import transformers
 
-    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
     transformers.set_seed(0)
     transformers.BertModel(transformers.BertConfig(vocab_size=len(WORDS), **sizes)).save_pretrained("tiny")
     vocabulary = {word: number for number, word in enumerate(WORDS)}
@@ -46,7 +47,7 @@ def test_without_its_extra_it_gives_the_install_command(monkeypatch):
 
 def test_the_revision_is_in_the_key_and_the_description(monkeypatch):
     def at(commit):
-        monkeypatch.setattr("tbench.classifiers.transformer.model_file", lambda *_: Path(commit, "config.json"))
+        monkeypatch.setattr("tbench.classifiers.shared.pretrained.model_file", lambda *_: Path(commit, "config.json"))
         return identify(registry.resolve("transformer:model=some/model"))
 
     assert at("aaa").code == at("aaa").code != at("bbb").code
@@ -74,6 +75,54 @@ def test_windows_hold_every_token_once(tiny):
     assert windows[-1].tokens == [WORDS.index(word) for word in ("[CLS]", "cake", "[SEP]")]
     with pytest.raises(ValueError, match="at most 512"):
         tiny(window=513)
+
+
+@needs_pytorch
+def test_a_folder_with_no_tokenizer_is_refused(tiny):
+    for path in Path("tiny").iterdir():
+        if path.name not in ("config.json", "model.safetensors"):
+            path.unlink()
+    with pytest.raises(ValueError, match="tiny has no tokenizer"):
+        tiny()
+
+
+@needs_pytorch
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"num_hidden_layers": 3},
+        {"num_hidden_layers": 1},
+        {"intermediate_size": 8},
+        {"model_type": "distilbert", "dim": 16, "hidden_dim": 16, "n_heads": 2, "n_layers": 1},
+    ],
+    ids=["missing", "left over", "shape", "architecture"],
+)
+def test_weights_that_do_not_match_the_architecture_are_refused(tiny, change):
+    config = Path("tiny/config.json")
+    config.write_text(json.dumps(json.loads(config.read_text()) | change))
+    with pytest.raises(ValueError, match="weights of tiny don't match"):
+        tiny()
+
+
+@needs_pytorch
+def test_a_model_with_no_pooler_and_another_kind_of_head_is_taken(tiny):
+    import transformers
+
+    transformers.BertForMaskedLM.from_pretrained("tiny").save_pretrained("tiny")
+    assert tiny().predict(["sea ship", "oven cake"]) == ["sea", "food"]
+
+
+@needs_pytorch
+@pytest.mark.parametrize("old_classes", [2, 3])
+def test_the_head_of_a_fine_tuned_model_plays_no_part(tiny, old_classes):
+    import transformers
+
+    model, scores = transformers.BertForSequenceClassification.from_pretrained("tiny", num_labels=old_classes), []
+    for value in (-5, 5):
+        model.classifier.weight.data[0] = model.classifier.bias.data[0] = value
+        model.save_pretrained("tiny")
+        scores.append(tiny(epochs=1).decision_function(["sea", "cake"]).tolist())
+    assert scores[0] == scores[1]
 
 
 @needs_pytorch
