@@ -82,15 +82,27 @@ class Ensemble(GroupedClassifier):
         seed = int(self.random_state or 0) % 2**32  # scikit-learn takes no other seeds.
         self.vectorizer_ = Vectorizer()
         training = TrainingSet(self.vectorizer_, texts, targets, works)
-        scores, rows = self._out_of_fold_scores(training, inner_folds(targets, works, self.folds, seed), seed)
-        self.meta_learner_ = fit_meta_learner(scores, targets[rows], PRIOR_WEIGHTS)
+        folds = inner_folds(targets, works, self.folds, seed)
+        scores, rows = self._out_of_fold_scores(training, folds, seed)
+        further_scores = self._fit_further_learners(texts, targets, folds, rows)
+        self.meta_learner_ = fit_meta_learner(np.array([*scores, *further_scores]), targets[rows], PRIOR_WEIGHTS)
         self.base_learners_ = BaseLearners(training, np.arange(len(texts)), seed)
 
     def _decision_function(self, texts: list[str]) -> Floats:
         if len(self.classes_) == 1:
             return np.zeros((len(texts), 1))
         scores = self.base_learners_.decision_function(self.vectorizer_.transform(texts), np.arange(len(texts)))
-        return self.meta_learner_.combine(scores) + self.log_priors_
+        return self.meta_learner_.combine(np.array([*scores, *self._further_scores(texts)])) + self.log_priors_
+
+    def _fit_further_learners(
+        self, texts: list[str], targets: Integers, folds: Integers, rows: Integers
+    ) -> list[Floats]:
+        """Fit any learners that a subclass adds. Return each one's scores of the rows, with their fold held out."""
+        return []
+
+    def _further_scores(self, texts: list[str]) -> list[Floats]:
+        """Return the scores of each learner that a subclass adds. Each row sums to 0."""
+        return []
 
     def _batches(self, texts: list[str]) -> Iterable[list[str]]:
         return batches(texts, rows=len(texts))
@@ -134,6 +146,7 @@ def fit_meta_learner(scores: Floats, targets: Integers, prior_weights: Floats) -
     """Return the weights and offsets that best predict the targets from scores by learner, case and class.
 
     Every class counts equally, so the combined scores are log-probabilities under equal priors, up to a constant.
+    `prior_weights` are those of the first learners. Any further learner has no prior, and may get no weight at all.
     """
     balance = 1 / np.bincount(targets)[targets]
     # Each learner's scores are standardised first, so that the penalties mean the same on every problem.
@@ -151,12 +164,13 @@ def fit_meta_learner(scores: Floats, targets: Integers, prior_weights: Floats) -
 def _minimise_log_loss(scores: Floats, targets: Integers, sample_weight: Floats, proportions: Floats) -> MetaLearner:
     n_learners, n_cases, n_classes = scores.shape
     true_cells = np.arange(n_cases), targets
+    n_first, n_further = len(proportions), n_learners - len(proportions)
 
     def loss_and_gradient(values: Floats) -> tuple[float, Floats]:
         weights, offsets = values[:n_learners], values[n_learners:]
         log_probabilities = log_softmax(MetaLearner(weights, offsets).combine(scores), axis=1)
         total = weights.sum()
-        excess = weights - proportions * total
+        excess = weights[:n_first] - proportions * weights[:n_first].sum()
         penalty = (
             _PROPORTION_PENALTY * excess @ excess + _TOTAL_PENALTY * total**2 + _OFFSET_PENALTY * offsets @ offsets
         )
@@ -165,11 +179,12 @@ def _minimise_log_loss(scores: Floats, targets: Integers, sample_weight: Floats,
         residuals = np.exp(log_probabilities)
         residuals[true_cells] -= 1
         residuals *= sample_weight[:, None]
-        penalty_gradient = 2 * _PROPORTION_PENALTY * (excess - proportions @ excess) + 2 * _TOTAL_PENALTY * total
+        excess_gradient = np.pad(excess - proportions @ excess, (0, n_further))
+        penalty_gradient = 2 * _PROPORTION_PENALTY * excess_gradient + 2 * _TOTAL_PENALTY * total
         weight_gradient = np.tensordot(scores, residuals, 2) + penalty_gradient
         offset_gradient = residuals.sum(axis=0) + 2 * _OFFSET_PENALTY * offsets
         return float(loss), np.concatenate([weight_gradient, offset_gradient])
 
-    bounds = [(_MIN_WEIGHT, np.inf)] * n_learners + [(-np.inf, np.inf)] * n_classes
-    values = minimize(loss_and_gradient, np.append(proportions, np.zeros(n_classes)), jac=True, bounds=bounds).x
+    bounds = [(_MIN_WEIGHT, np.inf)] * n_first + [(0, np.inf)] * n_further + [(-np.inf, np.inf)] * n_classes
+    values = minimize(loss_and_gradient, np.pad(proportions, (0, n_further + n_classes)), jac=True, bounds=bounds).x
     return MetaLearner(values[:n_learners], values[n_learners:])

@@ -8,13 +8,10 @@ import threading
 import uuid
 from collections.abc import Sequence
 from multiprocessing.pool import ThreadPool
-from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 from urllib.parse import urlsplit
 
-import platformdirs
-
-from .pretrained import needs_extra
+from .pretrained import cache_folder, needs_extra
 
 _RETRIES = 10  # The client's pauses then add up to about a minute, which outlasts a limit on requests per minute.
 _FIRST_RETRIES = 2
@@ -78,8 +75,7 @@ class Chat:
         if max_tokens:
             self._options["max_tokens"] = max_tokens
         self._has_replied = False
-        cache = Path(os.environ.get("TBENCH_CACHE") or platformdirs.user_cache_path("tbench")).expanduser()
-        self._folder = cache / "replies" / _digest([address, self._options])[:16]
+        self._folder = cache_folder() / "replies" / _digest([address, self._options])[:16]
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def ask(self, prompts: Sequence[str], concurrency: int, afresh: bool) -> list[Reply]:

@@ -219,12 +219,12 @@ def _resolve_target(target: str) -> Reference:
 
 
 def _all_built_ins() -> list[Reference]:
-    """Return the built-ins that need neither a command line nor an extra. One that needs an extra shares its name."""
-    extras = metadata.metadata("tbench").get_all("Provides-Extra") or []
+    """Return the built-ins that need neither a command line nor an extra. An extra is named in those that need it."""
+    extras = set(metadata.metadata("tbench").get_all("Provides-Extra") or [])
     references = []
     for namesakes in registered().values():
         first = namesakes[0]
-        if first.built_in and first.name not in extras and first.module not in _COMMAND_PARAMETERS:
+        if first.built_in and extras.isdisjoint(first.name.split("-")) and first.module not in _COMMAND_PARAMETERS:
             references.append(require_unique(namesakes))
     return references
 

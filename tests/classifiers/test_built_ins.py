@@ -1,8 +1,6 @@
 import doctest
 import inspect
-import os
 import re
-import sys
 
 import numpy as np
 import pytest
@@ -10,7 +8,7 @@ import pytest
 import tbench
 from support import pins
 from support.commands import stored_cases
-from support.writing import AUTHORS, CHINESE, CYRILLIC, GREEK, labelled, write_folder
+from support.writing import AUTHORS, CHINESE, CYRILLIC, GREEK, write_folder
 from tbench.classifiers.centred import Centred
 from tbench.classifiers.shared.base import BaseClassifier
 from tbench.plugins import registry
@@ -35,7 +33,7 @@ def test_its_docstring_gives_each_parameter_with_its_default_and_an_example_that
     assert documented == [(each.name, "" if each.default is each.empty else repr(each.default)) for each in parameters]
 
     example = doctest.DocTestParser().get_doctest(cls.__doc__, {}, name, None, None)
-    if name in ("command", "llm", "embeddings", "transformer"):
+    if name in ("command", "llm", "embeddings", "ensemble-embeddings", "transformer"):
         del example.examples[-1]  # The last line needs a program or a model.
     failed, attempted = doctest.DocTestRunner(verbose=False).run(example)
     assert attempted and not failed
@@ -59,22 +57,3 @@ def test_subtraction_equals_refitting(name, monkeypatch):
     [quick], [slow] = stored_cases("quick").values(), stored_cases("slow").values()
     assert np.array(quick.pop("scores")) == pytest.approx(np.array(slow.pop("scores")))
     assert quick == slow
-
-
-def test_embeddings_without_its_extra_prints_the_install_command(cli, essays, monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    monkeypatch.delitem(sys.modules, "tbench.classifiers.embeddings", raising=False)
-    cli("run -c embeddings -p essays").refuses("pip install '.[embeddings]'", status=1)
-
-
-@pytest.mark.skipif(not os.environ.get("TBENCH_TEST_MODEL"), reason="set TBENCH_TEST_MODEL=1 to download the model")
-def test_embeddings_passes_its_check_and_reads_past_its_window(cli, monkeypatch):
-    from tbench.classifiers.embeddings import embed
-
-    monkeypatch.delenv("TBENCH_OFFLINE")
-    assert cli("check embeddings").status == 0
-    pins.check("embeddings")
-    opening = " ".join(labelled()[0][:2])
-    ship, cake = embed("The ship sailed out of the harbour."), embed("Bake the cake with sugar and eggs.")
-    at_sea, in_kitchen = (embed(opening + ending * 80) for ending in (" A boat at sea.", " Flour in the oven."))
-    assert at_sea @ ship > in_kitchen @ ship and in_kitchen @ cake > at_sea @ cake

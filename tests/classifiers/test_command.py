@@ -125,7 +125,7 @@ def test_a_fault_fails_that_result_alone_and_leaves_no_child(cli, essays, fault,
 def test_it_is_listed_and_shown_but_is_not_one_of_all(cli):
     listed = {each["name"]: each["description"] for each in cli("list --format json").json["classifiers"]}
     in_all = {reference.name for reference in registry.resolve_all(["all"])}
-    assert set(listed) - in_all == {"command", "llm", "embeddings", "transformer"}
+    assert set(listed) - in_all == {"command", "llm", "embeddings", "ensemble-embeddings", "transformer"}
     for name in set(listed) - in_all:
         assert cli(f"show {name} --format json").json["description"].startswith(listed[name])
 

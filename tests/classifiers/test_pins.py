@@ -8,8 +8,8 @@ import pytest
 from support import pins
 from tbench.classifiers.markov import Markov
 
-# The tests that have the pretrained models check these two.
-WITHOUT_EXTRAS = [name for name in pins.BUILT_INS if name not in ("embeddings", "transformer")]
+# The tests that have the pretrained models check the others.
+WITHOUT_EXTRAS = [name for name in pins.BUILT_INS if name not in ("embeddings", "ensemble-embeddings", "transformer")]
 
 
 @pytest.mark.parametrize("name", pins.BUILT_INS)

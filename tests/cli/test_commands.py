@@ -26,6 +26,7 @@ def test_all_is_every_built_in_that_needs_no_extra(cli, essays):
     listed = {each["name"] for each in cli("list --format json").json["classifiers"]}
     assert {row["classifier"] for row in cli("run -c all -p essays --format json").json} == listed - {
         "embeddings",
+        "ensemble-embeddings",
         "transformer",
         "command",
         "llm",

@@ -127,7 +127,7 @@ def outputs(name):
     """Return the built-in's predictions and scores, by corpus and parameters."""
     first, *others = CORPORA
     runs = [(first, parameters) for parameters in [{}, *VARIANTS.get(name, [])]]
-    if name not in ("embeddings", "transformer"):  # These two are slow.
+    if name not in ("embeddings", "ensemble-embeddings", "transformer"):  # These are slow.
         runs += [(corpus, {}) for corpus in others]
     server = mock.patch("tbench.classifiers.llm.Chat", Chat) if name == "llm" else nullcontext()
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"), server:
