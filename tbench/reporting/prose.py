@@ -226,6 +226,7 @@ def _classifiers(table: ScoreTable) -> _Parts:
     yield from _listed_parts([_cited(column.name, *_keys_in(column.info.citation)) for column in table.columns])
     yield ". "
     yield from _own_runs(table)
+    yield from _packages(table)
     yield from _shipped_and_imported(table)
     if described := [f"{column.name}: {text}" for column in table.columns if (text := _parameters(column))]:
         yield f"Their parameters, defaults included, were these. {'. '.join(described)}. "
@@ -281,6 +282,18 @@ def _own_runs(table: ScoreTable) -> _Parts:
             for seeds, rows in by_seeds.items()
         )
         yield f"We ran tbench {listed(sorted(releases))} with {'; '.join(phrases)}. "
+
+
+def _packages(table: ScoreTable) -> _Parts:
+    """Name the packages that hold the users' classifiers, with their versions."""
+    by_packages: dict[str, list[str]] = {}
+    for column in table.columns:
+        found = {result.classifier.package for results in table.results_of(column).values() for result in results}
+        if packages := sorted(f"{each.name} {each.version}" for each in found if each):
+            phrase = f"{'package' if len(packages) == 1 else 'packages'} {listed(packages)}"
+            by_packages.setdefault(phrase, []).append(column.name)
+    for phrase, names in by_packages.items():
+        yield f"The code of {listed(names)} is that of the {phrase}. "
 
 
 def _shipped_and_imported(table: ScoreTable) -> _Parts:
@@ -462,6 +475,9 @@ def _statistics(analysis: Analysis) -> _Parts:
     table = analysis.table
     if table.covered:
         yield f"Means and ranks are of {Labels(table).metric} on {_named_problems(table, table.covered)}. "
+    if seen := [row for row in table.grid.rows if row.is_dev_problem]:
+        kind = "is a development problem of its" if len(seen) == 1 else "are development problems of their"
+        yield f"{listed(row.name for row in seen)} {kind} suite. "
     if table.dev_rows:
         yield "Results on development data entered no mean, rank or test. "
     if table.metric == "official":
