@@ -227,7 +227,7 @@ def _check_scores(output: Any, method: str, classifier: Any, n_texts: int, class
     if sorted(order) != list(classes):
         raise ContractError(f"classes_ is {order!r:.100}, but the training labels are {list(classes)!r:.100}")
     try:
-        scores = np.array(output, dtype=float)
+        scores = np.asarray(output, dtype=float)
     except (TypeError, ValueError):
         raise ContractError(f"{method} returned something that is not a table of numbers") from None
     is_one_column = scores.ndim == 1 or scores.shape[1:] == (1,)
@@ -237,8 +237,10 @@ def _check_scores(output: Any, method: str, classifier: Any, n_texts: int, class
         raise ContractError(f"{method} returned scores of shape {scores.shape}, not {(n_texts, len(classes))}")
     if np.isnan(scores).any():
         raise ContractError(f"{method} returned NaN")
-    finite: Scores = np.nan_to_num(scores)  # JSON has no infinity.
-    return finite[:, [order.index(label) for label in classes]]
+    in_order = scores[:, sorted(range(len(order)), key=order.__getitem__)]  # With many classes, each copy is large.
+    largest = np.finfo(float).max  # JSON has no infinity.
+    finite: Scores = np.clip(in_order, -largest, largest, out=in_order)
+    return finite
 
 
 def _from_scores(scores: Scores, classes: Sequence[str], classifier: Any) -> Predictions:

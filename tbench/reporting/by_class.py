@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MAX_CLASSES_IN_TABLE = 100
-_MAX_CLASSES_IN_HEAT_MAP = 20
+_MAX_CLASSES_IN_HEAT_MAP = 16
 _MAX_CLASSES_IN_ONE_COLUMN = 8
 _LETTERS_IN_NAME = 24
 _LARGE_CELL, _SMALL_CELL = 0.4, 0.19  # In inches.
@@ -65,7 +65,9 @@ def heat_maps(analysis: Analysis) -> Iterator[blocks.Figure]:
             f"{table.unit}s, whose number is in brackets{', summed over seeds' if len(results[column]) > 1 else ''}."
         )
         if len(shown) < len(classes):
-            caption += f" Of the {counted(len(classes), 'class')}, the {len(shown)} most often confused are shown."
+            caption += (
+                f" Of the {counted(len(classes), 'class')}, {len(shown)} are shown: those of the commonest confusions."
+            )
         yield blocks.Figure(name, caption, partial(_draw, counts, shown), wide=len(shown) > _MAX_CLASSES_IN_ONE_COLUMN)
 
 
@@ -84,7 +86,7 @@ def _classes_to_show(counts: ConfusionCounts, classes: Sequence[str]) -> Sequenc
     if len(classes) <= _MAX_CLASSES_IN_HEAT_MAP:
         return classes
     confused = (label for each in confusions(counts) for label in (each.label, each.predicted))
-    return list(dict.fromkeys([*confused, *classes]))[:_MAX_CLASSES_IN_HEAT_MAP]
+    return list(dict.fromkeys([*confused, *class_sizes(counts), *classes]))[:_MAX_CLASSES_IN_HEAT_MAP]
 
 
 def _draw(counts: ConfusionCounts, classes: Sequence[str], figure: "Figure") -> None:

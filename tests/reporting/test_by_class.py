@@ -60,7 +60,7 @@ def test_a_heat_map_of_many_classes_shows_the_most_confused():
     keep(labels, [{"k70": "k50"}.get(label, label) for label in labels])
     tbench.report().save("paper")
     rows = [text for text in figure_texts("paper/confusion-p.svg") if text.endswith("(4)")]
-    assert len(rows) == 20 and rows[:2] == ["k70 (4)", "k50 (4)"]
+    assert len(rows) == 16 and rows[:2] == ["k70 (4)", "k50 (4)"]
 
 
 def test_memory_grows_with_the_cases_and_no_confusion_is_lost():
