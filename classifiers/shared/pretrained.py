@@ -21,6 +21,7 @@ class Pretrained:
     revision: str | None
     extra: ClassVar[str]
     default_model: ClassVar[tuple[str, str]]
+    pretrained = True  # Reports then caution that the model may have seen the test texts.
 
     @property
     def depends_on(self) -> list[str]:

@@ -238,3 +238,8 @@ def test_the_default_model_passes_its_check_and_reads_past_its_window(cli, monke
     texts += [opening + ending * 80 for ending in (" A boat at sea.", " Flour in the oven.")]
     ship, cake, at_sea, in_kitchen = fitted(Embeddings.model).encoder_.encode(texts)
     assert at_sea @ ship > in_kitchen @ ship and in_kitchen @ cake > at_sea @ cake
+
+
+@pytest.mark.parametrize("name", ["embeddings", "ensemble-embeddings", "transformer"])
+def test_it_is_marked_as_pretrained(name):
+    assert identify(registry.resolve(name)).info.pretrained
