@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-transformer test-llm lint benchmark simulate abstention reports
+.PHONY: run test test-transformer test-llm test-tags lint benchmark simulate abstention reports
 
 run: .venv/base.installed
 	$(BIN)/tbench run --classifier markov
@@ -20,6 +20,11 @@ test-llm: .venv/base.installed
 	$(PYTHON) -m venv .venv/transformer
 	.venv/transformer/bin/pip install --quiet $(TORCH) --editable '.[test,llm,transformer]' 'transformers[serving]'
 	TBENCH_TEST_SERVER=1 .venv/transformer/bin/pytest tests/classifiers/test_llm_server.py
+
+# The other tests of tags use a stand-in for spaCy. This downloads the English pipeline, unless it is installed.
+test-tags: .venv/test.installed .venv/pos.installed
+	$(BIN)/pip show --quiet en_core_web_sm || $(BIN)/python -m spacy download en_core_web_sm
+	$(BIN)/pytest tests/classifiers/test_spacy.py
 
 lint: .venv/lint.installed
 	$(BIN)/ruff check .
