@@ -30,6 +30,14 @@ BATCHED = """checkpoint_every = 3
         return guesses
     def decision_function(self, texts): return [len(text) / 7 for text in texts]
 """
+ESTIMATOR = f"""import json
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.pipeline import make_pipeline
+
+class Told(ClassifierMixin, BaseEstimator):{TOLD.format(declared="")}        return self
+    def predict(self, texts): return [self.classes_[0]] * len(texts)
+"""
 RUN = "run -c mine.py -p rows.csv --format json"
 
 
@@ -64,6 +72,15 @@ def test_a_classifier_is_told_every_class_with_or_without_a_task(cli):
     assert told(cli(RUN)) == [["", {FIRST: "", SECOND: ""}, 4, 4]]
     save("task.yaml", f"description: Who wrote it?\nclasses:\n  {SECOND}: The later one.")
     assert told(cli(RUN, "--task", "task.yaml")) == [["Who wrote it?", {FIRST: "", SECOND: "The later one."}, 4, 4]]
+
+
+@pytest.mark.parametrize(
+    "wrapped", ["make_pipeline(None, Told())", "GridSearchCV(make_pipeline(None, Told()), {}, cv=GroupKFold(2))"]
+)
+def test_the_task_reaches_a_part_of_an_estimator(cli, wrapped):
+    save("mine.py", ESTIMATOR + f"classifier = {wrapped}\n")
+    descriptions = [each[0] for each in told(cli(RUN, "--task", save("task.yaml", "description: Who?")))]
+    assert set(descriptions) == {"Who?"}
 
 
 def test_a_changed_task_runs_again_only_the_classifiers_that_take_it(cli):
