@@ -299,9 +299,9 @@ class Results:
         published : bool, default=False
             Whether to add the scores that papers report. They enter no rank or test.
         times : bool, default=False
-            Whether to add each classifier's time.
+            Whether to add each classifier's times and memory, as far as they were measured on one kind of machine.
         details : bool, default=False
-            Whether to add each problem's intervals, tests, confusions and missed works.
+            Whether to add each problem's intervals, tests, precision and recall by class, confusions and missed works.
         alpha : float, default=0.05
             The significance level of tests and intervals.
         focus : str, default=None
@@ -418,9 +418,9 @@ def report(
     published : bool, default=False
         Whether to add the scores that papers report. They enter no rank or test.
     times : bool, default=False
-        Whether to add each classifier's time.
+        Whether to add each classifier's times and memory, as far as they were measured on one kind of machine.
     details : bool, default=False
-        Whether to add each problem's intervals, tests, confusions and missed works.
+        Whether to add each problem's intervals, tests, precision and recall by class, confusions and missed works.
     alpha : float, default=0.05
         The significance level of tests and intervals.
     focus : str, default=None

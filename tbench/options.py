@@ -258,8 +258,8 @@ DISPLAY_OF_RESULTS = (
     Option("metric", TEXT, _metric_help, "NAME"),
     Option("unit", TEXT, "Score each case (the default), or each work once.", "case|work", choices=("case", "work")),
     Option("published", FLAG, "Add the scores that papers report. They enter no rank or test.", default=False),
-    Option("times", FLAG, "Add each classifier's time.", default=False),
-    Option("details", FLAG, "Add each problem's intervals, tests, confusions and missed works.", default=False),
+    Option("times", FLAG, "Add each classifier's times and memory.", default=False),
+    Option("details", FLAG, "Add each problem's intervals, tests, figures by class and errors.", default=False),
 )
 DISPLAY = (
     *DISPLAY_OF_RESULTS,
