@@ -3,12 +3,13 @@
 A case is a row of word rates: an effect of its class, plus an effect of its work, plus noise. Each of four classifiers
 takes the nearest class centroid on words of its own. The first two have equally informative words, the third weaker
 ones, and the fourth's words tell nothing, as on a null problem. docs/statistics.md has the output.
-With the argument `domains`, only the scenarios with domains are run.
+The arguments `rotation`, `metrics`, `equivalence` and `domains` choose parts, and a number sets a scenario's trials.
 """
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import cycle, product
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -20,20 +21,26 @@ from tbench.metrics import METRICS, Floats, Ints, Scorer
 from tbench.model import DOMAIN, Problem, ProblemInfo, Work
 from tbench.model_selection.groups import WorkGroups
 from tbench.model_selection.splitters import AcrossDomains, MixedDomains, Splitter
+from tbench.stats.across import mean_lead
+from tbench.stats.equivalence import Lead
 from tbench.stats.intervals import EncodedPredictions, Estimate, estimate, score_interval
-from tbench.stats.paired import paired_test
+from tbench.stats.paired import paired_lead, paired_test
 from tbench.stats.shuffle import shuffle_test
 from tbench.terminal import plain_table
 
 ALPHA = 0.05
 WORDS = 8
 STRENGTHS = np.array([1, 1, 0.4, 0])
+TWIN_STRENGTHS = np.array([1, 1, 0.85, 0])
+TWINS_OWN_SHARE = 0.05
 TRIALS = 400
+IN_ROTATION = "accuracy", "balanced-accuracy", "macro-f1", "weighted-f1", "f1"
 DESIGNS = [
     ("fixed", 1), ("redrawn", 1), ("redrawn", 3), ("k-fold", 1), ("k-fold", 3), ("leave-one-out", 1),
     ("one-held-out", 1), ("one-held-out", 3),
 ]  # fmt: skip
 WORKS = 2, 3, 10, 30
+MAIN_PROTOCOLS = "fixed", "k-fold"
 # The last five fields of a Scenario.
 SHAPES = (0.6, 2, 12, 0.3, 1), (0.7, 2, 20, 0.6, 3), (0.8, 6, 8, 0.3, 1), (0.9, 2, 1, 0.3, 1), (0.99, 3, 20, 0.7, 1)
 
@@ -43,7 +50,7 @@ class Scenario(Struct, frozen=True):
 
     A work has 1 to `longest` cases, and `work_share` of their variance is its own. A class has `works` works, and
     every second class `imbalance` times as many. The protocol `redrawn` is a fixed split whose training works are
-    drawn anew for each trial and seed.
+    drawn anew for each trial and seed. `twins` are classifiers that share most of their noise, and so seldom disagree.
     """
 
     protocol: str
@@ -55,6 +62,7 @@ class Scenario(Struct, frozen=True):
     longest: int = 12
     work_share: float = 0.3
     imbalance: int = 1
+    twins: bool = False
 
 
 class Rates(Struct, frozen=True):
@@ -92,17 +100,22 @@ class Simulator:
         sizes = scenario.works * np.resize([1, scenario.imbalance], scenario.classes)
         self.labels = np.repeat(np.arange(scenario.classes), sizes)
         self.strength = 1.0
+        self.scorer = Scorer(scenario.metric, scenario.classes, 0 if METRICS[scenario.metric].takes_class else None)
 
     def sample(self) -> Sample:
         """Draw new works."""
         share, works = self.scenario.work_share, len(self.labels)
         work = np.repeat(np.arange(works), self.rng.integers(1, self.scenario.longest + 1, works))
         of_works, of_cases = (self.rng.normal(size=(len(STRENGTHS), size, WORDS)) for size in (works, len(work)))
-        return Sample(self.labels[work], work, share**0.5 * of_works[:, work] + (1 - share) ** 0.5 * of_cases)
+        noise = share**0.5 * of_works[:, work] + (1 - share) ** 0.5 * of_cases
+        if self.scenario.twins:
+            noise = (1 - TWINS_OWN_SHARE) ** 0.5 * noise[-1] + TWINS_OWN_SHARE**0.5 * noise
+        return Sample(self.labels[work], work, noise)
 
     def features(self, sample: Sample) -> Floats:
         """Return the word rates, by classifier, case and word."""
-        return np.asarray(self.strength * STRENGTHS[:, None, None] * np.eye(WORDS)[sample.labels] + sample.noise)
+        strengths = TWIN_STRENGTHS if self.scenario.twins else STRENGTHS
+        return np.asarray(self.strength * strengths[:, None, None] * np.eye(WORDS)[sample.labels] + sample.noise)
 
     def assign_folds(self) -> Ints:
         """Return each work's fold, or -1 if it is only trained on."""
@@ -123,11 +136,12 @@ class Simulator:
         """Return each classifier's predictions for the tested cases, from the centroids of each case's fold."""
         tested = np.flatnonzero(folds >= 0)
         offsets = self.features(sample)[:, tested, None] - centroids[:, folds[tested]]
+        work, labels, n_folds = sample.work[tested], sample.labels[tested], int(folds.max()) + 1
         return [
             EncodedPredictions(
-                sample.work[tested], sample.labels[tested], predicted, len(self.labels), int(folds.max()) + 1
+                work, labels, scores.argmax(axis=-1), len(self.labels), n_folds, self.scorer.against_rest(scores)
             )
-            for predicted in np.einsum("...w,...w", offsets, offsets).argmin(axis=-1)
+            for scores in -np.einsum("...w,...w", offsets, offsets) / 2
         ]
 
     def trial(self, training: Sample | None = None) -> list[Sequence[EncodedPredictions]]:
@@ -155,24 +169,35 @@ class Simulator:
         self.strength = optimize.brentq(excess, 0, 9, xtol=0.05)
 
 
-def simulate(scenario: Scenario, trials: int, seed: int = 0) -> Rates:
-    """Measure the rates in one scenario. The true score is taken to be that of all the trials' cases together."""
+def estimates(scenario: Scenario, trials: int, seed: int, n_classifiers: int = 4) -> list[list[Estimate]]:
+    """Return the estimates of the first so many classifiers in each trial of a scenario."""
     simulator, training = Simulator(scenario, seed), None
     if scenario.protocol == "fixed":
         # The test takes the training works as given, so the first two must be equals after training too.
         drawn = simulator.sample()
         training = Sample(drawn.labels, drawn.work, drawn.noise[[0, 0, 2, 3]])
     simulator.calibrate(training)
-    scorer = Scorer(scenario.metric, scenario.classes, 0 if METRICS[scenario.metric].takes_class else None)
-    counts, outcomes = np.zeros((3, 2, scenario.classes)), []
-    for _ in range(trials):
-        first, equal, weak, blind = (estimate(runs, scorer) for runs in simulator.trial(training))
-        counts += np.stack([sum(first.counts), sum(weak.counts)], axis=1)
+    every = (simulator.trial(training)[:n_classifiers] for _ in range(trials))
+    return [[estimate(runs, simulator.scorer) for runs in trial] for trial in every]
+
+
+def true_scores(trials: Sequence[Sequence[Estimate]]) -> list[float]:
+    """Return each classifier's score on all the trials' cases together. Wins don't add up so, and AUC is averaged."""
+    scorer, by_classifier = trials[0][0].scorer, zip(*trials, strict=True)
+    if scorer.metric.uses_scores:
+        return [fmean(each.score for each in own) for own in by_classifier]
+    return [float(scorer.score(np.concatenate([each.counts for each in own]).sum(axis=0))) for own in by_classifier]
+
+
+def simulate(scenario: Scenario, trials: int, seed: int = 0) -> Rates:
+    """Measure the rates in one scenario."""
+    every, outcomes = estimates(scenario, trials, seed), []
+    for first, equal, weak, blind in every:
         lead = paired_test(first, weak, ALPHA)
         p_values = paired_test(first, equal, ALPHA).p, shuffle_test(blind, 199), lead.p, shuffle_test(first, 199)
         outcomes.append([*(p <= ALPHA for p in p_values), *score_interval(first, ALPHA), *lead.interval])
     alarms, null_alarms, found, null_found, low, high, lead_low, lead_high = np.array(outcomes).T
-    score, weak_score = scorer.score(counts)
+    score, _, weak_score, _ = true_scores(every)
     covered = (low <= score) & (score <= high)
     lead_covered = (lead_low <= score - weak_score) & (score - weak_score <= lead_high)
     columns = alarms, null_alarms, covered, lead_covered, found, null_found, high - low, score - weak_score
@@ -181,10 +206,9 @@ def simulate(scenario: Scenario, trials: int, seed: int = 0) -> Rates:
 
 def scenarios() -> Iterator[Scenario]:
     """Yield each design and size with every shape. The metrics take turns, so that each meets every shape."""
-    metrics = list(METRICS)
     for turn, ((protocol, seeds), works) in enumerate(product(DESIGNS, WORKS)):
         for place, shape in enumerate(SHAPES):
-            yield Scenario(protocol, seeds, works, metrics[(turn + place) % len(metrics)], *shape)
+            yield Scenario(protocol, seeds, works, IN_ROTATION[(turn + place) % len(IN_ROTATION)], *shape)
 
 
 def table(outcomes: Mapping[Any, Struct], fields: list[str]) -> str:
@@ -198,14 +222,83 @@ def table(outcomes: Mapping[Any, Struct], fields: list[str]) -> str:
     return plain_table([*fields, *next(iter(outcomes.values())).__struct_fields__], rows)
 
 
-def main() -> None:
-    outcomes = {scenario: simulate(scenario, TRIALS, seed) for seed, scenario in enumerate(scenarios())}
-    for fields in ["protocol", "seeds", "works"], ["metric"], ["accuracy"]:
+def print_rates(every: Iterable[Scenario], trials: int, *groupings: list[str]) -> None:
+    """Print the rates of these scenarios, in a table for each grouping, and the worst of each."""
+    outcomes = {scenario: simulate(scenario, trials, seed) for seed, scenario in enumerate(every)}
+    for fields in groupings:
         print(table(outcomes, fields), end="\n\n")
     for rate, worst in ("false_alarms", max), ("null_alarms", max), ("coverage", min), ("difference_coverage", min):
         values = {scenario: getattr(rates, rate) for scenario, rates in outcomes.items()}
         scenario = worst(values, key=values.__getitem__)
         print(f"Worst {rate}: {values[scenario]:.1%}, in {scenario}")
+
+
+def print_rotation(trials: int) -> None:
+    """Print the rates of every design, with the commonest metrics in rotation."""
+    print_rates(scenarios(), trials, ["protocol", "seeds", "works"], ["metric"], ["accuracy"])
+
+
+def print_metrics(trials: int) -> None:
+    """Print the rates of each other metric, in the main designs."""
+    for metric in (metric for metric in METRICS if metric not in IN_ROTATION):
+        designs = product(MAIN_PROTOCOLS, WORKS[1:], SHAPES)
+        every = (Scenario(protocol, 1, works, metric, *shape) for protocol, works, shape in designs)
+        print_rates(every, trials, ["metric", "protocol"])
+
+
+class EquivalenceRates(Struct, frozen=True):
+    """The means over a scenario's trials, where the `margin` is the true gap between the first and third classifiers.
+
+    false_no_worse, false_equivalence: How often the third is found no worse than the first, and equivalent to it.
+    power: How often the two equal classifiers are found equivalent.
+    """
+
+    false_no_worse: float
+    false_equivalence: float
+    power: float
+    margin: float
+
+
+def equivalence_rates(pairs: Iterable[tuple[Lead, Lead]], margin: float) -> EquivalenceRates:
+    """Return the rates, given each trial's lead over the weaker classifier, and its lead over the equal one."""
+    p_values = np.array([[lead.one_sided_p_values(margin) for lead in pair] for pair in pairs])
+    over_weak, over_equal = np.moveaxis(p_values <= ALPHA, 1, 0)
+    return EquivalenceRates(over_weak[:, 1].mean(), over_weak.all(axis=1).mean(), over_equal.all(axis=1).mean(), margin)
+
+
+def simulate_equivalence(scenario: Scenario, trials: int, seed: int = 0) -> EquivalenceRates:
+    """Measure the rates of the two one-sided tests within a problem."""
+    every = estimates(scenario, trials, seed, n_classifiers=3)
+    score, _, weak_score = true_scores(every)
+    pairs = ((paired_lead(first, weak), paired_lead(first, equal)) for first, equal, weak in every)
+    return equivalence_rates(pairs, abs(score - weak_score))
+
+
+class AcrossScenario(Struct, frozen=True):
+    """So many families, whose differences have a standard deviation of 2 points and this `shape`."""
+
+    shape: str
+    families: int
+
+
+def simulate_equivalence_across(scenario: AcrossScenario, trials: int, seed: int = 0) -> EquivalenceRates:
+    """Measure the rates across problems, with a margin of 2 points. Skewed leads are now and then very large."""
+    rng, size, margin = np.random.default_rng(seed), (trials, scenario.families), 0.02
+    noise = margin * (rng.normal(size=size) if scenario.shape == "normal" else rng.exponential(size=size) - 1)
+    zeros = np.zeros(scenario.families)
+    return equivalence_rates(((mean_lead(margin + each, zeros), mean_lead(each, zeros)) for each in noise), margin)
+
+
+def print_equivalence(trials: int) -> None:
+    """Print the rates of the tests of equivalence. The metrics take turns."""
+    designs, metrics = product(MAIN_PROTOCOLS, (False, True), (10, 30, 200), SHAPES), cycle(METRICS)
+    every = (Scenario(protocol, 1, works, next(metrics), *shape, twins) for protocol, twins, works, shape in designs)
+    outcomes = {scenario: simulate_equivalence(scenario, trials, seed) for seed, scenario in enumerate(every)}
+    print(table(outcomes, ["protocol", "twins", "works"]), end="\n\n")
+    worst = max(outcomes, key=lambda scenario: outcomes[scenario].false_no_worse)
+    print(f"Worst false_no_worse: {outcomes[worst].false_no_worse:.1%}, in {worst}", end="\n\n")
+    across = [AcrossScenario(*each) for each in product(("normal", "skewed"), (5, 10, 20))]
+    print(table({each: simulate_equivalence_across(each, 10 * trials) for each in across}, ["shape", "families"]))
 
 
 class DomainScenario(Struct, frozen=True):
@@ -278,9 +371,9 @@ def domain_scenarios() -> Iterator[DomainScenario]:
             yield DomainScenario(domains, works, shift, Scenario("k-fold", seeds, works, "balanced-accuracy", *shape))
 
 
-def print_domains() -> None:
+def print_domains(trials: int) -> None:
     """Print the rates of the scenarios with domains, and the worst of each."""
-    outcomes = {each: simulate_domains(each, TRIALS, seed) for seed, each in enumerate(domain_scenarios())}
+    outcomes = {each: simulate_domains(each, trials, seed) for seed, each in enumerate(domain_scenarios())}
     print(table(outcomes, ["domains", "works", "shift"]), end="\n\n")
     every = outcomes.values()
     print(f"Worst false losses: {max(rates.losses_found for each, rates in outcomes.items() if not each.shift):.1%}")
@@ -289,6 +382,8 @@ def print_domains() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] != ["domains"]:
-        main()
-    print_domains()
+    parts = {"rotation": print_rotation, "metrics": print_metrics, "equivalence": print_equivalence}
+    parts["domains"] = print_domains
+    n_trials = next((int(word) for word in sys.argv[1:] if word.isdigit()), TRIALS)
+    for name in [word for word in sys.argv[1:] if not word.isdigit()] or parts:
+        parts[name](n_trials)

@@ -2,9 +2,11 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import softmax
 from sklearn import metrics as theirs
 
 import tbench
@@ -13,6 +15,7 @@ from support.writing import save
 from tbench.errors import TbenchError
 from tbench.metrics import METRICS, Metric, ratio, score_labels
 from tbench.model import ProblemInfo
+from tbench.results.store import ResultsFolder
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -27,10 +30,50 @@ def test_metrics_equal_scikit_learns(pairs):
         "macro-f1": theirs.f1_score(true, named, labels=occurring, average="macro"),
         "weighted-f1": theirs.f1_score(true, named, labels=occurring, average="weighted"),
         f"f1:{true[0]}": theirs.f1_score(true, named, labels=true[:1], average="macro"),
+        f"precision:{true[0]}": theirs.precision_score(true, named, labels=true[:1], average="macro"),
+        f"recall:{true[0]}": theirs.recall_score(true, named, labels=true[:1], average="macro"),
+        "mcc": theirs.matthews_corrcoef(true, named),
     }
     result = make_result(true, predicted, classes="abcd")
     assert {name: result.score(name) for name in expected} == pytest.approx(expected)
     assert {name: score_labels(true, predicted, name) for name in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("classes", ["ab", "abcd"])
+def test_roc_auc_equals_scikit_learns_whatever_the_scores_of_a_case_share(classes):
+    rng = np.random.default_rng(0)
+    true = rng.choice(list(classes), 60).tolist()
+    logits = rng.normal(size=(20, len(classes)))[rng.integers(0, 20, 60)]  # Some cases tie.
+    probabilities = softmax(logits, axis=1)
+    expected = theirs.roc_auc_score(true, probabilities[:, 1] if classes == "ab" else probabilities, multi_class="ovr")
+    for scores in probabilities, logits, logits - 1000 * np.abs(logits[:, :1]):
+        assert make_result(true, true, scores=scores).score("roc-auc") == pytest.approx(expected)
+
+
+def save_scored(classifier, scores, labels="aaaabbbb", works="11223344"):
+    scores = scores and [[-score, score] for score in scores]
+    ResultsFolder(Path("results")).save(make_result(labels, labels, works, scores, classifier=classifier))
+
+
+def test_a_result_without_scores_has_no_auc_and_the_table_says_why():
+    save_scored("good", [-1, -1, -1, -1, 1, 1, 1, 1])
+    save_scored("fair", [-1, -1, -3, 2, 1, 1, 1, 1])
+    assert '<option value="roc-auc">' in tbench.report().render("html")
+    save_scored("mute", None)
+    report = tbench.report(metric="roc-auc", details=True, equivalence=5)
+    data = report.to_dict()
+    assert data["problems"][0]["scores"] == {"good": 1, "fair": 0.75, "mute": None}
+    assert any(note.startswith("There is no ROC AUC for mute on p, because") for note in data["notes"])
+    assert data["test"] == "t test" and "no scores" in report.render() and report.save("paper")
+    assert '<option value="roc-auc">' not in tbench.report().render("html")
+    assert tbench.report(metric="roc-auc", unit="work").to_frame().loc["p", "fair"] == 1
+
+
+@pytest.mark.parametrize("metric", ["mcc", "roc-auc"])
+def test_a_contrast_with_a_single_work_has_no_interval(metric):
+    save_scored("c", [-1] * 6 + [1] * 2, "aaaaaabb")
+    [within] = tbench.report(metric=metric).to_dict()["within"]
+    assert within["standings"][0]["interval"] is None and "1 test work" in within["shortage"]
 
 
 @pytest.mark.parametrize(("official", "expected"), [("", 5 / 6), ("balanced-accuracy", 5 / 6), ("f1:b", 2 / 3)])

@@ -56,7 +56,7 @@ def _along_setting(table: ScoreTable, axis: str, alpha: float) -> Iterator[Curve
     for (_, rest), rows in alike.items():
         lines = []
         for column in table.columns:
-            cells = (results for row in rows if (results := table.grid.results.get((row, column))))
+            cells = (results for row in rows if (results := table.results_in(row, column)))
             by_value = {value: results for results in cells if (value := _setting_value(results[0], axis))}
             if len(by_value) > 1:
                 lines.append(Line(column.name, _points(by_value, table, alpha)))

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from tbench.compare.grid import CellKey, Column, Grid, Row
 from tbench.compare.timing import Timing
 from tbench.errors import TbenchError, suggest
-from tbench.metrics import METRICS, OFFICIAL, Floats, check_metric, common_metric
+from tbench.metrics import METRICS, OFFICIAL, Floats, check_metric, common_metric, entry_of
 from tbench.results.record import Result, by_work
 from tbench.stats import across
 
@@ -26,7 +26,8 @@ class ScoreTable(Struct, frozen=True, dict=True):
 
     A cell's score is the mean over its seeds, and `sds` holds the standard deviation where there are several. For
     scores from a file, `metric` is None and the grid holds no results. `has_test_results` is set on the table of one
-    suite, if the whole table has any.
+    suite, if the whole table has any. The `unscored` cells have results, but not the classes' scores that the metric
+    needs, and count as having none.
     """
 
     grid: Grid
@@ -36,6 +37,7 @@ class ScoreTable(Struct, frozen=True, dict=True):
     unit: Unit = "case"
     lower_is_better: bool = False
     has_test_results: bool = False
+    unscored: frozenset[CellKey] = frozenset()
 
     @property
     def real_rows(self) -> list[Row]:
@@ -166,10 +168,15 @@ class ScoreTable(Struct, frozen=True, dict=True):
             return {}
         return dict(zip(self.ranked, across.ranks(self.family_matrix).mean(axis=0).tolist(), strict=True))
 
+    @cached_property
+    def lowest(self) -> float:
+        """The worst score that the metric can give on any of the problems."""
+        return min((entry_of(row.info, self.metric).lowest for row in self.grid.rows if self.metric), default=0)
+
     @property
     def widest_gap(self) -> float:
         """The most by which two scores can differ, beyond which no interval of a difference should go."""
-        return 1.0 if self.metric else np.inf
+        return 1.0 - self.lowest if self.metric else np.inf
 
     def mean_score(self, column: Column, kind: str | None = None) -> float | None:
         """Return a ranked classifier's mean over the covered problems, or over those of one kind.
@@ -192,13 +199,17 @@ class ScoreTable(Struct, frozen=True, dict=True):
             return None
         return fmean(mean_over_seeds(self.grid.results[row, column], "accuracy") for row in self.covered)
 
+    def results_in(self, row: Row, column: Column) -> list[Result]:
+        """Return the results in one cell, unless the metric can't score them."""
+        return [] if (row, column) in self.unscored else self.grid.results.get((row, column), [])
+
     def results_on(self, row: Row) -> dict[Column, list[Result]]:
         """Return the results on one problem, by classifier."""
-        return {column: found for column in self.columns if (found := self.grid.results.get((row, column)))}
+        return {column: found for column in self.columns if (found := self.results_in(row, column))}
 
     def results_of(self, column: Column) -> dict[Row, list[Result]]:
         """Return one classifier's results, by problem."""
-        return {row: found for row in self.grid.rows if (found := self.grid.results.get((row, column)))}
+        return {row: found for row in self.grid.rows if (found := self.results_in(row, column))}
 
     def is_shipped(self, column: Column) -> bool:
         """Return whether any of the classifier's results is one that ships with tbench."""
@@ -259,7 +270,7 @@ def in_other_metrics(table: ScoreTable) -> list[ScoreTable]:
         if metric != table.metric:
             with suppress(TbenchError):  # An official metric may be of a class that has no test case.
                 tables.append(_scored(table.grid, metric, table.unit))
-    return tables
+    return [each for each in tables if each.unscored <= table.unscored]
 
 
 def mean_over_seeds(results: Sequence[Result], metric: str) -> float:
@@ -269,14 +280,15 @@ def mean_over_seeds(results: Sequence[Result], metric: str) -> float:
 
 def _scored(grid: Grid, metric: str, unit: Unit) -> ScoreTable:
     shown = set(grid.rows)
+    unscored = frozenset(cell for cell, own in grid.results.items() if any(r.lacks_scores_for(metric) for r in own))
     by_seed = {
         (row, column): [result.score(metric) for result in results]
         for (row, column), results in grid.results.items()
-        if row in shown
+        if row in shown and (row, column) not in unscored
     }
     means = {cell: fmean(scores) for cell, scores in by_seed.items()}
     sds = {cell: stdev(scores) for cell, scores in by_seed.items() if len(scores) > 1}
-    return ScoreTable(grid, means, sds, metric, unit)
+    return ScoreTable(grid, means, sds, metric, unit, unscored=unscored)
 
 
 def _by_work(result: Result) -> Result:

@@ -119,7 +119,7 @@ class Transfer(Struct, frozen=True, dict=True):
             margin = max(loss.loss - loss.interval[0], loss.interval[1] - loss.loss)
             margins[pair.across.family] = margins.get(pair.across.family, 0) + margin
         mean, margin = self.means[column].loss, math.hypot(*margins.values()) / len(self.covered)
-        return max(mean - margin, -1.0), min(mean + margin, 1.0)
+        return max(mean - margin, -self.table.widest_gap), min(mean + margin, self.table.widest_gap)
 
     @cached_property
     def losses(self) -> dict[RowPair, dict[Column, Loss]]:

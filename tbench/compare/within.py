@@ -28,7 +28,7 @@ from tbench.stats.intervals import (
     estimate,
     score_interval,
 )
-from tbench.stats.paired import Difference, holm, paired_lead, paired_test, pairs_to_test
+from tbench.stats.paired import Difference, can_flip_signs, holm, paired_lead, paired_test, pairs_to_test
 from tbench.stats.shuffle import SHUFFLES, shuffle_test
 
 Cells = Mapping[str, Sequence[Result]]
@@ -73,6 +73,11 @@ _T_TEST = Procedure(
     "t test",
     "Where seeds held out different works, pairs were compared by two-sided t tests and intervals, with the "
     "variance from a jackknife over test works, scaled to the number that one seed holds out",
+)
+_T_TEST_OF_SCORES = Procedure(
+    "t test",
+    "On a single split, whose training works are taken as given, areas under the ROC curve were compared by two-sided "
+    "t tests and intervals, with the variance from a jackknife over test works",
 )
 _CORRECTED_T_TEST = Procedure(
     "corrected t test",
@@ -315,17 +320,23 @@ class _ProblemRuns:
 
         def convert(result: Result, split: int) -> EncodedPredictions:
             predicted = class_numbers(classes, result.cases.predicted)
-            return EncodedPredictions(works[split], true[split], predicted, len(numbers), n_folds[split])
+            scores = self.scorer.against_rest(result.cases.scores)
+            return EncodedPredictions(works[split], true[split], predicted, len(numbers), n_folds[split], scores)
 
         return {name: list(map(convert, results, self._splits[name])) for name, results in cells.items()}
 
     def _why_untestable(self) -> str | None:
         run, target = next(iter(self.predictions.values()))[0], self.scorer.target
-        n_works = len(np.unique(run.work if target is None else run.work[run.true == target]))
-        if n_works >= _FEWEST_WORKS:
-            return None
-        owner = "the problem" if target is None else f"the class {self.first.classes[target]}"
-        return f"{owner} has {counted(n_works, 'test work')}, and at least {_FEWEST_WORKS} are needed"
+        classes, works = self.first.classes, {"the problem": run.work}
+        if target is not None:
+            works = {f"the class {classes[target]}": run.work[run.true == target]}
+        elif self.scorer.metric.contrasts_classes:
+            largest = int(np.bincount(run.work_labels()[np.unique(run.work)]).argmax())
+            works[f"besides those of {classes[largest]}, the problem"] = run.work[run.true != largest]
+        for owner, own in works.items():
+            if (n_works := len(np.unique(own))) < _FEWEST_WORKS:
+                return f"{owner} has {counted(n_works, 'test work')}, and at least {_FEWEST_WORKS} are needed"
+        return None
 
 
 def _without_dummies(cells: Cells) -> Cells:
@@ -360,7 +371,7 @@ def _score_without_repeats(
     if not any(repeats):
         return None
     counts = [
-        scorer.counts(np.delete(run.true, repeated), np.delete(run.predicted, repeated))
+        run.only(np.delete(np.arange(len(run.true)), repeated)).counts(scorer)
         for run, repeated in zip(runs, repeats, strict=True)
     ]
     return fmean(float(scorer.score(own)) for own in counts) if all(own.any() for own in counts) else None
@@ -411,7 +422,10 @@ def _test_pairs(runs: _ProblemRuns, tested: Sequence[str], focus: str | None, al
 def _test_method(runs: _ProblemRuns, tested: Sequence[str]) -> Procedure:
     if runs.is_cross_validated:
         return _CORRECTED_T_TEST
-    return _SIGN_FLIP_TEST if all(runs.estimate(name).is_one_split for name in tested) else _T_TEST
+    estimates = list(map(runs.estimate, tested))
+    if all(map(can_flip_signs, estimates)):
+        return _SIGN_FLIP_TEST
+    return _T_TEST_OF_SCORES if all(each.is_one_split for each in estimates) else _T_TEST
 
 
 def _test_null(problem: str, runs: _ProblemRuns, name: str, results: Sequence[Result]) -> NullVerdict:

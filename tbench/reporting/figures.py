@@ -146,7 +146,7 @@ def _draw_score_against_time(table: ScoreTable, seconds: dict[Column, float], fi
     axes.xaxis.set_major_formatter("{x:g}")
     axes.tick_params(which="minor", bottom=False, labelbottom=False)
     bottom, top = axes.get_ylim()
-    axes.set_ylim(max(min(bottom, top - _MIN_SCORE_RANGE), -1), top + 0.3)
+    axes.set_ylim(max(min(bottom, top - _MIN_SCORE_RANGE), 100 * table.lowest - 1), top + 0.3)
 
     line = {"arrowstyle": "-", "color": "0.7", "linewidth": 0.5, "relpos": (0, 0.5), "shrinkA": 1}
     for index, (column, name) in enumerate(names.items()):
@@ -217,6 +217,7 @@ class _IntervalLayout:
 
     def __init__(self, analysis: Analysis, columns: Sequence[Column]) -> None:
         labels, panels = Labels(analysis.table), len(analysis.within)
+        self.labels = labels
         self.names = {column.name: _wrap(labels.classifier(column)) for column in columns}
         name_width, name_height = _label_size(self.names.values())
         self.line_height = _LINE_SPACING * name_height
@@ -287,12 +288,13 @@ def _draw_interval_panel(
     """Draw one problem's panel. `y_of` gives the position of each classifier's line."""
 
     def x_of(score: float) -> float:
-        return left + score * layout.panel_width
+        return left + layout.labels.place_on_axis(score) * layout.panel_width
 
+    lowest = layout.labels.table.lowest
     top, bottom = min(y_of.values()) - layout.line_height / 2, max(y_of.values()) + layout.line_height / 2
-    axes.hlines(list(y_of.values()), x_of(0), x_of(1), color="0.88", linewidth=0.5)
+    axes.hlines(list(y_of.values()), x_of(lowest), x_of(1), color="0.88", linewidth=0.5)
     axes.plot([x_of(within.chance)] * 2, [top, bottom], ":", color="0.3", linewidth=0.8, clip_on=False)
-    for tick in (0, 0.5, 1):
+    for tick in (lowest, (lowest + 1) / 2, 1):
         axes.text(x_of(tick), bottom + 0.01, f"{100 * tick:g}", ha="center", va="top", fontsize=7, color="0.35")
     shown = [each for each in within.classifiers if each.classifier in y_of]
     if intervals := [(y_of[each.classifier], *map(x_of, each.interval)) for each in shown if each.interval]:

@@ -110,6 +110,10 @@ class Labels(Struct, frozen=True, dict=True):
             return percent(value)
         return format(value, f"z{self._file_score_format}")
 
+    def place_on_axis(self, score: float) -> float:
+        """Return how far a score is along an axis from the metric's worst to its best, as a fraction."""
+        return (score - self.table.lowest) / self.table.widest_gap
+
     def difference(self, value: float) -> str:
         """Format a difference of scores, with its sign."""
         return ("+" if value > 0 else "") + self.score(value)

@@ -1,13 +1,15 @@
 """The notes under a table of scores: what it covers, what its marks mean, and what a reader must be warned of."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
-from tbench.compare.grid import paired_rows
+from tbench.compare.grid import CellKey, paired_rows
 from tbench.compare.scores import ScoreTable
 from tbench.errors import counted, first_few
-from tbench.metrics import official_notes
+from tbench.metrics import metric_name, metric_of, official_notes
 from tbench.reporting.blocks import applicable, listed
 from tbench.reporting.run_table import FIDELITY_NOTE
+from tbench.results.record import MOST_CLASSES_WITH_SCORES
 
 DUMMIES_NOTE = "Dummies enter no mean, rank or test."
 _MAX_NAMED = 12
@@ -25,6 +27,7 @@ def all_notes(table: ScoreTable) -> list[str]:
     return [
         *coverage_notes(table),
         *_failure_notes(table),
+        *unscored_notes(table),
         *seed_notes(table),
         *classifier_notes(table),
         *unit_notes(table),
@@ -75,6 +78,24 @@ def _failure_notes(table: ScoreTable) -> Iterator[str]:
                 by_reason.setdefault(reason, []).append(row.name)
         for reason, names in by_reason.items():
             yield f"{column.name} failed on {first_few(names, _MAX_NAMED)}: {reason}."
+
+
+def unscored_notes(table: ScoreTable) -> Iterator[str]:
+    """Say why results lack the classes' scores that the metric needs."""
+    cells: dict[tuple[str, str], list[CellKey]] = {}
+    for cell in product(table.grid.rows, table.columns):
+        if table.metric and cell in table.unscored:
+            result = table.grid.results[cell][0]
+            if len(result.classes) > MOST_CLASSES_WITH_SCORES:
+                reason = f"scores are stored only for problems with up to {MOST_CLASSES_WITH_SCORES} classes"
+            elif cell in table.grid.shipped and result.cases.rank:
+                reason = "shipped results keep no scores. To get them, use tbench run"
+            else:
+                reason = "the results hold answers, but no score for each class"
+            cells.setdefault((metric_name(metric_of(result.problem, table.metric)), reason), []).append(cell)
+    for (metric, reason), own in cells.items():
+        rows, columns = (list(dict.fromkeys(each.name for each in side)) for side in zip(*own, strict=True))
+        yield f"There is no {metric} for {listed(columns)} on {first_few(rows, _MAX_NAMED)}, because {reason}."
 
 
 def seed_notes(table: ScoreTable) -> Iterator[str]:

@@ -3,6 +3,7 @@
 Every statement of a finding names the test behind it.
 """
 
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -16,7 +17,7 @@ from tbench.compare.grid import CellKey, Column, Grid, Row
 from tbench.compare.scores import ScoreTable, mean_over_seeds, score_table
 from tbench.compare.within import ClassifierScore, ProblemAnalysis
 from tbench.errors import counted
-from tbench.metrics import metric_name, metric_of
+from tbench.metrics import OFFICIAL, metric_name, metric_of
 from tbench.model import PublishedFigure
 from tbench.reporting.blocks import (
     Block,
@@ -39,7 +40,15 @@ from tbench.reporting.by_class import class_table
 from tbench.reporting.cost import machine_notes
 from tbench.reporting.equivalence import equivalence_tables
 from tbench.reporting.labels import ALL_CLASSIFIERS, ALL_SUITES, MEAN, STALE, Labels
-from tbench.reporting.notes import DUMMIES_NOTE, all_notes, caution_notes, classifier_notes, coverage_notes, seed_notes
+from tbench.reporting.notes import (
+    DUMMIES_NOTE,
+    all_notes,
+    caution_notes,
+    classifier_notes,
+    coverage_notes,
+    seed_notes,
+    unscored_notes,
+)
 from tbench.reporting.text import as_terminal
 
 _UNSEEN_MEAN = "Mean, unseen"
@@ -136,11 +145,14 @@ def _arrow(pair_test: PairTest | None) -> Mark:
     return _ARROWS[pair_test.finding] if pair_test else ""
 
 
-def after_run(grid: Grid) -> str:
+def after_run(grid: Grid, metric: str = OFFICIAL) -> str:
     """Return the table of scores that ends a run of several classifiers, as plain text. It makes no test."""
-    table = score_table(grid)
-    notes = [*coverage_notes(table), *seed_notes(table), *caution_notes(table)]
-    notes.append("For the verdict and its tests: tbench report")
+    table = score_table(grid, metric)
+    notes = [*coverage_notes(table), *unscored_notes(table), *seed_notes(table), *caution_notes(table)]
+    notes.append(
+        "For the verdict and its tests: tbench report"
+        + ("" if metric == OFFICIAL else f" --metric {shlex.quote(metric)}")
+    )
     return as_terminal([replace(ScoresLayout(table).block(), notes=notes)])
 
 
@@ -248,6 +260,8 @@ class ScoresLayout(Struct, frozen=True, dict=True):
     def _score_cell(self, row: Row, column: Column, best_rank: float) -> Cell:
         table, labels = self.table, self._labels
         is_stale = (row, column) in table.grid.stale
+        if (row, column) in table.unscored:
+            return Cell("no scores")
         if (row, column) not in table.scores:
             return Cell("failed" if (row, column) in table.grid.failures else "stale" if is_stale else "missing")
         rank = table.ranks.get((row, column)) if self._is_ranked else None
@@ -296,7 +310,7 @@ def published_table(analysis: Analysis) -> Table:
         system = f"{figure.system} [{footnotes.index(_footnote(figure)) + 1}]"
         if row.info.variant or not figure.same_protocol:
             system += ", other protocol"
-        results = table.results_on(row)
+        results = {key: own for key, own in table.results_on(row).items() if not own[0].lacks_scores_for(figure.metric)}
         scores = (mean_over_seeds(results[column], figure.metric) if column in results else None for column in ours)
         return [row.name, system, metric_name(figure.metric), percent(figure.score), *map(percent, scores)]
 
@@ -566,6 +580,10 @@ class ProblemDetails(Struct, frozen=True, dict=True):
     def _labels(self) -> Labels:
         return Labels(self.analysis.table)
 
+    def _bar(self, scored: ClassifierScore) -> IntervalBar:
+        place, ends = self._labels.place_on_axis, scored.interval
+        return IntervalBar(place(scored.score), ends and (place(ends[0]), place(ends[1])), place(self._within.chance))
+
     def _intervals_table(self) -> Table:
         within, labels = self._within, self._labels
         optional = {
@@ -578,7 +596,7 @@ class ProblemDetails(Struct, frozen=True, dict=True):
             [
                 labels.classifier_cell(column),
                 Cell(percent(scored.score), sd=percent(scored.sd), link=labels.anchor(self.row, column)),
-                Cell(labels.interval(scored.interval), bar=IntervalBar(scored.score, scored.interval, within.chance)),
+                Cell(labels.interval(scored.interval), bar=self._bar(scored)),
                 *(cells[index] for cells in optional.values()),
             ]
             for index, (column, scored) in enumerate(self.classifiers.items())

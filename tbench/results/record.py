@@ -15,7 +15,7 @@ from msgspec.structs import asdict, replace
 from numpy.typing import NDArray
 
 from tbench.hashing import digest
-from tbench.metrics import Scorer, class_numbers, scorer_for
+from tbench.metrics import Scorer, class_numbers, entry_of, scorer_for
 from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Sketch, Task, Trial
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.domains import domains_of_rows
@@ -148,7 +148,12 @@ class Result(Record, frozen=True, kw_only=True):
 
     def score(self, metric: str) -> float:
         """Return the score by a metric, as `--metric` spells it. The cases of all folds are pooled."""
-        return self.scorer(metric).score_labels(self.classes, self.cases.label, self.cases.predicted)
+        cases = self.cases
+        return self.scorer(metric).score_labels(self.classes, cases.label, cases.predicted, cases.scores)
+
+    def lacks_scores_for(self, metric: str) -> bool:
+        """Return whether the metric is of the classes' scores, and the result has none."""
+        return self.cases.scores is None and entry_of(self.problem, metric).uses_scores
 
     def rank_histogram(self) -> list[int] | None:
         """Count the cases by the rank of their true class, or return None if the classifier gave no scores.
@@ -277,7 +282,7 @@ def _answers_follow_scores(predicted: Sequence[str | None], scores: Scores, clas
 
 
 def by_work(cases: Cases) -> Cases:
-    """Return the cases that result from taking each test work as one case."""
+    """Return the cases that result from taking each test work as one case, with the mean of its cases' scores."""
     units = _units(cases)
     rows = list({unit: row for row, unit in enumerate(units)}.values())
     repeated = {units[row] for row in cases.repeated}
@@ -286,8 +291,15 @@ def by_work(cases: Cases) -> Cases:
         work=[cases.work[row] for row in rows],
         label=[cases.label[row] for row in rows],
         predicted=[cases.verdicts.get(units[row], cases.predicted[row]) for row in rows],
+        scores=cases.scores and _means_by_unit(np.array(cases.scores), units).tolist(),
         repeated=[place for place, row in enumerate(rows) if units[row] in repeated],
     )
+
+
+def _means_by_unit(scores: Scores, units: Sequence[str]) -> Scores:
+    numbers = class_numbers(list(dict.fromkeys(units)), units)
+    sizes = np.bincount(numbers)[numbers]
+    return np.array([np.bincount(numbers, of_class / sizes) for of_class in scores.T], float).T
 
 
 def some_cases(result: Result, is_kept: Sequence[bool]) -> Result | None:

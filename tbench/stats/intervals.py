@@ -9,9 +9,10 @@ from statistics import fmean
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from scipy import special
 
-from tbench.metrics import Floats, Ints, Scorer, ratio
+from tbench.metrics import Floats, Ints, Scorer, count_below, ratio
 
 Interval = tuple[float, float]
 
@@ -24,7 +25,7 @@ class EncodedPredictions(Struct, frozen=True, eq=False):
     """One run of a classifier, as arrays of numbers with an item for each test case.
 
     Runs that are compared must number their works and classes alike, so some of the `n_works` may have no case in
-    this run. The number after the last class stands for no answer.
+    this run. The number after the last class stands for no answer. `scores` are as `Scorer.against_rest` gives them.
     """
 
     work: Ints
@@ -32,6 +33,16 @@ class EncodedPredictions(Struct, frozen=True, eq=False):
     predicted: Ints
     n_works: int
     n_folds: int = 1
+    scores: Floats | None = None
+
+    def only(self, kept: Ints) -> "EncodedPredictions":
+        """Return the run with just the cases at these places."""
+        scores = None if self.scores is None else self.scores[kept]
+        return replace(self, work=self.work[kept], true=self.true[kept], predicted=self.predicted[kept], scores=scores)
+
+    def counts(self, scorer: Scorer) -> Floats:
+        """Return the counts from which the scorer works out the run's score."""
+        return scorer.counts(self.true, self.predicted, self.scores)
 
     def work_sizes(self) -> Floats:
         """Return each work's number of cases."""
@@ -83,11 +94,17 @@ class Estimate(Struct, frozen=True, eq=False):
         """The score of guessing on the same cases."""
         return fmean(self.scorer.chance(true) for _, true, _ in self.counts)
 
+    @property
+    def span(self) -> float:
+        """How far the score would rise from all cases wrong to all right. It is 1 for a share."""
+        return 1 - fmean(self.scorer.all_wrong(true) for _, true, _ in self.counts)
+
 
 def estimate(runs: Sequence[EncodedPredictions], scorer: Scorer) -> Estimate:
     """Estimate a classifier's score and its variance from its runs, of which there is one for each seed."""
-    counts = [scorer.counts(run.true, run.predicted) for run in runs]
-    weights = [_work_weights(run, scorer, true) for run, (_, true, _) in zip(runs, counts, strict=True)]
+    counts = [run.counts(scorer) for run in runs]
+    samples = [_sample(run, scorer) for run in runs]
+    weights = [_work_weights(sample, scorer) for sample in samples]
     effective_works = fmean(map(_effective_size, weights))
     influence = np.mean([_jackknife(run, scorer, own) for run, own in zip(runs, counts, strict=True)], axis=0)
     # Seeds that test different works would otherwise pass for a larger test set.
@@ -99,7 +116,7 @@ def estimate(runs: Sequence[EncodedPredictions], scorer: Scorer) -> Estimate:
         scores=np.array([scorer.score(own) for own in counts]),
         influence=influence * scale,
         effective_works=effective_works,
-        effective_cases=fmean(map(_effective_cases, runs, weights)),
+        effective_cases=fmean(map(_effective_cases, samples, weights)),
         dof=fmean(_degrees_of_freedom(run, scorer, own) for run, own in zip(runs, weights, strict=True)),
         variance_inflation=variance_inflation(runs[0].n_folds),
         is_one_split=all(run.n_folds == 1 and np.array_equal(run.work, runs[0].work) for run in runs),
@@ -107,13 +124,20 @@ def estimate(runs: Sequence[EncodedPredictions], scorer: Scorer) -> Estimate:
 
 
 def score_interval(estimated: Estimate, alpha: float) -> Interval:
-    """Return Korn and Graubard's (1998) interval, which is Clopper and Pearson's on the effective number of cases."""
-    score = estimated.score
+    """Return Korn and Graubard's (1998) interval, which is Clopper and Pearson's on the effective number of cases.
+
+    A score that can be negative is first put on a scale from 0 to 1.
+    """
+    if not all(estimated.scorer.terms(counts)[1].any() for counts in estimated.counts):
+        return 0.0, 1.0  # Nothing is known of the precision of a class that was never predicted.
+    lowest = 1 - estimated.span if estimated.score > 1 - estimated.span else estimated.scorer.metric.lowest
+    span = 1 - lowest
+    score = (estimated.score - lowest) / span
     between_works = estimated.variance_inflation * float(estimated.influence @ estimated.influence)
     variance, dof = add_seed_variance(between_works, estimated.dof, estimated.scores)
     cases = estimated.effective_cases
     if 0 < score < 1 and variance:
-        cases = min(cases, score * (1 - score) / variance)
+        cases = min(cases, score * (1 - score) * span**2 / variance)
 
     # Few works widen the interval, but no further than if each were a single case. Few seeds widen it too.
     z_squared, t_squared_of_works, t_squared = special.stdtrit([np.inf, estimated.dof, dof], alpha / 2) ** 2
@@ -123,7 +147,7 @@ def score_interval(estimated: Estimate, alpha: float) -> Interval:
     right, wrong = cases * score, cases * (1 - score)
     low = special.betaincinv(right, wrong + 1, alpha / 2) if right > 0 else 0
     high = special.betaincinv(right + 1, wrong, 1 - alpha / 2) if wrong > 0 else 1
-    return float(low), float(high)
+    return lowest + span * float(low), lowest + span * float(high)
 
 
 def variance_inflation(n_folds: int) -> float:
@@ -153,11 +177,22 @@ def sparse_crosstab(works: Ints, classes: Ints) -> tuple[Ints, Ints, Ints]:
     return cells // width, cells % width, counts
 
 
-def _work_weights(run: EncodedPredictions, scorer: Scorer, true: Floats) -> Floats:
-    """Return each work's weight in the score, given each class's number of cases. The weights add up to 1."""
-    _, class_weights = scorer.terms(np.array([true, true, true]))
-    case_weights = ratio(class_weights / class_weights.sum(), true)
-    return run.sum_by_work(case_weights[run.true])
+def _sample(run: EncodedPredictions, scorer: Scorer) -> EncodedPredictions:
+    """Return the cases on which the score rests. For a precision, those are the ones predicted as its class."""
+    if not scorer.metric.rests_on_predicted:
+        return run
+    is_in_sample = run.predicted < scorer.n_classes if scorer.target is None else run.predicted == scorer.target
+    return run.only(np.flatnonzero(is_in_sample))
+
+
+def _work_weights(sample: EncodedPredictions, scorer: Scorer) -> Floats:
+    """Return each work's weight in the score. The weights add up to 1, and an empty sample counts as one work."""
+    classes = sample.predicted if scorer.metric.rests_on_predicted else sample.true
+    sizes = np.bincount(classes, minlength=scorer.n_classes).astype(float)
+    class_weights = scorer.class_weights(sizes)
+    if not class_weights.any():
+        return np.eye(1, sample.n_works)[0]
+    return sample.sum_by_work(ratio(class_weights / class_weights.sum(), sizes)[classes])
 
 
 def _effective_size(weights: Floats) -> float:
@@ -171,27 +206,46 @@ def _jackknife(run: EncodedPredictions, scorer: Scorer, counts: Floats) -> Float
     Leaving a work out changes the counts of its own classes and of the classes that it was taken for. Only the terms of
     those classes are worked out again, which is quick even with thousands of works and many classes.
     """
+    works, classes, lost = (_wins_by_work if scorer.metric.uses_scores else _answers_by_work)(run, scorer)
+    terms = scorer.terms(counts)
+    changes = scorer.terms(counts[:, classes] - lost, classes) - terms[:, classes]
+    sums = (term.sum() + np.bincount(works, change, run.n_works) for term, change in zip(terms, changes, strict=True))
+    without_each = scorer.metric.combine(*sums)
+    return np.asarray((scorer.score(counts) - without_each) * np.sqrt(1 - 1 / _stratum_sizes(run, scorer)))
+
+
+def _answers_by_work(run: EncodedPredictions, scorer: Scorer) -> tuple[Ints, Ints, Floats]:
+    """Return pairs of a work and a class, and the right, true and predicted cases that the class owes to the work."""
     is_right = run.true == run.predicted
     is_confused = ~is_right & (run.predicted < scorer.n_classes)
     first_cells = run.work * scorer.n_classes
     cells = np.append(first_cells + run.true, (first_cells + run.predicted)[is_confused])
 
-    # Each column is a work and a class, with the counts that the class loses if the work is left out.
     distinct, columns = np.unique(cells, return_inverse=True)
     works, classes = np.divmod(distinct, scorer.n_classes)
     of_true, of_confused = np.split(columns, [len(run.true)])
     right, true, confused = (
         np.bincount(each, minlength=len(distinct)) for each in (of_true[is_right], of_true, of_confused)
     )
-    lost = np.array([right, true, right + confused])
+    return works, classes, np.array([right, true, right + confused], float)
 
-    points, weights = scorer.terms(counts)
-    new_points, new_weights = scorer.terms(counts[:, classes] - lost, classes)
-    without_each = ratio(
-        points.sum() + np.bincount(works, new_points - points[classes], run.n_works),
-        weights.sum() + np.bincount(works, new_weights - weights[classes], run.n_works),
-    )
-    return np.asarray((scorer.score(counts) - without_each) * np.sqrt(1 - 1 / _stratum_sizes(run, scorer)))
+
+def _wins_by_work(run: EncodedPredictions, scorer: Scorer) -> tuple[Ints, Ints, Floats]:
+    """Return every work with every class, and the wins, own cases and other cases that the class owes to the work."""
+    assert run.scores is not None
+    by_class = []
+    for number, scores in enumerate(run.scores.T):
+        is_own = run.true == number
+        own, others = scores[is_own], scores[~is_own]
+        wins = np.empty(len(scores))
+        wins[is_own], wins[~is_own] = count_below(own, others), count_below(-others, -own)
+        # A win within a work has now been counted for both of its cases. These keys sort by work, and then by score.
+        starts = run.work * float(len(scores))
+        keys = starts + np.unique(scores, return_inverse=True)[1]
+        wins[is_own] -= count_below(keys[is_own], keys[~is_own]) - count_below(starts[is_own] - 0.5, keys[~is_own])
+        by_class.append([run.sum_by_work(each) for each in (wins, 1.0 * is_own, 1.0 * ~is_own)])
+    classes, works = np.divmod(np.arange(scorer.n_classes * run.n_works), run.n_works)
+    return works, classes, np.concatenate(by_class, axis=1)
 
 
 def _stratum_sizes(run: EncodedPredictions, scorer: Scorer) -> Floats:

@@ -35,7 +35,7 @@ class Difference(Struct, frozen=True):
 def paired_test(one: Estimate, other: Estimate, alpha: float) -> Difference:
     """Test the difference between two scores, two-sided, with the work as the unit.
 
-    On one split this is a sign-flip test. Otherwise it is a t test with the jackknife's variance, which under
+    This is a sign-flip test where it can be. Otherwise it is a t test with the jackknife's variance, which under
     cross-validation has Nadeau and Bengio's (2003) correction. The two classifiers' runs must be on the same cases,
     in order, except that a single run is paired with each of the other's.
     """
@@ -44,20 +44,28 @@ def paired_test(one: Estimate, other: Estimate, alpha: float) -> Difference:
     p = 2 * float(special.stdtr(lead.dof, -abs(value) / lead.standard_error))
     half_width = -float(special.stdtrit(lead.dof, alpha / 2)) * lead.standard_error
     near, far = abs(value) - half_width, abs(value) + half_width
-    if one.is_one_split and other.is_one_split:
+    if can_flip_signs(one) and can_flip_signs(other):
         sign_flip_p = sign_flip(_differences_by_work(one, other))
         # Flipping the works' signs can't see luck that a seed brings to every work at once, but the t test can.
         p = max(sign_flip_p, p) if np.ptp(by_seed) else sign_flip_p
         if (near > 0) != (p <= alpha):
             near = _test_based_limit(abs(value), p, alpha)
     low, high = (near, far) if value >= 0 else (-far, -near)
-    return Difference(value, (max(low, -1.0), min(high, 1.0)), p, len(by_seed))
+    widest = 1.0 - one.scorer.metric.lowest
+    return Difference(value, (max(low, -widest), min(high, widest)), p, len(by_seed))
+
+
+def can_flip_signs(estimated: Estimate) -> bool:
+    """Return whether works' answers can be exchanged with another classifier's. Scores have no common scale."""
+    return estimated.is_one_split and not estimated.scorer.metric.uses_scores
 
 
 def paired_lead(one: Estimate, other: Estimate) -> Lead:
     """Return the difference between two scores, with its standard error over the works and the seeds."""
-    variance, dof = add_seed_variance(_variance_of_difference(one, other), one.dof, one.scores - other.scores)
-    return Lead(one.score - other.score, math.sqrt(variance), dof, min(one.effective_cases, other.effective_cases))
+    between_works = _variance_of_difference(one, other)
+    variance, dof = add_seed_variance(between_works, min(one.dof, other.dof), one.scores - other.scores)
+    cases = min(one.effective_cases / one.span, other.effective_cases / other.span)
+    return Lead(one.score - other.score, math.sqrt(variance), dof, cases)
 
 
 def sign_flip(differences: Floats) -> float:
@@ -107,7 +115,10 @@ def _variance_of_difference(one: Estimate, other: Estimate) -> float:
     """
     influence = one.influence - other.influence
     observed = float(influence @ influence)
-    unobserved = _PRIOR_DISAGREEMENTS / (one.effective_cases * other.effective_cases)
+    first, second = (each.span / each.effective_cases for each in (one, other))  # What one case is worth.
+    # Two precisions rest on different cases, and one of them may have far fewer.
+    squared = (first**2 + second**2) / 2 if one.scorer.metric.rests_on_predicted else first * second
+    unobserved = _PRIOR_DISAGREEMENTS * squared
     return max(observed + unobserved, one.variance_inflation * observed)
 
 
@@ -151,8 +162,8 @@ def _gradient(scorer: Scorer, counts: Floats) -> Floats:
     A complex step (Squire and Trapp, 1998) differentiates any metric's formula to the last digit. A finite difference
     would be too rough for the sign-flip test, which must see when two works' parts are equal.
     """
-    score, rows = scorer.score(counts), []
+    sums, rows = scorer.terms(counts).sum(axis=-1), []
     for step in np.eye(len(counts)) * _COMPLEX_STEP * 1j:
-        points, weights = scorer.terms(counts + step[:, None])
-        rows.append((points.imag - score * weights.imag) / _COMPLEX_STEP)
+        stepped = sums[:, None] + 1j * scorer.terms(counts + step[:, None]).imag
+        rows.append(scorer.metric.combine(*stepped).imag * sums[1] / _COMPLEX_STEP)
     return np.array(rows)

@@ -4,12 +4,12 @@ A work with several classes has no one label to exchange, so its labels are shuf
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
 
-from tbench.metrics import Floats, Ints, Scorer
+from tbench.metrics import Floats, Ints, Scorer, count_below
 from tbench.stats.intervals import INFLATION_FOR_MANY_FOLDS, EncodedPredictions, Estimate, sparse_crosstab
 
 SHUFFLES = 9999
@@ -44,6 +44,7 @@ def _shuffled_scores(estimated: Estimate, n_shuffles: int) -> Iterator[Floats]:
     tested = np.unique(np.concatenate([run.work for run in runs]))
     labels = np.max([run.work_labels()[tested] for run in runs], axis=0)
     n_whole = len(tested) - len(blocks)
+    counters = [(_win_counter if scorer.metric.uses_scores else _answer_counter)(run, scorer, tested) for run in runs]
     rng = np.random.default_rng(0)
     batch_size = math.ceil(_CELLS_IN_A_BATCH / max(len(tested), scorer.n_classes))
     for start in range(0, n_shuffles, batch_size):
@@ -51,7 +52,7 @@ def _shuffled_scores(estimated: Estimate, n_shuffles: int) -> Iterator[Floats]:
         among_works = rng.permuted(np.tile(labels[:n_whole], (size, 1)), axis=1)
         within_works = labels[n_whole:][np.argsort(blocks + rng.random((size, len(blocks))))]
         shuffles = np.hstack([among_works, within_works])
-        yield np.mean([_scores(run, scorer, tested, shuffles) for run in runs], axis=0)
+        yield np.mean([scorer.score(count(shuffles)) for count in counters], axis=0)
 
 
 def _with_mixed_works_taken_apart(
@@ -83,17 +84,35 @@ def _occurrence(values: Ints) -> Ints:
     return counts
 
 
-def _scores(run: EncodedPredictions, scorer: Scorer, tested: Ints, shuffles: Ints) -> Floats:
-    """Score a run against each row of `shuffles`, which gives each of the `tested` works a label."""
-    n_shuffles, n_classes = len(shuffles), scorer.n_classes
+def _answer_counter(run: EncodedPredictions, scorer: Scorer, tested: Ints) -> Callable[[Ints], Floats]:
+    """Return a function that gives a run's counts under each shuffle, which is a row with a label for each work."""
     works, named, times = sparse_crosstab(np.searchsorted(tested, run.work), run.predicted)
-    labels = shuffles[:, works]
-    cells = (labels + n_classes * np.arange(n_shuffles)[:, None]).ravel()
+    _, _, predicted = run.counts(scorer)
 
-    def by_shuffle_and_class(cases: Ints) -> Floats:
-        return np.asarray(np.bincount(cells, cases.ravel(), n_shuffles * n_classes), float).reshape(n_shuffles, -1)
+    def count(shuffles: Ints) -> Floats:
+        labels = shuffles[:, works]
+        right, true = _sums_by_class(labels, scorer, np.where(labels == named, times, 0), times)
+        return np.array([right, true, np.tile(predicted, (len(shuffles), 1))])
 
-    right = by_shuffle_and_class(np.where(labels == named, times, 0))
-    true = by_shuffle_and_class(np.tile(times, (n_shuffles, 1)))
-    _, _, predicted = scorer.counts(run.true, run.predicted)
-    return scorer.score(np.array([right, true, np.tile(predicted, (n_shuffles, 1))]))
+    return count
+
+
+def _win_counter(run: EncodedPredictions, scorer: Scorer, tested: Ints) -> Callable[[Ints], Floats]:
+    """Do the same for a metric of scores. Their ranks stay as they are, and a class's wins follow from its ranks."""
+    assert run.scores is not None
+    sizes = run.work_sizes()[tested]
+    below = np.array([run.sum_by_work(count_below(scores, scores))[tested] for scores in run.scores.T])
+
+    def count(shuffles: Ints) -> Floats:
+        ranks, own = _sums_by_class(shuffles, scorer, below[shuffles, np.arange(len(tested))], sizes)
+        return np.array([ranks - own**2 / 2, own, len(run.work) - own])
+
+    return count
+
+
+def _sums_by_class(labels: Ints, scorer: Scorer, *values: Floats | Ints) -> list[Floats]:
+    """Add up each array of values by shuffle and by class. `labels` has a row for each shuffle."""
+    cells = (labels + scorer.n_classes * np.arange(len(labels))[:, None]).ravel()
+    shape = len(labels), scorer.n_classes
+    sums = (np.bincount(cells, np.broadcast_to(each, labels.shape).ravel(), math.prod(shape)) for each in values)
+    return [np.asarray(each, float).reshape(shape) for each in sums]

@@ -168,11 +168,14 @@ def test_a_cell_of_one_seed_is_paired_with_the_seeds_that_have_its_cases():
 def test_any_answers_give_finite_figures_in_order(metric):
     rng = np.random.default_rng(0)
     for _ in range(15):
-        work = np.append([0, 3], rng.integers(0, rng.integers(1, 7), rng.integers(0, 9)))
+        work = np.append([0, 3, 1, 4], rng.integers(0, rng.integers(1, 7), rng.integers(0, 9)))
         labels, folds = ["abc"[number % 3] for number in work], (work % rng.integers(1, 3)).tolist()
         answers = labels, "?" * len(work), "c" * len(work), rng.choice(list("abc?"), len(work)).tolist()
-        cells = {str(n): [result(each, labels, map(str, work), folds)] for n, each in enumerate(answers)}
-        problem = analyse(cells, metric)
-        assert all(0 <= each.interval[0] <= each.score <= each.interval[1] <= 1 for each in problem.classifiers)
+        cells = {
+            str(n): [result(each, labels, map(str, work), folds, scores=rng.integers(0, n + 1, (len(work), 3)))]
+            for n, each in enumerate(answers)
+        }
+        problem, low = analyse(cells, metric), -1 if metric == "mcc" else 0
+        assert all(low <= each.interval[0] <= each.score <= each.interval[1] <= 1 for each in problem.classifiers)
         assert all(each.interval[0] <= each.difference <= each.interval[1] for each in problem.pairs)
         assert all(0 < each.p <= each.holm_p <= 1 for each in problem.pairs)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from scipy import stats
 
 from tbench.metrics import METRICS, Scorer
@@ -34,20 +35,63 @@ def noisy(seed, accuracy, works=9, folds=1):
     """Unequal works of three classes, with some cases unanswered."""
     rng, work = np.random.default_rng(seed), np.repeat(np.arange(works), np.resize([3, 4, 5, 6], works))
     predicted = np.where(rng.random(len(work)) < accuracy, work % 3, rng.integers(0, 4, len(work)))
-    return EncodedPredictions(work, work % 3, predicted, works, folds)
+    scores = np.eye(4, 3)[predicted] + rng.integers(0, 3, (len(work), 3))
+    return EncodedPredictions(work, work % 3, predicted, works, folds, scores)
 
 
-def score_of(scorer, true, predicted):
-    return float(scorer.score(scorer.counts(true, predicted)))
+def score_of(scorer, run, **changes):
+    return float(scorer.score(replace(run, **changes).counts(scorer)))
 
 
 @each_metric
 def test_influence_is_that_of_leaving_each_work_out(scorer):
     run = noisy(0, 0.5)
-    without = [score_of(scorer, run.true[run.work != work], run.predicted[run.work != work]) for work in range(9)]
-    stratum = 3 if scorer.name in ("balanced-accuracy", "macro-f1") else 9
-    expected = (score_of(scorer, run.true, run.predicted) - np.array(without)) * (1 - 1 / stratum) ** 0.5
+    without = [score_of(scorer, run.only(np.flatnonzero(run.work != work))) for work in range(9)]
+    stratum = 3 if scorer.name in ("balanced-accuracy", "macro-f1", "roc-auc") else 9
+    expected = (score_of(scorer, run) - np.array(without)) * (1 - 1 / stratum) ** 0.5
     assert estimate([run], scorer).influence == pytest.approx(expected)
+
+
+@each_metric
+def test_so_is_that_of_works_with_several_classes(scorer):
+    run = noisy(0, 0.5)
+    run = replace(run, work=np.random.default_rng(0).permutation(run.work))
+    without = [score_of(scorer, run.only(np.flatnonzero(run.work != work))) for work in range(9)]
+    expected = (score_of(scorer, run) - np.array(without)) * (8 / 9) ** 0.5
+    assert estimate([run], scorer).influence == pytest.approx(expected)
+
+
+def test_on_works_of_one_case_the_variance_of_an_auc_is_delongs():
+    rng, true, scorer = np.random.default_rng(0), np.repeat([0, 1], [30, 12]), Scorer("roc-auc", 2)
+    scores = true + rng.normal(size=42)
+    wins = scores[true == 1][:, None] > scores[true == 0]
+    expected = wins.mean(axis=1).var(ddof=1) / 12 + wins.mean(axis=0).var(ddof=1) / 30
+    run = EncodedPredictions(np.arange(42), true, true, 42, scores=scorer.against_rest(np.c_[-scores, scores]))
+    assert np.linalg.norm(estimate([run], scorer).influence) ** 2 == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("named", [0, 1, 5])
+def test_a_precision_rests_on_the_cases_predicted_as_its_class(named):
+    true = np.repeat([0, 1], 200)
+    run = EncodedPredictions(np.arange(400), true, (np.arange(400) >= named).astype(int), 400)
+    low = stats.binomtest(named, named).proportion_ci().low if named else 0
+    assert score_interval(estimate([run], Scorer("precision", 2, 0)), 0.05) == pytest.approx((low, 1))
+
+
+def test_a_precision_from_three_cases_is_not_found_better_than_one_from_many():
+    true, cases = np.repeat([0, 1], [140, 260]), np.arange(400)
+    few, many = (
+        estimate([EncodedPredictions(cases, true, (cases >= named).astype(int), 400, 5)], Scorer("precision", 2, 0))
+        for named in (3, 200)
+    )
+    assert paired_test(few, many, 0.05).p == paired_test(many, few, 0.05).p > 0.3
+
+
+@pytest.mark.parametrize("right", [20, 100, 180, 200])
+def test_between_two_equal_classes_matthews_correlation_is_accuracy_stretched(right):
+    run = predictions(np.arange(200) < right)
+    expected = 2 * np.array(score_interval(estimate([run], ACCURACY), 0.05)) - 1
+    assert score_interval(estimate([run], Scorer("mcc", 2)), 0.05) == pytest.approx(expected, abs=0.005)
 
 
 def test_classes_of_one_work_are_pooled():
@@ -103,13 +147,13 @@ def test_the_sign_flip_of_many_unequal_works_is_scipys():
     assert sign_flip(differences) == pytest.approx(expected, abs=0.006)
 
 
-@each_metric
-def test_the_paired_test_is_that_of_exchanging_works(scorer):
-    one, other = noisy(1, 0.7), noisy(2, 0.45)
+@pytest.mark.parametrize("name", [name for name, entry in METRICS.items() if not entry.uses_scores])
+def test_the_paired_test_is_that_of_exchanging_works(name):
+    scorer, one, other = SCORERS[name], noisy(1, 0.7), noisy(2, 0.45)
 
     def gap(exchanged):
         first, second = (np.where(exchanged, b.predicted, a.predicted) for a, b in ((one, other), (other, one)))
-        return abs(score_of(scorer, one.true, first) - score_of(scorer, one.true, second))
+        return abs(score_of(scorer, one, predicted=first) - score_of(scorer, one, predicted=second))
 
     gaps = np.array([gap(np.array(pattern)[one.work]) for pattern in itertools.product([0, 1], repeat=9)])
     p = paired_test(estimate([one], scorer), estimate([other], scorer), 0.05).p
@@ -125,7 +169,7 @@ def test_a_differences_interval_agrees_with_its_test_either_way_round(scorer, fo
         for alpha in (p * 0.99, min(p * 1.01, 0.999)):
             forth, back = paired_test(one, other, alpha), paired_test(other, one, alpha)
             low, high = forth.interval
-            assert -1 <= low <= forth.value <= high <= 1
+            assert scorer.metric.lowest - 1 <= low <= forth.value <= high <= 1 - scorer.metric.lowest
             assert (low > 0 or high < 0) == (p <= alpha)
             assert (back.value, back.interval, back.p) == (-forth.value, (-high, -low), p)
 
@@ -175,9 +219,9 @@ def test_seeds_that_hold_out_other_works_do_not_enlarge_the_test_set():
 def test_the_shuffle_test_is_that_of_every_permutation_of_the_labels(scorer, folds, factor):
     run = noisy(3, 0.25, 6, folds)
     orders = set(itertools.permutations([0, 1, 2] * 2))
-    scores = np.array([score_of(scorer, np.array(order)[run.work], run.predicted) for order in orders])
+    scores = np.array([score_of(scorer, run, true=np.array(order)[run.work]) for order in orders])
     widened = scores.mean() + (scores - scores.mean()) * factor**0.5
-    expected = np.mean(widened >= score_of(scorer, run.true, run.predicted) - 1e-12)
+    expected = np.mean(widened >= score_of(scorer, run) - 1e-12)
     assert shuffle_test(estimate([run], scorer)) == pytest.approx(expected, abs=0.025)
 
 

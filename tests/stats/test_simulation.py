@@ -47,3 +47,17 @@ def test_a_loss_is_found_only_where_the_domains_differ(domains):
     assert max(alike.losses_found, alike.across_alarms, alike.mixed_alarms, unlike.across_alarms) <= 0.07
     assert unlike.losses_found >= 0.6
     assert unlike.loss_coverage >= 0.92
+
+
+@pytest.mark.parametrize("metric", ["precision", "mcc", "roc-auc"])
+def test_the_other_metrics_keep_their_error_rates(metric):
+    rates = simulate(Scenario("fixed", 1, 10, metric, 0.9, longest=4), trials=100)
+    assert max(rates.false_alarms, rates.null_alarms) <= 0.08
+    assert min(rates.coverage, rates.difference_coverage) >= 0.9
+    assert rates.null_power >= 0.8
+
+
+def test_classifiers_that_seldom_disagree_are_not_called_equivalent_at_the_margin():
+    rates = script["simulate_equivalence"](Scenario("fixed", 1, 200, "accuracy", 0.9, longest=1, twins=True), 200)
+    assert rates.false_no_worse <= 0.065
+    assert rates.power >= 0.3
