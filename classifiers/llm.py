@@ -105,9 +105,9 @@ class Llm(BaseEstimator):
         return None if self.prompt is None else str(self.prompt)
 
     @property
-    def destination(self) -> str | None:
-        """Where the texts are sent, or None if nothing can be sent yet."""
-        return server_address() if self.model else None
+    def sends_texts_to(self) -> str:
+        """The server's address, or "" if nothing can be sent yet."""
+        return server_address() if self.model else ""
 
     def fit(self, texts: Sequence[str], labels: Sequence[str], task: Any = None) -> Self:
         """Write all of the prompt but its text, and return the classifier. This sends nothing.

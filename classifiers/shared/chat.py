@@ -40,14 +40,14 @@ class Reply(TypedDict):
     at_own_temperature: NotRequired[bool]
 
 
-def server_address() -> str | None:
-    """Return OPENAI_BASE_URL without any credentials that it holds, or None if it is not a web address."""
+def server_address() -> str:
+    """Return OPENAI_BASE_URL without any credentials that it holds, or "" if it is not a web address."""
     try:
         parts = urlsplit(os.environ.get("OPENAI_BASE_URL", "").strip())
     except ValueError:
-        return None
+        return ""
     if parts.scheme not in ("http", "https") or not parts.hostname:
-        return None
+        return ""
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 

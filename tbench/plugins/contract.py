@@ -197,8 +197,12 @@ def best_params(classifier: Any) -> dict[str, Any] | None:
 
 
 def _replies(classifier: Any) -> list[Reply]:
+    if (replies := estimators.declared(classifier, "replies_")) is None or not declared_texts(
+        classifier, "sends_texts_to"
+    ):
+        return []
     try:
-        return msgspec.convert(estimators.declared(classifier, "replies_") or [], list[Reply])
+        return msgspec.convert(replies, list[Reply])
     except msgspec.ValidationError as error:
         raise ContractError(f"replies_ must be a list with a dict for each request: {error}") from None
 

@@ -128,7 +128,7 @@ def identify(reference: Reference) -> Identity:
         info = replace(info, source=source, package=package_of(reference, plugin.module))
     own = {name: path for name, path in sources.files.items() if not path.is_relative_to(built_in_folder())}
     built, is_complete = _built_state(plugin, own.values()) if plugin.module and not built_in else (None, True)
-    destination = " and ".join(contract.declared_texts(example, "destination"))
+    destination = " and ".join(contract.declared_texts(example, "sends_texts_to"))
     reads = files_read(reference)
     system_files = [path for path in data.named if not UserFolders(reference).hold(str(path))]  # Such as Rscript.
     return Identity(

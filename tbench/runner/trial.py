@@ -433,7 +433,7 @@ def fit_and_predict(reference: Reference, request: FitRequest) -> FitResult:
     texts, labels, works = _columns(request.train)
     with Meter(may_keep_children=not reference.built_in) as meter, warnings.catch_warnings(record=True) as caught:
         classifier = plugin.make(request.seed)
-        if any(each not in request.destination for each in contract.declared_texts(classifier, "destination")):
+        if any(each not in request.destination for each in contract.declared_texts(classifier, "sends_texts_to")):
             raise ContractError("a worker would send the texts to another server. Give it the run's own environment")
         if request.afresh:
             contract.ask_afresh(classifier)

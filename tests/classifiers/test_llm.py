@@ -326,7 +326,7 @@ def test_any_plugin_can_tell_of_its_requests(cli, server):
         "mine.py",
         """
 class Mine:
-    destination, prompt_template, pretrained, afresh = "the lab's server", "Mood of {text}?", True, False
+    sends_texts_to, prompt_template, pretrained, afresh = "the lab's server", "Mood of {text}?", True, False
 
     def fit(self, texts, labels):
         pass
