@@ -114,6 +114,8 @@ def run_checks(name: str, options: RunOptions) -> list[CheckResult]:
         is_short = identity.takes_task or identity.is_batched or identity.info.zero_shot
         if is_short:
             notify(f"{reference.name} will be asked for {FEW_CASES} short cases, since its answers may be costly.")
+        if identity.destination:
+            notify(f"The cases are generated texts, and go to {identity.destination}")
         results: list[CheckResult] | Failure = executor.call(
             reference, check_classifier, is_short, isolated=identity.isolated
         )

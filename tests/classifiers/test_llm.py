@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import tbench
+from support import pins
 from support.chat import KEY, REPORTED_MODEL, chat_server, error, prompt_of, text_of
 from support.commands import TBENCH, stored_cases, wait_until
 from support.writing import save
@@ -318,7 +319,13 @@ def test_the_report_shows_the_template_the_model_and_the_caution(cli, server):
 
 def test_it_passes_its_check(cli, server):
     server.reply = lambda request: text_of(request).partition(".")[0]
-    assert {each["fault"] for each in cli("check llm:model=tiny --format json").json} == {None}
+    outcome = cli("check llm:model=tiny --format json")
+    assert {each["fault"] for each in outcome.json} == {None} and server.url in outcome.err
+
+
+def test_every_built_in_with_a_pretrained_model_says_so():
+    declared = {name for name, point in pins.BUILT_INS.items() if getattr(point.load(), "pretrained", False)}
+    assert declared == {"embeddings", "ensemble-embeddings", "llm", "transformer"}
 
 
 def test_any_plugin_can_tell_of_its_requests(cli, server):
