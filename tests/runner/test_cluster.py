@@ -92,3 +92,15 @@ def test_an_address_that_is_no_scheduler_is_named(cli, essays, mirror, monkeypat
     mirror.stop()
     cli("run -c markov -p essays --scheduler", address).refuses("No Dask scheduler answers", status=1)
     assert not Path("results").exists()
+
+
+def test_the_batches_of_a_fit_that_fails_on_a_cluster_are_kept(cli, cluster):
+    save(
+        "rows.csv", "text,label,split\n" + "".join(f"w{n},c{n % 2},{'train' if n < 4 else 'test'}\n" for n in range(14))
+    )
+    count = "self.calls = getattr(self, 'calls', 0) + 1; assert self.calls < 4"  # Each fit fails at its fourth batch.
+    line = f"run -c {plugin(predict=count, more='checkpoint_every = 2')} -p rows.csv --scheduler {cluster[0]}"
+    assert cli(line).status == 1
+    outcome = cli(line)
+    assert outcome.status == 0
+    assert "resumed from 6 cases" in outcome.err
