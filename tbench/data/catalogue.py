@@ -250,15 +250,17 @@ def with_task(entries: Sequence[Entry], given: str | Path | Mapping[str, Any] | 
 
 
 def with_given_task(problem: Problem, entry: Entry) -> Problem:
-    """Return the problem with the task of `--task`, if there is one. Raise an error if that names another class."""
-    if entry.task is None:
+    """Return the problem with the task of `--task`, if there is one. Raise an error if a task names another class."""
+    task = entry.task or problem.task
+    if entry.task is None and (entry.is_built_in or entry.reading.texts or not task.classes):
         return problem
     labels = sorted({work.label for work in problem.works})
-    for label in entry.task.classes:
-        if label not in (*labels, *entry.reading.skip_class):
+    skipped = (*entry.reading.skip_class, *(entry.spec_file().reading.skip_class if entry.is_spec else ()))
+    for label in task.classes:
+        if label not in (*labels, *skipped):
             where = Path(entry.task_file).name if entry.task_file else "task"
             raise TbenchError(f"{where}: {problem.info.name} has no class '{label}'. {suggest(label, labels)}")
-    return replace(problem, task=entry.task)
+    return replace(problem, task=task)
 
 
 def _applicable(reading: ReadOptions, entry: Entry) -> ReadOptions:

@@ -46,8 +46,10 @@ def test_skipping_most_of_a_file_changes_no_work(real_texts, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", NLP)
-def test_the_nlp_rows_are_as_many_as_published(real_texts, name):
-    works = read(name).works
+def test_the_nlp_rows_are_as_many_as_published_and_the_task_describes_their_classes(real_texts, name):
+    problem = read(name)
+    works = problem.works
+    assert problem.task.description and set(problem.task.classes) <= {work.label for work in works}
     if expected := rows_for(name, "figures/nlp-baselines.tsv"):
         assert sum(work.split == "test" for work in works) == int(expected[0]["test_rows"])
     else:

@@ -118,6 +118,14 @@ def test_a_specs_task_is_told_and_shown_and_makes_no_other_result_stale(cli):
     assert {row["classifier"] for row in cli("results --format json").json if row["stale"]} == {"mine.py"}
 
 
+def test_a_spec_may_describe_a_class_that_it_skips_but_not_one_that_it_lacks(cli):
+    save("rows.csv", Path("rows.csv").read_text() + "odd,Other,train\n")
+    spec = "format: 2\nname: p\nskip_class: [Other]\n"
+    spec += "sources: {all: {path: rows.csv, layout: true}}\nworks: [{from: all}]\n"
+    assert cli("run -c markov -p", save("p.yaml", spec + "task: {classes: {Other: Odd.}}")).status == 0
+    cli("run -c markov -p", save("p.yaml", spec + "task: {classes: {Ohter: Odd.}}")).refuses("no class 'Ohter'")
+
+
 def test_a_trial_is_reproduced_with_its_task(cli):
     tbench.run([str(listening()), "markov"], "rows.csv", task=save("task.yaml", "description: Name the writer."))
     assert cli("report --output paper").status == 0
