@@ -45,7 +45,7 @@ def run(
     protocol: str | Iterable[str] | None = None,
     folds: int | None = None,
     whole_works: bool | None = None,
-    case_size: int | Iterable[int] | None = None,
+    case_size: int | str | Iterable[int | str] | None = None,
     join: bool | None = None,
     normalise: bool | None = None,
     keep_case: bool | None = None,
@@ -104,8 +104,9 @@ def run(
         The number of folds of k-fold cross-validation.
     whole_works : bool, default=None
         Whether each work is one case, instead of being cut into several. A row of your own table is one by default.
-    case_size : int or list of int, default=None
-        The least size of a case, in bytes. The standard size is 999. With it, rows are normalised and cut as files are.
+    case_size : int, str or a list of them, default=None
+        The least size of a case in bytes, which is 999 as standard, or its number of words, as in "500w". With it,
+        rows are normalised and cut as files are.
     join : bool, default=None
         Whether a class's works are joined before they are cut.
     normalise : bool, default=None

@@ -20,6 +20,8 @@ Kind = Literal["authorship", "chronology", "subject", "miscellaneous", "null"]
 Fidelity = Literal["exact", "partial", "stand-in"]
 Duplicates = Literal["drop", "keep", "refuse"]
 NumberedFiles = Literal["parts", "works"]
+Size = int | str
+"""The size of a case or a window: a number of bytes, or a number of words with a `w` after it, such as "500w"."""
 
 DOMAIN = "domain"
 """The key in a work's `meta` of its genre, topic or source, which only the protocols for domains use."""
@@ -64,13 +66,18 @@ class Case(Struct, frozen=True, gc=False):
     work: str
 
 
+def split_size(size: Size) -> tuple[int, Literal["byte", "word"]]:
+    """Return a size's number and its unit."""
+    return (size, "byte") if isinstance(size, int) else (int(size.removesuffix("w")), "word")
+
+
 class Pretext(Struct, frozen=True):
     """The settings by which works are normalised and cut into cases. The defaults are Forsyth's.
 
     Without `normalise`, a text stays exactly as it was published.
     """
 
-    case_size: int = 999
+    case_size: Size = 999
     keep_case: bool = False
     wrap: bool = True
     join: bool = False
@@ -252,7 +259,7 @@ class Setting(Struct, frozen=True, omit_defaults=True):
 
     protocol: str | None = None
     folds: int | None = None
-    case_size: int | None = None
+    case_size: Size | None = None
     keep_case: bool | None = None
     whole_works: bool | None = None
     join: bool | None = None

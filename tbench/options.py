@@ -7,6 +7,7 @@ setting or a reading option, give `Setting` or `ReadOptions` a field, add an ent
 
 import inspect
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
 from itertools import product
@@ -18,7 +19,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from tbench.errors import TbenchError, counted, suggest
-from tbench.model import Duplicates, NumberedFiles, ReadOptions, Setting
+from tbench.model import Duplicates, NumberedFiles, ReadOptions, Setting, Size, split_size
 from tbench.privacy import hide
 
 
@@ -51,8 +52,17 @@ def _pairs_as_text(value: Any) -> str:
     return value if isinstance(value, str) else ",".join(f"{key}={each}" for key, each in value.items())
 
 
+def _is_size(value: Any) -> bool:
+    return bool(re.fullmatch("-?[0-9]{1,30}w?", value)) if isinstance(value, str) else INTEGER.accepts(value)
+
+
+def _as_size(value: Any) -> Size:
+    return f"{int(value[:-1])}w" if str(value).endswith("w") else int(value)
+
+
 FLAG = Kind("True or False", _is_flag, bool)
 INTEGER = Kind("a whole number", lambda value: isinstance(value, Integral) and not isinstance(value, bool), int)
+SIZE = Kind("a whole number of bytes, or of words as in 500w", _is_size, _as_size)
 NUMBER = Kind("a number", lambda value: isinstance(value, Real) and not isinstance(value, bool), float)
 TEXT = Kind("text", lambda value: isinstance(value, str), str)
 LABEL = Kind("text or a number", lambda value: isinstance(value, str | Real) or _is_flag(value), str)
@@ -122,13 +132,15 @@ class Option(Struct, frozen=True):
         if not self.kind.accepts(given):
             or_several = ", or a list of them" if self.several and self.kind not in (RENAMES, GRID) else ""
             raise wrong_argument(called, self.kind.description + or_several, given)
+        plain = self.kind.convert(given)
         if self.bounds:
             least, most = self.bounds
+            given = split_size(plain)[0] if self.kind is SIZE else given
             if self.kind is NUMBER and not least < given < most:
                 raise wrong_argument(called, f"above {least:,} and below {most:,}", given)
             if not least <= given <= most:
                 raise wrong_argument(called, f"at least {least:,}" if given < least else f"at most {most:,}", given)
-        return self.kind.convert(given)
+        return plain
 
 
 def _protocols() -> Sequence[str]:
@@ -168,8 +180,9 @@ SETTINGS = (
            mark=_protocol_mark),
     Option("folds", INTEGER, "The k of k-fold.", "K", bounds=(2, _LARGEST)),
     Option("whole_works", FLAG, "Take each work as one case.", mark="whole works"),
-    Option("case_size", INTEGER, "The least size of a case, which is 999 as standard.", "BYTES",
-           several=True, bounds=(1, _LARGEST), mark="{}-byte cases"),
+    Option("case_size", SIZE, "The size of a case: bytes (999 as standard), or words, as in 500w.", "SIZE",
+           several=True, bounds=(1, _LARGEST),
+           mark=lambda setting: "{}-{} cases".format(*split_size(setting.case_size or 0))),
     Option("join", FLAG, "Join a class's works before cutting them, or don't.",
            opposite="--no-join", mark={True: "joined", False: "not joined"}),
     Option("normalise", FLAG, "Make spacing, quotes and dashes plain, even in uncut rows.", mark="normalised"),

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 from msgspec.structs import replace
 
-from tbench.model import Case, Pretext, Problem, Setting, Work
+from tbench.model import Case, Pretext, Problem, Setting, Work, split_size
 
 # Applied with str.replace, which is many times faster on a long text than str.translate or a character class.
 _TYPOGRAPHY = {
@@ -21,6 +22,22 @@ _TYPOGRAPHY = {
 }
 _DASH = re.compile("--[- ]+")
 _WRAPPED_LINE = re.compile(r"(.{1,72}|[^ \n]+)(?:[ \n]|\Z)")
+
+# Words are those of the built-in classifiers, which the harness may not import. A test keeps the two alike.
+# Thai, Lao, Burmese, Khmer, kana and Han put no blanks between words, so each character counts as one.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+
+
+@cache
+def word_pattern() -> re.Pattern[str]:
+    """Return the pattern of a word: a run of letters, digits, underscores and combining marks."""
+    return re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)++")
+
+
+def word_ends(text: str, every: int = 1) -> list[int]:
+    """Return the offset at which each word ends, or each word whose number is a multiple of `every`."""
+    return [word.end() for word in islice(word_pattern().finditer(text), every - 1, None, every)]
 
 
 def changed_pretext(problem: Problem, setting: Setting) -> Pretext:
@@ -91,12 +108,14 @@ def segment(works: Sequence[Work], settings: Pretext) -> tuple[list[Case], int]:
         runs.setdefault(work.label if settings.join else position, []).append(work)
     cases: list[Case] = []
     dropped = 0
+    size, unit = split_size(settings.case_size)
+    cut = _blocks if unit == "byte" else _blocks_of_words
     for run in runs.values():
         texts = [work.text.encode() + b"\n" for work in run]
         data, work_ends = b"".join(texts), list(accumulate(map(len, texts)))
-        blocks = list(_blocks(data, settings.case_size)) or [(0, len(data))]
+        blocks = list(cut(data, size)) or [(0, len(data))]
         for start, end in blocks:
-            text = data[start : end - 1].replace(b"\n", b" ").decode()
+            text = data[start:end].removesuffix(b"\n").replace(b"\n", b" ").decode()
             cases.append(Case(text, run[0].label, _largest_contributor(run, work_ends, start, end)))
         dropped += len(data) - blocks[-1][1]
     return cases, dropped
@@ -113,6 +132,14 @@ def _blocks(data: bytes, size: int) -> Iterator[tuple[int, int]]:
     while end := data.find(b"\n", start + size - 1) + 1:
         yield start, end
         start = end
+
+
+def _blocks_of_words(data: bytes, words: int) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each block, which ends with its last word and doesn't begin with a blank."""
+    text, end = data.decode(), 0
+    for first, last in pairwise([0, *word_ends(text, words)]):
+        end += len(text[first:last].encode())
+        yield end - len(text[first:last].lstrip().encode()), end
 
 
 def _largest_contributor(works: Sequence[Work], work_ends: Sequence[int], start: int, end: int) -> str:

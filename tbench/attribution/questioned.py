@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.errors import TbenchError
-from tbench.model import Pretext, Work
-from tbench.pretext import normalise, segment
+from tbench.model import Pretext, Size, Work, split_size
+from tbench.pretext import normalise, segment, word_ends
 
 _MIN_BYTES = 500
 _MAX_WINDOWS = 10_000
@@ -39,6 +39,11 @@ class Passage(Struct, frozen=True, eq=False):
     def size(self) -> int:
         """The length of the normalised text in bytes."""
         return len(self.text.encode())
+
+    def is_shorter_than(self, case_size: Size) -> bool:
+        """Return whether the text is too short to fill one case."""
+        number, unit = split_size(case_size)
+        return self.size + 1 < number if unit == "byte" else not word_ends(self.text, number)
 
 
 class QuestionedText(Struct, frozen=True, eq=False):

@@ -134,7 +134,7 @@ class HeldOutWorks:
 
     def _unusual_size(self, passage: Passage) -> int | None:
         """Return the rounded size of a passage that is one case of its own size, or None if its cases are ordinary."""
-        if passage.cases and (self._pretext.whole_works or passage.size + 1 < self._pretext.case_size):
+        if passage.cases and (self._pretext.whole_works or passage.is_shorter_than(self._pretext.case_size)):
             return rounded_length(passage.size)
         return None
 

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable, mean_over_seeds
 from tbench.compare.within import interval_of
-from tbench.model import Setting
+from tbench.model import Setting, split_size
 from tbench.paths import short_paths
 from tbench.results.record import Result
 from tbench.stats.intervals import Interval
 
-_SETTING_AXES = ("case_size", "train_works")
+# Each axis, with the field of Setting that varies along it. Sizes in bytes and in words can't share an axis.
+_SETTING_AXES = {"case_size": "case_size", "case_words": "case_size", "train_works": "train_works"}
 
 
 class Point(Struct, frozen=True):
@@ -33,7 +34,7 @@ class Line(Struct, frozen=True):
 
 
 class Curve(Struct, frozen=True):
-    """The classifiers' scores on one problem along an `axis`, which is a field of Setting or else a parameter."""
+    """The classifiers' scores on one problem along an `axis`, which is a setting or else a parameter."""
 
     problem: str
     axis: str
@@ -52,7 +53,7 @@ def _along_setting(table: ScoreTable, axis: str, alpha: float) -> Iterator[Curve
     """Yield a curve for each set of rows that are one problem, and whose settings differ only on this axis."""
     alike: dict[tuple[str, Setting], list[Row]] = {}
     for row in [*table.grid.rows, *table.grid.other_settings]:
-        alike.setdefault((row.problem, replace(row.setting, **{axis: None})), []).append(row)
+        alike.setdefault((row.problem, replace(row.setting, **{_SETTING_AXES[axis]: None})), []).append(row)
     for (_, rest), rows in alike.items():
         lines = []
         for column in table.columns:
@@ -67,7 +68,8 @@ def _setting_value(result: Result, axis: str) -> float | None:
     """Return the result's place on the axis. A run on all the training works, or on whole works, has none."""
     if axis == "train_works":
         return result.trial.setting.train_works
-    return None if result.pretext.whole_works else result.pretext.case_size
+    size, unit = split_size(result.pretext.case_size)
+    return size if not result.pretext.whole_works and (unit == "word") == (axis == "case_words") else None
 
 
 def _with_setting(name: str, setting: Setting) -> str:

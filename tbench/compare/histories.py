@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from tbench.compare.grid import Column, Row
 from tbench.data import catalogue
+from tbench.model import split_size
 from tbench.model_selection.splitters import SPLITTERS
 from tbench.naming import distinguishing_facts, tuning_mark
 from tbench.options import FLAG, READING, as_list
@@ -52,7 +53,7 @@ def problem_histories(records: Sequence[Record]) -> list[History]:
 
     def order(history: History) -> tuple[object, ...]:
         info, trial = history[-1].problem, history[-1].trial
-        setting = trial.setting.dev, trial.setting.case_size or 0, trial.setting.train_works or 0
+        setting = trial.setting.dev, split_size(trial.setting.case_size or 0)[::-1], trial.setting.train_works or 0
         position = positions.get(info.name.lower(), len(positions)) if trial.problem.built_in else len(positions)
         return position, info.suite or "", info.name, setting, info.variant, texts_path(history[-1]) or ""
 

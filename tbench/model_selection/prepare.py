@@ -164,6 +164,10 @@ def overview(entry: Entry, downloads: DownloadCache, setting: Setting) -> dict[s
     used = set(sides.values())
     prefixes = [prefix for prefix in ("train_", "dev_", "test_", "") if prefix in used]
     work_bytes, case_bytes = (sum(len(each.text.encode()) + 1 for each in texts) for texts in (works, cases))
+    if isinstance(dataset.pretext.case_size, str):  # A case of words need not end at a blank, so blanks don't count.
+        work_bytes, case_bytes = (
+            sum(len(b"".join(each.text.encode().split())) for each in texts) for texts in (works, cases)
+        )
     return {
         **to_builtins(replace(dataset.info, variant=problem.info.variant) if problem.protocols else dataset.info),
         "task": to_builtins(problem.task),

@@ -306,7 +306,11 @@ def _draw_interval_panel(
 
 # Curves
 
-_SETTING_NAMES = {"case_size": "case size (bytes)", "train_works": "training works a class"}
+_SETTING_NAMES = {
+    "case_size": "case size (bytes)",
+    "case_words": "case size (words)",
+    "train_works": "training works a class",
+}
 _CURVES_PER_FIGURE = 8
 _MIN_RATIO_FOR_LOG_SCALE = 5
 

@@ -15,7 +15,7 @@ from tbench.compare.scores import ScoreTable
 from tbench.compare.within import Procedure
 from tbench.errors import counted
 from tbench.metrics import official_notes
-from tbench.model import Pretext
+from tbench.model import Pretext, split_size
 from tbench.model_selection.splitters import splitter_for
 from tbench.paths import short_paths
 from tbench.reporting.blocks import Cite, Paragraph, confidence_level, listed
@@ -467,7 +467,8 @@ def _cases(pretext: Pretext) -> str:
     if pretext.whole_works:
         return f"whole works as cases, {form}"
     where = "after joining works" if pretext.join else "within works"
-    return f"cases cut at a line end after {pretext.case_size:,} bytes, {where}, {form}"
+    size, unit = split_size(pretext.case_size)
+    return f"cases cut {'at a line end ' if unit == 'byte' else ''}after {counted(size, unit)}, {where}, {form}"
 
 
 def _statistics(analysis: Analysis) -> _Parts:

@@ -2,16 +2,17 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
 
+from msgspec.structs import replace
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, create_model, model_validator
 
 from tbench import metrics, options
 from tbench.data.specs.steps import Columns, OneOrMore, Steps
 from tbench.data.specs.yaml_reader import Strict
 from tbench.errors import TbenchError, suggest
-from tbench.model import Duplicates, Fidelity, Kind, Split, Task
+from tbench.model import Duplicates, Fidelity, Kind, Size, Split, Task
 from tbench.model_selection.splitters import SPLITTERS
 
 ByteRange = tuple[int, int]
@@ -161,10 +162,25 @@ class TaskDescription(Strict):
         return Task(" ".join(self.description.split()), classes)
 
 
+def _checked_by(option: options.Option) -> Callable[[Any], Any]:
+    """Return a validator that checks a key's value as the table of options does."""
+
+    def check(given: Any) -> Any:
+        try:
+            return option.check(given, called="it")
+        except TbenchError as error:
+            raise ValueError(str(error)) from None
+
+    return check
+
+
+_CASE_SIZE = next(replace(option, several=False) for option in options.SETTINGS if option.name == "case_size")
+
+
 class PretextSettings(Strict):
     """The fields of `Pretext`, as a spec gives them."""
 
-    case_size: int = Field(default=999, ge=1)
+    case_size: Annotated[Size, BeforeValidator(_checked_by(_CASE_SIZE))] = 999
     keep_case: bool = False
     wrap: bool = True
     join: bool = False
@@ -182,15 +198,8 @@ class PretextSettings(Strict):
 
 def _reading_field(option: options.Option) -> tuple[Any, Any]:
     """Return the type and the default of a reading option's key. The table of options checks its value."""
-
-    def check(given: Any) -> Any:
-        try:
-            return option.check(given, called="it")
-        except TbenchError as error:
-            raise ValueError(str(error)) from None
-
     kind = bool if option.kind is options.FLAG else OneOrMore[str] if option.several else str
-    return Annotated[kind, AfterValidator(check)], () if option.several else option.default
+    return Annotated[kind, AfterValidator(_checked_by(option))], () if option.several else option.default
 
 
 # A source gives its own encoding, and its path stands where --texts would.
