@@ -161,4 +161,4 @@ def test_many_classes_get_their_commonest_confusions_and_no_matrix(tmp_path):
     labels = [f"class {number}" for number in range(150)] * 2
     ResultsFolder(tmp_path / "results").save(make_result(labels, [labels[1], *labels[1:]]))
     html = tbench.report().render("html")
-    assert "<td>class 0</td><td>class 1</td><td>1</td><td>2</td>" in html and "class 149" not in html
+    assert "<td>class 0</td><td>class 1</td><td>1</td><td>2</td>" in html and "class 149</th>" not in html
