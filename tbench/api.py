@@ -14,6 +14,7 @@ from tbench import options
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError
+from tbench.metrics import OFFICIAL, check_metric
 from tbench.model import ClassifierId, Duplicates, NumberedFiles, ProblemId, Setting
 from tbench.naming import is_dev_name, parse_classifier_name
 from tbench.options import refuse_unknown_keywords
@@ -41,6 +42,7 @@ def run(
     suite: Name | Iterable[Name] = (),
     seed: int | Iterable[int] = 0,
     tune: str | Iterable[str] | Mapping[str, Iterable[Any]] = (),
+    metric: str | None = None,
     task: Name | Mapping[str, Any] | None = None,
     protocol: str | Iterable[str] | None = None,
     folds: int | None = None,
@@ -95,6 +97,8 @@ def run(
         The seed of the folds and the classifiers.
     tune : dict, str or list of str, default=()
         The values to choose among within each fold, as in {"c": [1, 10]} or "c=1,10".
+    metric : str, default=None
+        What `tune` maximises, and what the results show beside accuracy, as in `tbench.report`. None is "official".
     task : path or dict, default=None
         What a classifier whose `fit` takes `task` is told, in place of a spec's own: a "description", and "classes",
         from each label to its description. A path is that of a YAML file with those keys.
@@ -194,7 +198,9 @@ def run(
     """
     given = options.check_values(options.RUN, locals())
     settings, reading = options.make_settings(given), options.make_read_options(given)
-    tuning = parse_tuning(given["tune"])
+    tuning, metric = parse_tuning(given["tune"]), None if metric == OFFICIAL else given["metric"]
+    if metric is not None:
+        check_metric(metric)
     request = RunRequest(
         classifiers=_find_classifiers(classifiers, tuning),
         entries=catalogue.with_task(_find_problems(given["suite"], problems), given["task"]),
@@ -202,8 +208,9 @@ def run(
         settings=settings,
         seeds=list(dict.fromkeys(given["seed"])) or [0],
         tuning=tuning,
+        metric=metric,
     )
-    return Results(run_request(request, options.make_run_options(given)), request.entries)
+    return Results(run_request(request, options.make_run_options(given)), request.entries, metric)
 
 
 class Results:
@@ -212,7 +219,8 @@ class Results:
     It prints as the table that `tbench run` shows, and displays as a table in a notebook. Its length is the number of
     trials. Iterating gives a dict for each trial, with the fields of `tbench run --format json`. Among them are
     `problem`, `classifier`, `seed`, `status` ("ok", "failed" or "unavailable"), `cases`, `accuracy`,
-    `balanced_accuracy`, `macro_f1`, and the `reason` for a failure. Scores are fractions.
+    `balanced_accuracy`, `macro_f1`, and the `reason` for a failure. Scores are fractions. If the run was given a
+    `metric`, that is a field too, with the `score` by it.
 
     Examples
     --------
@@ -226,22 +234,25 @@ class Results:
     10
     """
 
-    def __init__(self, outcomes: Sequence[Outcome], entries: Sequence[Entry] = ()) -> None:
+    def __init__(self, outcomes: Sequence[Outcome], entries: Sequence[Entry] = (), metric: str | None = None) -> None:
+        self._metric = metric
         self._outcomes = outcomes
         self._in_memory = {entry.name: entry for entry in entries if entry.path is None}
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return (outcome.summary() for outcome in self._outcomes)
+        for outcome in self._outcomes:
+            chosen = {"metric": self._metric, "score": outcome.score(self._metric)} if self._metric else {}
+            yield outcome.summary() | chosen
 
     def __len__(self) -> int:
         return len(self._outcomes)
 
     def __repr__(self) -> str:
-        return run_tables(self._outcomes)
+        return run_tables(self._outcomes, self._metric)
 
     def _repr_html_(self) -> str:
         shown = ["problem", "variant", "fidelity", "classifier", "seed", "status", "cases", "accuracy"]
-        frame = self.to_frame()[[*shown, "balanced_accuracy"]]
+        frame = self.to_frame()[[*shown, "balanced_accuracy", *(["metric", "score"] if self._metric else [])]]
         return frame.dropna(axis="columns", how="all").to_html(index=False, na_rep="")
 
     def to_frame(self) -> "pandas.DataFrame":
@@ -255,22 +266,26 @@ class Results:
 
         The columns are the trial's `problem`, `variant`, `classifier` and `seed`, and the case's `id`, `work`, `fold`,
         `label`, `predicted`, `margin` and `text`. A result holds no text, so the problems are read again.
+        The classifier's score for each class is in `score:CLASS`, if it gives scores and there are up to 20 classes.
         """
         import pandas
 
         from tbench.results.predictions import Prediction, with_texts
 
         trial_fields = ["problem", "variant", "classifier", "seed"]
-        rows = []
+        rows, columns = [], dict.fromkeys([*trial_fields, *Prediction.__struct_fields__])
         scored = [outcome for outcome in self._outcomes if outcome.status == "ok"]
         for outcomes in grouped(scored, lambda each: (each.trial.problem, each.trial.setting)):
             results = [result for outcome in outcomes if (result := outcome.result)]
             entry = self._find_again(outcomes[0].trial.problem)
-            for outcome, cases in zip(outcomes, with_texts(results, entry), strict=True):
+            for outcome, result, cases in zip(outcomes, results, with_texts(results, entry), strict=True):
                 summary = outcome.summary()
                 trial = {field: summary[field] for field in trial_fields}
-                rows += [trial | asdict(case) for case in cases]
-        return pandas.DataFrame(rows, columns=[*trial_fields, *Prediction.__struct_fields__])
+                names = [f"score:{label}" for label in result.classes if result.cases.scores]
+                columns |= dict.fromkeys(names)
+                for case, scores in zip(cases, result.cases.scores or [[]] * len(cases), strict=True):
+                    rows.append(trial | asdict(case) | dict(zip(names, scores, strict=True)))
+        return pandas.DataFrame(rows, columns=list(columns))
 
     @refuse_unknown_keywords
     def compare(
@@ -293,8 +308,8 @@ class Results:
         Parameters
         ----------
         metric : str, default=None
-            What to score, such as "accuracy", "macro-f1" or "f1:CLASS". None is "official", which is each problem's own
-            metric, or else balanced accuracy.
+            What to score, such as "accuracy", "macro-f1" or "f1:CLASS". None is the run's metric, if it was given one,
+            and otherwise "official", which is each problem's own metric, or else balanced accuracy.
         unit : {"case", "work"}, default=None
             Whether to score each case, as None does, or each work once.
         published : bool, default=False
@@ -329,6 +344,7 @@ class Results:
         >>> results.compare(metric="macro-f1", rename={"naive-bayes": "Bayes"}).to_frame()["Bayes"].tolist()
         [1.0]
         """
+        metric = self._metric if metric is None else metric
         given = options.check_values(options.DISPLAY, locals())
 
         from tbench.compare.selection import from_outcomes

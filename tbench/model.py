@@ -288,6 +288,7 @@ class ClassifierId(Struct, frozen=True, omit_defaults=True):
         alias: A name that was given to it from Python.
         parameters: Those that differ from its defaults, each value in its one spelling, and with secrets hidden.
         tuning: The values that `--tune` chooses among.
+        tuning_metric: The `--metric` that it maximises, or None for the problem's own.
     """
 
     name: str
@@ -296,6 +297,7 @@ class ClassifierId(Struct, frozen=True, omit_defaults=True):
     alias: str | None = None
     parameters: tuple[tuple[str, str], ...] = ()
     tuning: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    tuning_metric: str | None = None
 
     @property
     def is_imported(self) -> bool:

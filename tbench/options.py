@@ -243,6 +243,7 @@ TRIALS = (
     Option("suite", NAME, "A built-in suite, or a folder of problems.", "SUITE", several=True),
     Option("seed", INTEGER, "The seed of folds and classifiers.", "N", default=0, several=True, bounds=_SEEDS),
     Option("tune", GRID, "Choose a parameter's value within each fold.", "KEY=V1,V2", several=True),
+    Option("metric", TEXT, _metric_help, "NAME"),
     TASK,
 )
 

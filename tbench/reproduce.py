@@ -198,7 +198,9 @@ def _load_classifier(classifier: ClassifierId, local: LocalExecutor) -> Classifi
     else:
         raise TbenchError(f"{classifier.path}: no such file.")
     tuning = {key: list(map(parse_value, values)) for key, values in classifier.tuning}
-    return with_tuning([classifier_spec(reference, local, classifier.alias)], tuning, local)[0]
+    return with_tuning([classifier_spec(reference, local, classifier.alias)], tuning, local, classifier.tuning_metric)[
+        0
+    ]
 
 
 def _compare(

@@ -210,4 +210,4 @@ def test_tuning_maximises_a_new_official_metric(new_metric):
     tbench.run(Reader(), write_spec(new_metric, "authorship"), tune={"place": [1, 0]}, debug=True)
     [path] = Path("results").rglob("*.json")
     result = json.loads(path.read_bytes())
-    assert result["chosen"] == [{"place": 0}] and "jaccard" in result["tuned_on"]
+    assert result["chosen"] == [{"place": 0}] and "Jaccard" in result["tuned_on"]

@@ -8,6 +8,7 @@ import click
 
 from tbench import options
 from tbench.cli import shared
+from tbench.metrics import OFFICIAL
 
 if TYPE_CHECKING:
     from tbench.runner.outcome import Outcome
@@ -34,12 +35,12 @@ def run(classifiers: tuple[str, ...], problems: tuple[str, ...], output_format: 
         shared.print_json(list(results))
     else:
         click.echo(repr(results))
-        _print_comparisons(results._outcomes)
+        _print_comparisons(results._outcomes, given["metric"] or OFFICIAL)
     faults = {"failed", "unavailable"} if problems or given["suite"] else {"failed"}
     return int(any(outcome.status in faults for outcome in results._outcomes))
 
 
-def _print_comparisons(outcomes: Sequence["Outcome"]) -> None:
+def _print_comparisons(outcomes: Sequence["Outcome"], metric: str) -> None:
     """Print a short comparison for each suite on which several classifiers were run."""
     from tbench.reporting.run_table import grouped
 
@@ -48,7 +49,7 @@ def _print_comparisons(outcomes: Sequence["Outcome"]) -> None:
             from tbench.compare.selection import from_outcomes
             from tbench.reporting.tables import after_run
 
-            click.echo("\n" + after_run(from_outcomes(in_suite)), nl=False)
+            click.echo("\n" + after_run(from_outcomes(in_suite), metric), nl=False)
 
 
 @click.command()

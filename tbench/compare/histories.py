@@ -70,11 +70,11 @@ def classifier_histories(records: Sequence[Record]) -> list[History]:
         classifier = record.trial.classifier
         own = one_name.get((classifier.name, classifier.path), classifier.name)
         name = (classifier.alias, ()) if classifier.alias else (own, classifier.parameters)
-        return name, classifier.tuning, classifier.is_imported
+        return name, classifier.tuning, classifier.tuning_metric, classifier.is_imported
 
     def as_typed(record: Record) -> Hashable:
         classifier = record.trial.classifier
-        return record.classifier.name, classifier.tuning, classifier.is_imported
+        return record.classifier.name, classifier.tuning, classifier.tuning_metric, classifier.is_imported
 
     def knows_defaults(record: Record) -> bool:
         """A record made without sight of the classifier's code takes a default that was spelt out for a change."""
@@ -234,7 +234,7 @@ def make_columns(histories: Sequence[History]) -> list[Column]:
     endings = path_endings([(name, each.path) for name, each in zip(names, ids, strict=True)])
     grids = short_paths([" ".join(f"{key}={','.join(values)}" for key, values in each.tuning) for each in ids])
     facts = [
-        ["imported" if each.is_imported else "", ending, grid]
+        ["imported" if each.is_imported else "", ending, grid, f"by {each.tuning_metric}" if each.tuning_metric else ""]
         for each, ending, grid in zip(ids, endings, grids, strict=True)
     ]
     tuned = [name + tuning_mark(each.tuning) for name, each in zip(names, ids, strict=True)]

@@ -80,5 +80,7 @@ def _options(trial: Trial) -> Iterator[str]:
     yield from as_arguments(trial.problem.reading)
     if trial.task:
         yield from ("--task", _path(trial.task))
+    if trial.classifier.tuning_metric:
+        yield from ("--metric", trial.classifier.tuning_metric)
     for key, values in trial.classifier.tuning:
         yield from ("--tune", f"{key}={','.join(values)}")

@@ -26,6 +26,14 @@ def mean_over_problems(problems: Sequence[Sequence[Outcome]], field: str) -> See
     return _summarise([fmean(values) for values in by_seed])
 
 
+def mean_by_metric(problems: Sequence[Sequence[Outcome]], metric: str) -> SeedMean | None:
+    """Average a metric as `mean_over_problems` does a field, or return None if some outcome has no such score."""
+    scores = [[score for each in outcomes if (score := each.score(metric)) is not None] for outcomes in problems]
+    if list(map(len, scores)) != list(map(len, problems)):
+        return None
+    return _summarise([fmean(values) for values in zip(*scores, strict=True)])
+
+
 def _values(outcomes: Sequence[Outcome], field: str) -> list[float]:
     return [getattr(outcome.figures, field) for outcome in outcomes]
 

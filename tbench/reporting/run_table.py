@@ -3,8 +3,9 @@
 import textwrap
 from collections.abc import Callable, Hashable, Sequence
 
-from tbench.compare.run_summary import SeedMean, mean_over_problems, seed_mean
+from tbench.compare.run_summary import SeedMean, mean_by_metric, mean_over_problems, seed_mean
 from tbench.errors import counted
+from tbench.metrics import metric_name
 from tbench.naming import tuning_mark
 from tbench.paths import path_endings
 from tbench.runner.outcome import Outcome
@@ -14,16 +15,20 @@ FIDELITY_NOTE = (
     "Fidelity: exact = the original works and split, in another transcription; partial = some of the original "
     "authors or works; stand-in = other texts of the same kind. None of these are the original files."
 )
-_HEADER = ("Problem", "Fidelity", "Cases", "Correct", "Accuracy", "Balanced", "Chance", "Rank")
+_HEADER = ("Problem", "Fidelity", "Cases", "Correct", "Accuracy", "Balanced")
 _SCORE_FIELDS = ("accuracy", "balanced_accuracy")
 
 
-def run_tables(outcomes: Sequence[Outcome]) -> str:
-    """Return a table for each suite and classifier, with a row for each problem and setting, and then the notes."""
+def run_tables(outcomes: Sequence[Outcome], metric: str | None = None) -> str:
+    """Return a table for each suite and classifier, with a row for each problem and setting, and then the notes.
+
+    A `metric` gets a column of its own, unless it has one already.
+    """
+    added = [metric] if metric and metric.replace("-", "_") not in _SCORE_FIELDS else []
     parts = []
     for of_suite in grouped(outcomes, lambda each: each.problem.suite):
         for of_classifier in grouped(of_suite, lambda each: each.classifier.name):
-            parts += [_title(of_classifier[0]), _table(of_classifier)]
+            parts += [_title(of_classifier[0]), _table(of_classifier, added)]
     return "\n\n".join([*parts, _notes(outcomes)])
 
 
@@ -42,34 +47,37 @@ def _title(outcome: Outcome) -> str:
     return one_line(f"{name} on {outcome.problem.suite or 'your problems'}")
 
 
-def _table(outcomes: list[Outcome]) -> str:
+def _table(outcomes: list[Outcome], metrics: list[str]) -> str:
     """Return one classifier's table: the real problems, their mean, and then the null problems."""
     groups = grouped(outcomes, lambda each: (each.trial.problem, each.trial.setting))
     endings = path_endings([(first.problem.name, first.trial.problem.path) for first, *_ in groups])
     real_rows: list[list[str]] = []
     null_rows: list[list[str]] = []
     for by_seed, ending in zip(groups, endings, strict=True):
-        (null_rows if by_seed[0].problem.is_null else real_rows).append(_row(by_seed, ending))
+        (null_rows if by_seed[0].problem.is_null else real_rows).append(_row(by_seed, ending, metrics))
 
     scored = [group for group in groups if not group[0].problem.is_null and all(each.status == "ok" for each in group)]
     # A mean over several settings of one problem would stand for nothing.
     has_mean = len({group[0].trial.problem for group in scored}) == len(scored) > 1
     lines: list[list[str] | None] = []
-    for section in (real_rows, [_mean_row(scored)] if has_mean else [], null_rows):
+    for section in (real_rows, [_mean_row(scored, metrics)] if has_mean else [], null_rows):
         if lines and section:
             lines.append(None)  # A rule.
         lines += section
-    return plain_table((*_HEADER, "") if any(each.cached for each in outcomes) else _HEADER, lines, left=2)
+    names = (name[0].upper() + name[1:] for name in map(metric_name, metrics))
+    header = [*_HEADER, *names, "Chance", "Rank"]
+    return plain_table([*header, ""] if any(each.cached for each in outcomes) else header, lines, left=2)
 
 
-def _row(by_seed: list[Outcome], path_ending: str) -> list[str]:
+def _row(by_seed: list[Outcome], path_ending: str, metrics: list[str]) -> list[str]:
     """Return the row of one problem and setting. `path_ending` tells it from other problems of the same name."""
     info = by_seed[0].problem.marked(path_ending)
     words = [f"{info.full_name} (null)" if info.is_null else info.full_name, info.fidelity or "-"]
     if status := next((each.status for each in by_seed if each.status != "ok"), None):
-        return [*words, "", "", status, "", "", ""]
+        return [*words, "", "", status, *[""] * (3 + len(metrics))]
     counts = [f"{round(seed_mean(by_seed, field).mean, 1):.12g}" for field in ("cases", "correct")]
     scores = [_percent(seed_mean(by_seed, field)) for field in _SCORE_FIELDS]
+    scores += [_percent(mean_by_metric([by_seed], metric)) for metric in metrics]
     has_ranks = all(each.figures.mean_rank is not None for each in by_seed)
     rank = f"{seed_mean(by_seed, 'mean_rank').mean:.2f}" if has_ranks else "-"
     reused = sum(each.cached for each in by_seed)
@@ -77,12 +85,15 @@ def _row(by_seed: list[Outcome], path_ending: str) -> list[str]:
     return [*words, *counts, *scores, f"{by_seed[0].figures.chance:.1%}", rank, *mark]
 
 
-def _mean_row(problems: list[list[Outcome]]) -> list[str]:
+def _mean_row(problems: list[list[Outcome]], metrics: list[str]) -> list[str]:
     scores = [_percent(mean_over_problems(problems, field)) for field in _SCORE_FIELDS]
+    scores += [_percent(mean_by_metric(problems, metric)) for metric in metrics]
     return [f"Mean of {counted(len(problems), 'problem')}", "", "", "", *scores, "", ""]
 
 
-def _percent(score: SeedMean) -> str:
+def _percent(score: SeedMean | None) -> str:
+    if score is None:
+        return "no scores"
     return f"{score.mean:.1%}" + ("" if score.sd is None else f" ± {100 * score.sd:.1f}")
 
 

@@ -145,7 +145,7 @@ def _arrow(pair_test: PairTest | None) -> Mark:
     return _ARROWS[pair_test.finding] if pair_test else ""
 
 
-def after_run(grid: Grid, metric: str = OFFICIAL) -> str:
+def after_run(grid: Grid, metric: str) -> str:
     """Return the table of scores that ends a run of several classifiers, as plain text. It makes no test."""
     table = score_table(grid, metric)
     notes = [*coverage_notes(table), *unscored_notes(table), *seed_notes(table), *caution_notes(table)]

@@ -17,6 +17,7 @@ from msgspec.structs import asdict, replace
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import NothingToHoldBackError, TbenchError, UnavailableError, counted
+from tbench.metrics import scorer_for
 from tbench.model import ReadOptions, Setting, storable
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.design import Design
@@ -49,6 +50,7 @@ class RunRequest(Struct, frozen=True):
         classifiers: Each classifier, with the alias that it was given from Python, if any.
         entries: The problems. If there are none, the default suite is run.
         reading: How the user's own texts are to be read.
+        metric: What tuning maximises and the tables show, or None for each problem's own.
     """
 
     classifiers: Sequence[tuple[Reference, str | None]]
@@ -57,6 +59,7 @@ class RunRequest(Struct, frozen=True):
     settings: Sequence[Setting] = (Setting(),)
     seeds: Sequence[int] = (0,)
     tuning: Tuning = {}
+    metric: str | None = None
 
 
 def run_request(request: RunRequest, options: RunOptions) -> list[Outcome]:
@@ -67,7 +70,7 @@ def run_request(request: RunRequest, options: RunOptions) -> list[Outcome]:
     loader = Loader()
     with LocalExecutor(options) as local, notices_once():
         specs = [classifier_spec(reference, local, alias) for reference, alias in request.classifiers]
-        specs = with_tuning(specs, request.tuning, local)
+        specs = with_tuning(specs, request.tuning, local, request.metric)
         is_tuning = any(spec.id.tuning for spec in specs)
 
         def run_on(entries: Sequence[Entry]) -> list[Outcome]:
@@ -98,10 +101,13 @@ def _check_problems(entries: Sequence[Entry], request: RunRequest, is_tuning: bo
     def check(entry: Entry, setting: Setting) -> None:
         is_known_to_be_sound = entry.is_built_in and entry.reading == ReadOptions()
         is_known_to_be_sound &= setting in entry.settings(Setting())
-        if not is_tuning and (is_known_to_be_sound or is_only_one):
+        if not (is_tuning or request.metric) and (is_known_to_be_sound or is_only_one):
             return
         with suppress(UnavailableError):  # That will be the outcome of its trials.
             design = loader.load(entry, setting)
+            if request.metric:  # A class that it names may be missing.
+                for dataset in (Dataset(design, seed) for seed in request.seeds):
+                    scorer_for(request.metric, dataset.info, dataset.classes, [case.label for case in dataset.tested])
             if is_tuning:
                 dataset = Dataset(design, request.seeds[0])
                 for fold in range(len(dataset.folds)):

@@ -79,6 +79,11 @@ class Outcome(Struct, frozen=True):
         """The whole result, if there is one. It is unpacked anew each time."""
         return msgspec.msgpack.decode(zlib.decompress(self.packed), type=Result) if self.packed else None
 
+    def score(self, metric: str) -> float | None:
+        """Return the score by any metric, or None if there is no result, or it lacks the scores that are needed."""
+        result = self.result
+        return result.score(metric) if result and not result.lacks_scores_for(metric) else None
+
     def summary(self) -> dict[str, Any]:
         """Return the trial's row in the output of `run --format json`."""
         info = self.problem

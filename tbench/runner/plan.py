@@ -112,7 +112,9 @@ def classifier_spec(reference: Reference, local: LocalExecutor, alias: str | Non
     return ClassifierSpec(alias or reference.name, classifier_id, reference, identity)
 
 
-def with_tuning(specs: Sequence[ClassifierSpec], tuning: Tuning, local: LocalExecutor) -> list[ClassifierSpec]:
+def with_tuning(
+    specs: Sequence[ClassifierSpec], tuning: Tuning, local: LocalExecutor, metric: str | None = None
+) -> list[ClassifierSpec]:
     """Set each classifier to be tuned over those of the parameters that it has. Raise an error if none has one."""
     identities = [spec.identity for spec in specs if isinstance(spec.identity, Identity)]
     if len(identities) == len(specs):  # A classifier that can't be loaded might have any parameter.
@@ -120,17 +122,17 @@ def with_tuning(specs: Sequence[ClassifierSpec], tuning: Tuning, local: LocalExe
         for key in tuning:
             if key not in known:
                 raise TbenchError(f"--tune: none of these classifiers has the parameter '{key}'. {suggest(key, known)}")
-    return [_with_grid(spec, tuning, local) for spec in specs]
+    return [_with_grid(spec, tuning, local, metric) for spec in specs]
 
 
-def _with_grid(spec: ClassifierSpec, tuning: Tuning, local: LocalExecutor) -> ClassifierSpec:
+def _with_grid(spec: ClassifierSpec, tuning: Tuning, local: LocalExecutor, metric: str | None) -> ClassifierSpec:
     identity = spec.identity
     keys = [key for key in sorted(tuning) if isinstance(identity, Failure) or key in identity.parameter_names]
     if fixed := [key for key in keys if key in spec.reference.parameters]:
         raise TbenchError(f"{spec.name} fixes '{fixed[0]}', so --tune can't choose it. Give it in one place.")
     grid = tuple((key, tuple(dict.fromkeys(map(spell, tuning[key])))) for key in keys)
     hidden = tuple((key, tuple(hide_parameter(key, value) for value in values)) for key, values in grid)
-    spec = replace(spec, id=replace(spec.id, tuning=hidden), tuning=grid)
+    spec = replace(spec, id=replace(spec.id, tuning=hidden, tuning_metric=metric if grid else None), tuning=grid)
     if not grid or isinstance(identity, Failure):
         return spec
     return replace(spec, identity=_identify_candidates(spec, identity, local))

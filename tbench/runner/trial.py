@@ -130,11 +130,9 @@ class TrialFits(Struct, frozen=True):
     def to_result(self, record: Record, dataset: Dataset) -> Result:
         """Complete the trial's record with the predictions. Scores are kept only if every fit gave them."""
         fits = self.fits
-        scores = [fit.predictions.scores for fit in fits if fit.predictions.scores is not None]
-        all_scores = np.concatenate(scores) if len(scores) == len(fits) else None
         train_correct = [is_correct for fit in fits for is_correct in fit.train_correct]
         return replace(
-            make_result(record, dataset, _predicted_labels(fits), all_scores, self.versions),
+            make_result(record, dataset, _predicted_labels(fits), _scores(fits), self.versions),
             seconds=self.seconds,
             cost=self.cost,
             train_accuracy=sum(train_correct) / len(train_correct) if train_correct else None,
@@ -186,7 +184,7 @@ def run_trial(
     fitter.start_counting(sum(map(len, dataset.tests)))
     fits = list(scheduler.map(lambda fold: fitter.fit(dataset, fold, best[fold], fraction), folds))
     report_replies(trial_title(spec, dataset), _replies(fits), fitter.inner_replies)
-    tuned_on = _describe_tuning(dataset) if candidates else None
+    tuned_on = _describe_tuning(spec, dataset) if candidates else None
     cost = combined(fitter.costs)
     return TrialFits(fits, fitter.seconds, cost, tuned_on, fitter.reads, len(fitter.resumed), sum(fitter.resumed_cases))
 
@@ -258,7 +256,8 @@ class _Fitter:
         fit = self._resume(name)
         if fit is None:
             fit = self._fit_afresh(dataset, fold, values, name, count)
-            if is_inner:  # Tuning has no use for the scores, which are most of a fit's size.
+            # The scores are most of a fit's size, and tuning seldom needs them.
+            if is_inner and not metrics.entry_of(dataset.info, _tuning_metric(self._spec, dataset)).uses_scores:
                 fit = replace(fit, predictions=replace(fit.predictions, scores=None))
             self._keep(name, fit)
         # Predicting the inner folds is part of tuning, and so of fitting.
@@ -352,9 +351,10 @@ class _Fitter:
         fits = list(self._scheduler.map(fit_inner, jobs))
         self.inner_replies += _replies(fits)
         labels = [case.label for case in inner.tested]
+        metric = _tuning_metric(self._spec, dataset)
         scores = [
-            metrics.score_labels(labels, _predicted_labels(fits[start : start + n_splits]), _tuning_metric(dataset))
-            for start in range(0, len(fits), n_splits)
+            metrics.score_labels(labels, _predicted_labels(own), metric, _scores(own), inner.classes)
+            for own in (fits[start : start + n_splits] for start in range(0, len(fits), n_splits))
         ]
         return candidates[scores.index(max(scores))]
 
@@ -410,13 +410,18 @@ def _allows_shortcut(dataset: Dataset) -> bool:
     )
 
 
-def _tuning_metric(dataset: Dataset) -> str:
-    return metrics.metric_of(dataset.info, metrics.OFFICIAL)
+def _tuning_metric(spec: ClassifierSpec, dataset: Dataset) -> str:
+    return metrics.metric_of(dataset.info, spec.id.tuning_metric or metrics.OFFICIAL)
 
 
-def _describe_tuning(dataset: Dataset) -> str:
+def _describe_tuning(spec: ClassifierSpec, dataset: Dataset) -> str:
     where = "the dev split" if dataset.tuning_works else "inner folds of the training works"
-    return f"{_tuning_metric(dataset).replace('-', ' ')} on {where}"
+    return f"{metrics.metric_name(_tuning_metric(spec, dataset))} on {where}"
+
+
+def _scores(fits: Sequence[FitResult]) -> metrics.Floats | None:
+    scores = [fit.predictions.scores for fit in fits if fit.predictions.scores is not None]
+    return np.concatenate(scores) if len(scores) == len(fits) else None
 
 
 def _predicted_labels(fits: Sequence[FitResult]) -> list[str | None]:
