@@ -356,7 +356,7 @@ def simulate_domains(scenario: DomainScenario, trials: int, seed: int = 0) -> Do
         sample = replace(sample, noise=sample.noise + effects[domain[sample.work], sample.labels])
         mixings = [draws[(trial + seed) % len(draws)] for seed in range(shape.seeds)]
         across, mixed = tested(sample, [held_out]), tested(sample, mixings)
-        alarms = [paired_test(*pair, ALPHA).p <= ALPHA for pair in (across, mixed)]
+        alarms = [paired_test(one, other, ALPHA).p <= ALPHA for one, other in (across, mixed)]
         for loss in (paired_test(*pair, ALPHA) for pair in zip(mixed, across, strict=True)):
             outcomes.append([loss.p <= ALPHA, loss.value, *loss.interval, *alarms])
     found, losses, low, high, across_alarms, mixed_alarms = np.array(outcomes).T

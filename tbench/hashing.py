@@ -19,6 +19,6 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def derive_seed(seed: int, *names: str | int) -> int:
+def derive_seed(seed: int, *names: str | int | None) -> int:
     """A seed that depends on what it is for, never on when it was drawn."""
     return int(digest(seed, names)[:8], 16) >> 1
