@@ -65,7 +65,8 @@ class CentredSvm(Centred):
 
     def __post_init__(self) -> None:
         parameters = {name: getattr(self, name) for name in CharacterSvm().get_params()}
-        self.classifier = CharacterSvm(**parameters | {"random_state": self.random_state or 0})
+        parameters["random_state"] = self.random_state or 0
+        self.classifier = CharacterSvm(**parameters)
         super().__post_init__()
 
     @property

@@ -27,8 +27,9 @@ def masked(train, test, n_words):
         ("Кот и кот и пёс", "кот, пёс и ёж", "кот, *** и **"),
         ("春の雨の春", "春の風。３", "春の*。#"),
         ("किताब है किताब है नया", "नया किताब", "*** किताब"),
+        ("𑀓𑀸 𑀓𑀸 ب ب", "𑀓𑀸 𑀓𑀸𑀮 ب\u200cب", "𑀓𑀸 *** ***"),
     ],
-    ids=["English", "ties", "Russian", "Japanese", "Hindi"],
+    ids=["English", "ties", "Russian", "Japanese", "Hindi", "Brahmi and Persian"],
 )
 def test_other_words_become_asterisks_in_any_script(train, test, expected):
     assert masked(train, test, 2) == expected
