@@ -295,7 +295,8 @@ def _draw_interval_panel(
     axes.hlines(list(y_of.values()), x_of(lowest), x_of(1), color="0.88", linewidth=0.5)
     axes.plot([x_of(within.chance)] * 2, [top, bottom], ":", color="0.3", linewidth=0.8, clip_on=False)
     for tick in (lowest, (lowest + 1) / 2, 1):
-        axes.text(x_of(tick), bottom + 0.01, f"{100 * tick:g}", ha="center", va="top", fontsize=7, color="0.35")
+        side = "left" if tick < 0 else "center"  # Centred, -100 would touch the 100 of the panel before.
+        axes.text(x_of(tick), bottom + 0.01, f"{100 * tick:g}", ha=side, va="top", fontsize=7, color="0.35")
     shown = [each for each in within.classifiers if each.classifier in y_of]
     if intervals := [(y_of[each.classifier], *map(x_of, each.interval)) for each in shown if each.interval]:
         axes.hlines(*zip(*intervals, strict=True), color=_BLUE, linewidth=1.2)
