@@ -50,7 +50,8 @@ class Llm(BaseEstimator):
     concurrency : int, default=4
         The number of requests that are under way at once.
     max_tokens : int or None, default=None
-        The longest reply, thinking included. By default the server decides.
+        The longest reply, thinking included. By default it is 128, and there is no
+        limit for a model that spends those on thinking.
     timeout : float, default=300
         The seconds to wait for a reply before asking again.
     random_state : int, default=0
@@ -161,7 +162,7 @@ class Llm(BaseEstimator):
     def _answer(self, reply: Reply) -> str | None:
         """Return the one class that a reply names, or else note in the reply why it is no answer."""
         named = named_classes(reply["text"], self.classes_)
-        if len(named) == 1:
+        if len(named) == 1 and "unanswered" not in reply:
             return named[0]
         fault = "names several classes" if named else "names no class" if reply["text"].strip() else "is empty"
         reply.setdefault("unanswered", f"the reply {fault}")

@@ -11,8 +11,10 @@ from multiprocessing.pool import ThreadPool
 from typing import Any, NotRequired, TypedDict
 from urllib.parse import urlsplit
 
+from .labels_in_replies import without_thinking
 from .pretrained import cache_folder, needs_extra
 
+_USUAL_LIMIT = 128  # At temperature 0 a small model may repeat itself until its context is full.
 _RETRIES = 10  # The client's pauses then add up to about a minute, which outlasts a limit on requests per minute.
 _FIRST_RETRIES = 2
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum model length|too long|too many tokens", re.IGNORECASE)
@@ -71,11 +73,10 @@ class Chat:
             http_client=openai.DefaultHttpxClient(follow_redirects=False),  # The texts go only where the user was told.
         )
         self._host = urlsplit(address).netloc
-        self._options: dict[str, Any] = {"model": model, "temperature": 0}
-        if max_tokens:
-            self._options["max_tokens"] = max_tokens
+        self._options: dict[str, Any] = {"model": model, "temperature": 0, "max_tokens": max_tokens or _USUAL_LIMIT}
+        self._may_lift_limit = max_tokens is None
         self._has_replied = False
-        self._folder = cache_folder() / "replies" / _digest([address, self._options])[:16]
+        self._folder = cache_folder() / "replies" / _digest([address, self._options, max_tokens])[:16]
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def ask(self, prompts: Sequence[str], concurrency: int, afresh: bool) -> list[Reply]:
@@ -88,7 +89,7 @@ class Chat:
             fresh[prompt] = self._fetch(prompt)
         fresh |= zip(missing, self._fetch_all(missing, concurrency), strict=True)
         known |= {prompt: reply | {"cached": True} for prompt, reply in fresh.items()}
-        return [fresh.pop(prompt, None) or known[prompt].copy() for prompt in prompts]
+        return [fresh.pop(prompt) if prompt in fresh else known[prompt].copy() for prompt in prompts]
 
     def _fetch_all(self, prompts: list[str], concurrency: int) -> list[Reply]:
         """Send the requests side by side. After a failure no more are sent, and those under way are awaited."""
@@ -117,7 +118,7 @@ class Chat:
                 return Reply(text="", unanswered="the text is too long for the model")
             if is_refusal and error.code == "content_filter":
                 return Reply(text="", unanswered="the server's content filter refused the text")
-            if is_refusal and (accepted := _without_refused(options, error.message)) != options:
+            if is_refusal and (accepted := self._without_refused(options, error.message)) != options:
                 self._options = accepted
                 return self._fetch(prompt)
             cause = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
@@ -133,7 +134,29 @@ class Chat:
             cause = getattr(completion, "error", None) or "none"
             raise self._error(f"sent something that is not a chat reply (its error: {cause})", _ADVICE[404])
         self._has_replied = True
-        return self._keep(prompt, self._read(completion) | {"at_own_temperature": "temperature" not in options})
+        reply = self._read(completion) | {"at_own_temperature": "temperature" not in options}
+        if completion.choices[0].finish_reason == "length":
+            is_thinking = not without_thinking(reply["text"]).strip()
+            if is_thinking and (unlimited := self._without_limit(options)) != options:
+                self._options = unlimited
+                again = self._fetch(prompt)
+                again["input_tokens"] = again.get("input_tokens", 0) + reply["input_tokens"]
+                again["output_tokens"] = again.get("output_tokens", 0) + reply["output_tokens"]
+                return again
+            reply["unanswered"] = "the reply is longer than max_tokens allows"
+        return self._keep(prompt, reply)
+
+    def _without_refused(self, options: dict[str, Any], message: str) -> dict[str, Any]:
+        """Return the options as a model that gave this error takes them."""
+        if "temperature" in message:
+            return {name: value for name, value in options.items() if name != "temperature"}
+        if "max_completion_tokens" in message and "max_tokens" in options:
+            return {name.replace("max_tokens", "max_completion_tokens"): value for name, value in options.items()}
+        return self._without_limit(options) if re.search("max_(completion_)?tokens", message) else options
+
+    def _without_limit(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Return the options without the limit on a reply's length, unless the user set it."""
+        return {name: value for name, value in options.items() if not (self._may_lift_limit and "tokens" in name)}
 
     def _send(self, prompt: str, options: dict[str, Any]) -> Any:
         """Make the request. Until the server has replied once, a failure to connect is not retried for long."""
@@ -175,16 +198,6 @@ class Chat:
         partial.write_text(json.dumps(reply), "ascii")
         partial.replace(self._folder / _digest(prompt))
         return reply
-
-
-def _without_refused(options: dict[str, Any], message: str) -> dict[str, Any]:
-    """Return the options as a model that gave this error takes them. Some fix the temperature, or rename the limit."""
-    accepted = dict(options)
-    if "temperature" in message:
-        accepted.pop("temperature", None)
-    if "max_completion_tokens" in message and "max_tokens" in accepted:
-        accepted["max_completion_tokens"] = accepted.pop("max_tokens")
-    return accepted
 
 
 def _digest(value: object) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import partial
 
 _THINKING = re.compile(r"^.*</think>|<think>.*", re.DOTALL)  # A server may leave out either tag.
 _ELEMENT = re.compile(r"<(\w+)[^<>]*>([^<>]*)</\1>")
@@ -15,7 +16,7 @@ def named_classes(reply: str, classes: Sequence[str]) -> list[str]:
 
     A name inside a longer one doesn't count, as `irony` in `non_irony`. Nor does a lone name after "not".
     """
-    reply, n_elements = _THINKING.sub("", reply), 1
+    reply, n_elements = without_thinking(reply), 1
     while n_elements:
         reply, n_elements = _ELEMENT.subn(r" \2 ", reply)
     spell = _loosest_spelling(classes)
@@ -33,12 +34,21 @@ def named_classes(reply: str, classes: Sequence[str]) -> list[str]:
     return [] if len(found) == 1 and is_denied else found
 
 
+def without_thinking(reply: str) -> str:
+    """Return what a reasoning model says after its thinking, which is nothing if it was cut off before."""
+    return _THINKING.sub("", reply)
+
+
 def _loosest_spelling(classes: Sequence[str]) -> Callable[[str], str]:
     """Return a function that drops case and punctuation, except where classes differ only so, as 1 and -1 do."""
-    for spell in (lambda text: _tokens(text.casefold(), keep_punctuation=False), lambda text: _tokens(text.casefold())):
+    for spell in (partial(_folded, keep_punctuation=False), partial(_folded, keep_punctuation=True)):
         if len({spell(label).strip() for label in classes} - {""}) == len(classes):
             return spell
     return _tokens
+
+
+def _folded(text: str, keep_punctuation: bool) -> str:
+    return _tokens(text.casefold(), keep_punctuation)
 
 
 def _tokens(text: str, keep_punctuation: bool = True) -> str:

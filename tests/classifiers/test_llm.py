@@ -13,7 +13,7 @@ import pytest
 
 import tbench
 from support import pins
-from support.chat import KEY, REPORTED_MODEL, chat_server, error, prompt_of, text_of
+from support.chat import KEY, REPORTED_MODEL, chat_server, cut_off, error, prompt_of, text_of
 from support.commands import TBENCH, stored_cases, wait_until
 from support.writing import save
 from tbench.classifiers.llm import TEMPLATE, Llm
@@ -65,7 +65,7 @@ def test_the_prompt_holds_the_task_the_classes_and_one_text(cli, server):
     request = server.requests[0]
     opening = "Name the mood.\n\nThe classes are:\n- anger\n- joy: The writer is glad.\n- sadness\n\nText: Line"
     assert prompt_of(request).startswith(opening) and prompt_of(request).count("Text:") == 1
-    assert request.keys() == {"model", "messages", "temperature"} and request["temperature"] == 0
+    assert (request["model"], request["temperature"], request["max_tokens"]) == ("tiny", 0, 128)
 
 
 def test_examples_are_training_cases_drawn_by_seed(cli, server):
@@ -124,15 +124,17 @@ def test_replies_that_are_no_answer_are_counted_by_cause_and_quoted_but_not_stor
         "7": error(400, "This model's maximum context length is 9 tokens", "context_length_exceeded"),
         "8": error(400, "the request exceeds the available context size"),
         "9": error(400, "The prompt was filtered", "content_filter"),
+        "10": cut_off("Is it joy? " * 9),
     }
     server.reply = lambda request: faults.get(text_of(request).split()[1], f"The class is **{mood(request)}**.")
     outcome = cli(f"{RUN} --format json")
-    assert (outcome.json[0]["correct"], outcome.json[0]["unanswered"]) == (12, 18)
+    assert (outcome.json[0]["correct"], outcome.json[0]["unanswered"]) == (9, 21)
     for phrase in (
         "3 cases the reply is empty.",
         '3 cases the reply names several classes, such as:\n  "Either joy or anger, I think."',
         '3 cases the reply names no class, such as:\n  "What a lovely line!"',
         "6 cases the text is too long",
+        "3 cases the reply is longer than max_tokens",
         "3 cases the server's content filter",
     ):
         assert phrase in outcome.err
@@ -277,6 +279,18 @@ def test_options_that_a_model_refuses_are_replaced_and_the_report_says_so(cli, s
     assert cli("run -c llm:model=tiny,max_tokens=9 -p moods.csv --format json").json[0]["accuracy"] == 1
     assert len(server.requests) == 32 and server.requests[-1]["max_completion_tokens"] == 9
     assert "refuses temperature 0" in " ".join(cli("report --format json").json["notes"])
+
+
+@pytest.mark.parametrize("limited", [cut_off(None), cut_off("<think>Is it joy"), error(400, "Unknown: max_tokens")])
+def test_the_usual_limit_is_lifted_for_a_model_that_needs_that(server, limited):
+    server.reply = lambda request: limited if "max_tokens" in request else mood(request)
+    classifier = Llm("tiny").fit(MOODS, MOODS)
+    assert classifier.predict(MOODS) == classifier.predict(MOODS) == list(MOODS) and len(server.requests) == 4
+
+
+def test_a_limit_that_the_user_set_is_never_lifted(server):
+    server.reply = lambda request: cut_off(None)
+    assert Llm("tiny", max_tokens=128).fit(MOODS, MOODS).predict(MOODS) == [None] * 3 and len(server.requests) == 3
 
 
 def test_a_template_of_ones_own_is_filled_in_once_and_an_edit_makes_a_new_result(cli, server):

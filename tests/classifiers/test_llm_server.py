@@ -5,6 +5,7 @@ Its model rarely obeys, so this tests the protocol, the cache and the replies th
 
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -32,12 +33,12 @@ def server(monkeypatch):
         with socket.socket() as client:
             return client.connect_ex(("127.0.0.1", port)) == 0
 
-    with subprocess.Popen([*serve, "--port", str(port)]) as process:
+    with subprocess.Popen([*serve, "--port", str(port)], start_new_session=True) as process:
         try:
             wait_until(is_up, 600)
             yield
         finally:
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)  # The model runs in a child process.
 
 
 def test_a_run_that_is_killed_halfway_asks_only_for_the_rest(real_texts, server, monkeypatch):

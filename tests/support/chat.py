@@ -16,6 +16,11 @@ def error(status, message, code=None):
     return status, {"error": {"message": message, "code": code}}
 
 
+def cut_off(content):
+    """A reply that reached the limit on its length."""
+    return 200, _completion(content, "length")
+
+
 def prompt_of(request):
     return request["messages"][0]["content"]
 
@@ -60,10 +65,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def _completion(content):
+def _completion(content, ending="stop"):
     return {
         "model": REPORTED_MODEL,
-        "choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content}}],
+        "choices": [{"index": 0, "finish_reason": ending, "message": {"role": "assistant", "content": content}}],
         "usage": {"prompt_tokens": 100, "completion_tokens": 2, "total_tokens": 102},
     }
 
