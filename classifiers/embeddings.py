@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from .shared.base import BaseClassifier, Floats, Integers, check_number, per_class_scores
@@ -80,8 +80,13 @@ class Embeddings(SentenceModel, BaseClassifier):
 
     def _fit(self, texts: list[str], targets: Integers) -> None:
         self.encoder_ = self._load_encoder()
-        learner = LogisticRegression(C=self.c, class_weight="balanced", max_iter=1000)
-        self.model_ = make_pipeline(StandardScaler(), learner).fit(self.encoder_.encode(texts), targets)
+        self.model_ = fit_regression(self.encoder_.encode(texts), targets, self.c)
 
     def _decision_function(self, texts: list[str]) -> Floats:
         return per_class_scores(self.model_.decision_function(self.encoder_.encode(texts)))
+
+
+def fit_regression(vectors: Floats, targets: Integers, c: float) -> Pipeline:
+    """Return a logistic regression on the standardised vectors, in which every class counts equally."""
+    learner = LogisticRegression(C=c, class_weight="balanced", max_iter=1000)
+    return make_pipeline(StandardScaler(), learner).fit(vectors, targets)

@@ -84,8 +84,7 @@ class Ensemble(GroupedClassifier):
         training = TrainingSet(self.vectorizer_, texts, targets, works)
         folds = inner_folds(targets, works, self.folds, seed)
         scores, rows = self._out_of_fold_scores(training, folds, seed)
-        further_scores = self._fit_further_learners(texts, targets, folds, rows)
-        self.meta_learner_ = fit_meta_learner(np.array([*scores, *further_scores]), targets[rows], PRIOR_WEIGHTS)
+        self.meta_learner_ = self._stack(scores, rows, texts, targets, folds)
         self.base_learners_ = BaseLearners(training, np.arange(len(texts)), seed)
 
     def _decision_function(self, texts: list[str]) -> Floats:
@@ -94,11 +93,11 @@ class Ensemble(GroupedClassifier):
         scores = self.base_learners_.decision_function(self.vectorizer_.transform(texts), np.arange(len(texts)))
         return self.meta_learner_.combine(np.array([*scores, *self._further_scores(texts)])) + self.log_priors_
 
-    def _fit_further_learners(
-        self, texts: list[str], targets: Integers, folds: Integers, rows: Integers
-    ) -> list[Floats]:
-        """Fit any learners that a subclass adds. Return each one's scores of the rows, with their fold held out."""
-        return []
+    def _stack(
+        self, scores: Floats, rows: Integers, texts: list[str], targets: Integers, folds: Integers
+    ) -> "MetaLearner":
+        """Fit the meta-learner to the held-out scores of these rows. A subclass may add learners here."""
+        return fit_meta_learner(scores, targets[rows], PRIOR_WEIGHTS)
 
     def _further_scores(self, texts: list[str]) -> list[Floats]:
         """Return the scores of each learner that a subclass adds. Each row sums to 0."""
@@ -154,11 +153,16 @@ def fit_meta_learner(scores: Floats, targets: Integers, prior_weights: Floats) -
     centred = scores - means[:, None]
     deviations = np.sqrt(np.average((centred**2).mean(axis=2), axis=1, weights=balance))
     scales = np.divide(1, deviations, out=np.zeros(len(deviations)), where=deviations > 1e-6)
-    sample_weight = balance * balance.sum() / (balance**2).sum()  # These add up to the effective number of cases.
     proportions = prior_weights / prior_weights.sum()
-    best = _minimise_log_loss(centred * scales[:, None, None], targets, sample_weight, proportions)
+    best = _minimise_log_loss(centred * scales[:, None, None], targets, case_weights(targets), proportions)
     weights = best.weights * scales
     return MetaLearner(weights, best.offsets - weights @ means)
+
+
+def case_weights(targets: Integers) -> Floats:
+    """Return weights that make the classes equal, and add up to the effective number of cases."""
+    balance = 1 / np.bincount(targets)[targets]
+    return np.asarray(balance * balance.sum() / (balance**2).sum())
 
 
 def _minimise_log_loss(scores: Floats, targets: Integers, sample_weight: Floats, proportions: Floats) -> MetaLearner:

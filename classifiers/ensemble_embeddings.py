@@ -3,22 +3,24 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.linear_model import RidgeClassifier
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
+from scipy.special import log_softmax
+from sklearn.pipeline import Pipeline
 
-from .embeddings import DEFAULT_MODEL, Embeddings, SentenceModel
-from .ensemble import Ensemble
+from .embeddings import DEFAULT_MODEL, Embeddings, SentenceModel, fit_regression
+from .ensemble import Ensemble, MetaLearner, case_weights, fit_meta_learner
 from .shared.base import Floats, Integers, per_class_scores
+from .shared.base_learners import PRIOR_WEIGHTS
+
+_C = 0.01  # With the weaker penalty of `embeddings`, the regression adds less to the other members.
 
 
 @dataclass
 class EnsembleEmbeddings(SentenceModel, Ensemble):
-    """The ensemble, with ridge regression on a pretrained model's sentence embeddings as one more member.
+    """The ensemble, with logistic regression on a pretrained model's sentence embeddings as one more member.
 
-    Held-out training works alone decide that member's weight, which is near 0 where
-    the model doesn't know the language. It needs the extra `embeddings`, and
-    downloads the model when it is first fitted.
+    Held-out training works decide that member's weight. If they show no clear gain,
+    as in a language that the model doesn't know, the scores are those of `ensemble`.
+    It needs the extra `embeddings`, and downloads the model when it is first fitted.
 
     Parameters
     ----------
@@ -58,27 +60,34 @@ class EnsembleEmbeddings(SentenceModel, Ensemble):
         self.encoder_ = self._load_encoder()  # This comes first, so that a faulty model stops the fit at once.
         super()._fit(texts, targets)
 
-    def _fit_further_learners(
-        self, texts: list[str], targets: Integers, folds: Integers, rows: Integers
-    ) -> list[Floats]:
+    def _stack(
+        self, scores: Floats, rows: Integers, texts: list[str], targets: Integers, folds: Integers
+    ) -> MetaLearner:
+        """Add the regression if it improves the held-out fit by the Bayesian information criterion."""
         vectors = self.encoder_.encode(texts)
-        scores = np.empty((len(texts), len(self.classes_)))
-        for fold in np.unique(folds[rows]):
-            train, test = folds != fold, folds == fold
-            scores[test] = _scores(_fit_ridge(vectors[train], targets[train]), vectors[test])
-        self.ridge_ = _fit_ridge(vectors, targets)
-        return [scores[rows]]
+        all_scores = np.array([*scores, _out_of_fold_scores(vectors, targets, folds, rows)])
+        without = super()._stack(scores, rows, texts, targets, folds)
+        with_vectors = fit_meta_learner(all_scores, targets[rows], PRIOR_WEIGHTS)
+        before, after = without.combine(scores), with_vectors.combine(all_scores)
+        gains = (log_softmax(after, axis=1) - log_softmax(before, axis=1))[np.arange(len(rows)), targets[rows]]
+        weights = case_weights(targets[rows])
+        helps = weights @ gains > np.log(weights.sum()) / 2
+        self.regression_ = fit_regression(vectors, targets, _C) if helps else None
+        return with_vectors if helps else without
 
     def _further_scores(self, texts: list[str]) -> list[Floats]:
-        return [_scores(self.ridge_, self.encoder_.encode(texts))]
+        return [] if self.regression_ is None else [_scores(self.regression_, self.encoder_.encode(texts))]
 
 
-def _fit_ridge(vectors: Floats, targets: Integers) -> Pipeline:
-    # The penalty is the mean squared length of a standardised vector, so that it means the same for any model.
-    ridge = RidgeClassifier(alpha=vectors.shape[1], class_weight="balanced")
-    return make_pipeline(StandardScaler(), ridge).fit(vectors, targets)
+def _out_of_fold_scores(vectors: Floats, targets: Integers, folds: Integers, rows: Integers) -> Floats:
+    """Return the scores of these rows, each from a fit without its fold."""
+    scores = np.empty((len(targets), targets.max() + 1))
+    for fold in np.unique(folds[rows]):
+        train, test = folds != fold, folds == fold
+        scores[test] = _scores(fit_regression(vectors[train], targets[train], _C), vectors[test])
+    return scores[rows]
 
 
-def _scores(ridge: Pipeline, vectors: Floats) -> Floats:
-    scores = per_class_scores(ridge.decision_function(vectors))
+def _scores(regression: Pipeline, vectors: Floats) -> Floats:
+    scores = per_class_scores(regression.decision_function(vectors))
     return np.asarray(scores - scores.mean(axis=1, keepdims=True))

@@ -185,14 +185,14 @@ def test_the_ensemble_ignores_vectors_that_fit_only_the_training_texts():
     words = sorted(set(" ".join(texts + new_texts).split()))
     save_model({word: rng.normal(size=100) for word in [*VECTORS, *words]}, {"pooling_mode": "weightedmean"})
     plain, with_model = (each.fit(texts, labels, works) for each in (Ensemble(), EnsembleEmbeddings(model="model")))
-    assert np.mean(np.array(plain.predict(new_texts)) == with_model.predict(new_texts)) > 0.95
+    assert with_model.decision_function(new_texts).tolist() == plain.decision_function(new_texts).tolist()
 
 
 def test_a_model_that_knows_no_word_changes_none_of_the_ensembles_scores():
     save_model(max_seq_length=512, pooling={"pooling_mode": "cls"})
     texts = labelled(works=[9])[0]
     plain, with_model = (each.fit(*labelled()) for each in (Ensemble(), EnsembleEmbeddings(model="model")))
-    assert with_model.decision_function(texts) == pytest.approx(plain.decision_function(texts), abs=1e-3)
+    assert with_model.decision_function(texts) == pytest.approx(plain.decision_function(texts))
 
 
 def test_the_ensemble_passes_its_check(cli):
