@@ -290,9 +290,10 @@ def simulate_equivalence_across(scenario: AcrossScenario, trials: int, seed: int
 
 
 def print_equivalence(trials: int) -> None:
-    """Print the rates of the tests of equivalence. The metrics take turns."""
-    designs, metrics = product(MAIN_PROTOCOLS, (False, True), (10, 30, 200), SHAPES), cycle(METRICS)
+    """Print the rates of the tests of equivalence. The metrics take turns, and where works are many each is a case."""
+    designs, metrics = product(MAIN_PROTOCOLS, (False, True), (10, 200), SHAPES), cycle(METRICS)
     every = (Scenario(protocol, 1, works, next(metrics), *shape, twins) for protocol, twins, works, shape in designs)
+    every = (replace(each, longest=1) if each.works > 10 else each for each in every)
     outcomes = {scenario: simulate_equivalence(scenario, trials, seed) for seed, scenario in enumerate(every)}
     print(table(outcomes, ["protocol", "twins", "works"]), end="\n\n")
     worst = max(outcomes, key=lambda scenario: outcomes[scenario].false_no_worse)

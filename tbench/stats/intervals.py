@@ -191,7 +191,7 @@ def _work_weights(sample: EncodedPredictions, scorer: Scorer) -> Floats:
     sizes = np.bincount(classes, minlength=scorer.n_classes).astype(float)
     class_weights = scorer.class_weights(sizes)
     if not class_weights.any():
-        return np.eye(1, sample.n_works)[0]
+        return np.eye(1, sample.n_works).ravel()
     return sample.sum_by_work(ratio(class_weights / class_weights.sum(), sizes)[classes])
 
 
