@@ -72,7 +72,8 @@ def top_level_params(estimator: Any) -> dict[str, Any]:
 def params_of_plain_parts(estimator: Any) -> dict[str, Any]:
     """Return the parameters of the plain classes that an estimator wraps, which don't show them when printed."""
     params = estimator.get_params()
-    plain = {key for key, part in params.items() if hasattr(part, "fit") and type(part).__repr__ is object.__repr__}
+    printers = {key: type(part).__repr__.__qualname__ for key, part in params.items() if hasattr(part, "fit")}
+    plain = {key for key, printer in printers.items() if printer == "object.__repr__"}
     own = ((key, value) for key, value in params.items() if key.rpartition("__")[0] in plain)
     return {key: value for key, value in own if not (key.endswith("__random_state") and value is None)}
 
