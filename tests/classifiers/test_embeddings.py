@@ -171,11 +171,13 @@ def test_the_ensemble_gains_from_words_that_only_the_model_knows():
     labels = ["wet", "sweet", "other"] * 100
     meanings = {"wet": [3, 0], "sweet": [0, 3], "other": [-3, -3]}
     save_model(VECTORS | {word: meanings[label] for word, label in zip(words, labels, strict=True)})
-    without, with_model = (
-        each.fit(words[:150], labels[:150]).score(words[150:], labels[150:])
-        for each in (Ensemble(), EnsembleEmbeddings(model="model"))
+    plain, with_model = (
+        each.fit(words[:150], labels[:150]) for each in (Ensemble(), EnsembleEmbeddings(model="model"))
     )
-    assert without < 0.5 and with_model == 1
+    assert plain.score(words[150:], labels[150:]) < 0.5 and with_model.score(words[150:], labels[150:]) == 1
+    # The real model is no help on the texts of the pins, so the scores with its member are pinned here.
+    assert with_model.decision_function(words[-1:])[0].tolist() == pytest.approx([8.646, -4.333, -4.313], abs=0.01)
+    assert with_model.version == 1
 
 
 def test_the_ensemble_ignores_vectors_that_fit_only_the_training_texts():
