@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,13 +13,13 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from tbench.attribution.summary import accuracy_sentences, assumptions, ranking_table, windows_table
+from tbench.attribution.summary import assumptions, headline, ranking_table, segments_table, trust_sentences
 from tbench.attribution.verdicts import Attribution, AttributionResults, Window
-from tbench.audit.corpus import WORD
 from tbench.errors import counted
 from tbench.model import names_by_class
 from tbench.output import write_output
 from tbench.paths import short_file_names
+from tbench.pretext import word_pattern
 from tbench.reporting.blocks import Block, Figure, Heading, Table, listed, paragraph
 from tbench.reporting.html import as_page
 from tbench.reporting.images import image
@@ -50,11 +51,14 @@ def write_page(results: AttributionResults, folder: Path, inputs: Collection[Pat
     candidates = listed(f"{label} ({counted(len(works), 'work')})" for label, works in by_candidate.items())
     blocks: list[Block] = [
         Heading("Who wrote this?", 1),
-        paragraph(f"The candidates are {candidates}.", *assumptions(attributions[0])),
+        paragraph(
+            f"The {'candidates are' if len(by_candidate) > 1 else 'candidate is'} {candidates}.",
+            *assumptions(attributions[0]),
+        ),
     ]
     files = {}
     for number, (attribution, text) in enumerate(zip(attributions, results.texts, strict=True), 1):
-        for block in _section(attribution, text, word_counts):
+        for block in _section(attribution, text.whole.text, word_counts):
             blocks.append(block)
             if isinstance(block, Figure):
                 files[f"{block.name}-{number}.svg"] = image(block, "svg")
@@ -67,17 +71,15 @@ def write_page(results: AttributionResults, folder: Path, inputs: Collection[Pat
 def _section(attribution: Attribution, text: str, word_counts: _WordCounts) -> Iterator[Block]:
     """Yield the part of the page that is about one file."""
     yield Heading(attribution.file)
-    if attribution.verdict:
-        yield paragraph(f"Verdict: {attribution.verdict}.")
-    else:
-        yield paragraph(f"There is no verdict, because {attribution.reason}.")
-    if not attribution.ranking:
+    yield paragraph(f"{'Verdict' if attribution.verdict else 'Answer'}: {headline(attribution)}")
+    if sentences := trust_sentences(attribution):
+        yield paragraph(*sentences)
+    if len(attribution.ranking) < 2:
         return
-    yield paragraph(*accuracy_sentences(attribution))
     yield ranking_table(attribution)
     if attribution.windows:
         yield _scores_figure(attribution)
-        yield windows_table(attribution)
+        yield segments_table(attribution)
     yield _words_table(attribution, text, word_counts)
 
 
@@ -109,37 +111,40 @@ def _distinctive_words(questioned: Counter[str], first: Counter[str], second: Co
 
 
 def _count_words(text: str) -> Counter[str]:
-    return Counter(WORD.findall(text.lower()))
+    return Counter(word_pattern().findall(text.lower()))
 
 
 def _scores_figure(attribution: Attribution) -> Figure:
     """Return a plot of the scores along the text. The candidates who win most windows get the coloured lines."""
     windows = [window for window in attribution.windows or [] if window.scores]
-    wins = Counter(window.verdict for window in windows)
+    wins = Counter(max(window.scores, key=window.scores.__getitem__) for window in windows)
     names = sorted((each.candidate for each in attribution.ranking), key=lambda name: -wins[name])
     caption = "Each candidate's score along the text, less the mean of all. Higher is likelier."
-    if wins[None]:
-        caption += " A shaded stretch has no verdict."
+    changes = [segment.start for segment in (attribution.segments or [])[1:]]
+    if changes:
+        caption += " A vertical line marks a change of hand."
     if len(names) > len(_LINES):
         caption += " The thin grey lines are the other candidates."
-    return Figure("scores", caption, partial(_draw_scores, windows, names))
+    return Figure("scores", caption, partial(_draw_scores, windows, changes, names))
 
 
-def _draw_scores(windows: Sequence[Window], names: Sequence[str], figure: "matplotlib.figure.Figure") -> None:
+def _draw_scores(
+    windows: Sequence[Window], changes: Sequence[int], names: Sequence[str], figure: "matplotlib.figure.Figure"
+) -> None:
     figure.set_size_inches(3.3, 2.1)
     axes = figure.subplots()
     scores = np.clip([[window.scores[name] for name in names] for window in windows], -_LARGEST_SCORE, _LARGEST_SCORE)
     scores -= scores.mean(axis=1, keepdims=True)
-    edges = np.array([*(window.start for window in windows), windows[-1].end]) / 1000
+    between = ((one.end + other.start) / 2 for one, other in pairwise(windows))  # Windows may overlap.
+    edges = np.array([windows[0].start, *between, windows[-1].end]) / 1000
     for others in scores.T[len(_LINES) :]:
         axes.stairs(others, edges, baseline=None, color="0.7", linewidth=0.4)
     named = [
         axes.stairs(own, edges, baseline=None, color=colour, linestyle=dash, linewidth=1.1)
         for own, (colour, dash) in zip(scores.T, _LINES, strict=False)
     ]
-    for window in windows:
-        if window.verdict is None:
-            axes.axvspan(window.start / 1000, window.end / 1000, color="0.9", linewidth=0, zorder=0)
+    for change in changes:
+        axes.axvline(change / 1000, color="0.3", linewidth=0.6, zorder=0)
     axes.set(xlim=(edges[0], edges[-1]), xlabel="Thousands of bytes into the text", ylabel="Score")
     labels = [_truncated(one_line(name)) for name in names[: len(named)]]
     axes.legend(named, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False, borderaxespad=0)

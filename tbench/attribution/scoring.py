@@ -1,20 +1,22 @@
-"""Score the held-out known works and the questioned texts, and measure the accuracy on the known works.
+"""Score the held-out known works and the questioned texts, and measure the classifier on the known works.
 
-Both are scored in one trial, so that `run`'s options mean the same here. The accuracy is measured on pieces of the
-known works that are as long as the questioned text, because a short text is far harder than a whole work.
+Both are scored in one trial, so that `run`'s options mean the same here. Accuracy and calibration are measured on
+pieces of the known works that are as long as the questioned text, because a short text is far harder than a whole
+work.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from statistics import median_low
+from statistics import fmean, median_low
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench.attribution.calibration import Calibration, calibrate
 from tbench.attribution.questioned import Passage, evenly_spaced, rounded_length
 from tbench.errors import UnavailableError
 from tbench.metrics import Floats, Scorer
-from tbench.model import Case
+from tbench.model import Case, names_by_class
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.splitters import Fold, KFold
 from tbench.options import RunOptions
@@ -80,23 +82,23 @@ def mean_scores(scores: Floats) -> Floats:
     return np.asarray((scores / len(scores)).sum(axis=0))
 
 
-def best_candidate(scores: Floats) -> int | None:
-    """Return the index of the candidate with the best mean score over some cases, or None if there is a tie."""
-    means = mean_scores(scores)
-    best = np.flatnonzero(means == means.max())
-    return int(best[0]) if len(best) == 1 else None
+class AtLength(Struct, frozen=True):
+    """The accuracy on texts of one length, with its 95% interval, and the calibration of their scores.
 
+    `is_of_shorter_texts` if most works are far shorter than was asked for.
+    """
 
-class Accuracy(Struct, frozen=True):
-    """An accuracy with its 95% interval. `is_of_shorter_texts` if most works are far shorter than was asked for."""
-
-    value: float
+    accuracy: float
     interval: Interval
+    calibration: Calibration
     is_of_shorter_texts: bool = False
 
 
 class HeldOutWorks:
-    """The known works that cross-validation tests. Make this before adding any test cases to the dataset."""
+    """The known works that cross-validation tests. Make this before adding any test cases to the dataset.
+
+    `growth` is how many times as many of an author's works the final model has as the fold that tested one had.
+    """
 
     def __init__(self, dataset: Dataset) -> None:
         self._pretext, self._classes, self._n_folds = dataset.pretext, dataset.classes, len(dataset.tests)
@@ -107,6 +109,7 @@ class HeldOutWorks:
             self._numbers.setdefault(case.work, len(self._numbers))
         self._sizes = {part: _total_bytes(texts) for part, texts in self._cases.items()}
         self.n_works = len(self._numbers)
+        self.growth = _growth(dataset)
 
     def extra_cases(self, passages: Iterable[Passage]) -> Iterator[Case]:
         """Yield the cases that must be scored, besides the test cases, to measure the accuracy for these passages."""
@@ -116,12 +119,12 @@ class HeldOutWorks:
                     if text not in texts:
                         yield Case(text, label, work)
 
-    def accuracy(self, scores: Scores) -> Accuracy:
+    def accuracy(self, scores: Scores) -> float:
         """Return the accuracy on whole works."""
-        return self._measure({work: [texts] for work, texts in self._cases.items()}, scores)
+        return self._measure({work: [texts] for work, texts in self._cases.items()}, scores).accuracy
 
-    def accuracy_at_length(self, passage: Passage, scores: Scores) -> Accuracy:
-        """Return the accuracy on pieces of the works that are about as long as the passage."""
+    def at_length(self, passage: Passage, scores: Scores) -> AtLength:
+        """Measure the classifier on pieces of the works that are about as long as the passage."""
         if size := self._unusual_size(passage):
             pieces = {work: self._excerpts(work, size) for work in self._cases}
         else:
@@ -152,18 +155,26 @@ class HeldOutWorks:
         chosen = evenly_spaced(len(data) // size, max(_EXTRA_BYTES_A_WORK // size, 1))
         return [[data[index * size : (index + 1) * size].decode(errors="ignore")] for index in chosen]
 
-    def _measure(self, pieces: Mapping[_Part, list[_Piece]], scores: Scores) -> Accuracy:
-        """Return the accuracy on these pieces of each work. A tie gives no verdict, so it counts as wrong."""
-        no_verdict = len(self._classes)
-        rows = []
-        for (work, label), own in pieces.items():
-            for piece in own:
-                best = best_candidate(np.array([scores[work, text] for text in piece]))
-                rows.append((self._numbers[work], self._classes.index(label), no_verdict if best is None else best))
-        works, true, predicted = np.array(rows).T
+    def _measure(self, pieces: Mapping[_Part, list[_Piece]], scores: Scores) -> AtLength:
+        """Measure the classifier on these pieces of each work. A tie gives no verdict, so it counts as wrong."""
+        rows = [(work, label, piece) for (work, label), own in pieces.items() for piece in own]
+        works, true = np.array([(self._numbers[work], self._classes.index(label)) for work, label, _ in rows]).T
+        means = np.array([mean_scores(np.array([scores[work, text] for text in piece])) for work, _, piece in rows])
+        is_tied = (means == means.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        predicted = np.where(is_tied, len(self._classes), means.argmax(axis=1))
         run = EncodedPredictions(works, true, predicted, self.n_works, self._n_folds)
         estimated = estimate([run], Scorer("accuracy", len(self._classes)))
-        return Accuracy(estimated.score, score_interval(estimated, _ALPHA))
+        calibration = calibrate(means, true, self.n_works, self.growth)
+        return AtLength(estimated.score, score_interval(estimated, _ALPHA), calibration)
+
+
+def _growth(dataset: Dataset) -> float:
+    known, most = names_by_class(dataset.works), dataset.design.setting.train_works or len(dataset.works)
+    ratios = []
+    for fold, cases in enumerate(dataset.tests):
+        trained = names_by_class(dataset.training_works(fold))
+        ratios += [min(len(known[label]), most) / len(trained[label]) for label in {case.label for case in cases}]
+    return fmean(ratios)
 
 
 def _scores_or_votes(predictions: Predictions, classes: Sequence[str]) -> Floats:

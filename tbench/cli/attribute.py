@@ -1,15 +1,22 @@
 """The command `attribute`, which ranks the candidates for the authorship of a text."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from msgspec.structs import replace
 
 from tbench import options
 from tbench.cli import shared
-from tbench.options import INTEGER, NAME, Option
+from tbench.errors import TbenchError
+from tbench.model import ReadOptions
+from tbench.options import NAME, SIZE, Option
 from tbench.terminal import notify
+
+if TYPE_CHECKING:
+    from tbench.data.catalogue import Entry
+
+_SIZES = (1, 10**18)
 
 
 class _FilesLastCommand(shared.ListsCommand):
@@ -27,8 +34,10 @@ class _FilesLastCommand(shared.ListsCommand):
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=shared.PATH)
 @shared.add(Option("known", NAME, "The candidates' works: a folder, or any other problem.", "DIR"), required=True)
 @shared.add(Option("classifier", NAME, "The method that ranks them.", "CLASSIFIER", default="ensemble"), "-c")
-@click.option("--closed", is_flag=True, help="The author is known to be a candidate, so never abstain on fit.")
-@shared.add(Option("window", INTEGER, "Also give a verdict for each stretch of this size.", "BYTES"))
+@click.option("--closed", is_flag=True, help="Give a verdict, since you know that the author is a candidate.")
+@shared.add(Option("impostors", NAME, "Give a verdict if it holds against these works by other authors.", "PROBLEM"))
+@shared.add(Option("window", SIZE, "Look for changes of hand, by windows of bytes, or of words as in 500w.", "SIZE"))
+@shared.add(Option("step", SIZE, "The distance between windows.  [default: the window]", "SIZE", bounds=_SIZES))
 @click.option("--output", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write a page here.")
 @shared.overwrite
 @shared.output_format()
@@ -40,9 +49,8 @@ class _FilesLastCommand(shared.ListsCommand):
 def attribute(
     files: tuple[Path, ...], known: str, output: Path | None, overwrite: bool, output_format: str, **given: Any
 ) -> None:
-    """Rank the candidates for each file and say how often that is right, or abstain and say why."""
-    from tbench.attribution.candidates import UNKNOWN_AUTHOR_LABELS
-    from tbench.attribution.questioned import WindowSize, check_window
+    """Rank the candidates for each file and say how sure that is. --closed or --impostors adds a verdict."""
+    from tbench.attribution.questioned import Windowing
     from tbench.attribution.summary import as_text
     from tbench.attribution.verdicts import AttributionOptions, attribute
     from tbench.data.catalogue import own_files
@@ -54,19 +62,25 @@ def attribute(
     from tbench.runner.plan import parse_tuning
 
     shared.refuse_idle_overwrite(overwrite, "--output", output)
-    check_window(given["window"])
+    if given["closed"] and given["impostors"]:
+        raise TbenchError("--closed says that the author is a candidate, and --impostors tests that. Give only one.")
+    windowing = Windowing(given["window"], given["step"])
     reference, setting = registry.resolve(given["classifier"]), shared.make_setting(given)
-    # The page has a plot of the stretches.
-    window: WindowSize = given["window"] or ("automatic" if output else None)
-    attribution_options = AttributionOptions(
-        reference, setting, given["seed"], parse_tuning(given["tune"]), given["closed"], window
-    )
-    run_options = options.make_run_options(given)
+    tuning, run_options = parse_tuning(given["tune"]), options.make_run_options(given)
     with one_encoding_notice():
         texts = {str(path): read_document(path, options.make_read_options(given)) for path in files}
-    entry = shared.find_problem(known, given | ({"encoding": None} if _has_its_own_encoding(known, given) else {}))
-    entry = replace(entry, expected_classes=UNKNOWN_AUTHOR_LABELS)
-    problem = normalised_problem(entry, DownloadCache(), setting)
+    entries = _find_problems(known, given)
+    problem = normalised_problem(entries[0], DownloadCache(), setting)
+    impostors = normalised_problem(entries[1], DownloadCache()) if given["impostors"] else None
+    attribution_options = AttributionOptions(
+        reference,
+        setting,
+        given["seed"],
+        tuning,
+        given["closed"],
+        windowing if windowing.size or output else None,  # The page has a plot of the windows.
+        impostors,
+    )
     results = attribute(texts, problem, attribution_options, run_options)
     if output_format == "json":
         shared.print_json(results.attributions)
@@ -75,13 +89,35 @@ def attribute(
     if output:
         from tbench.attribution.page import write_page
 
-        inputs = [*files, *own_files(entry)]
+        inputs = [*files, *(path for entry in entries for path in own_files(entry))]
         notify(f"Wrote {write_page(results, output, inputs, overwrite)}.")
 
 
-def _has_its_own_encoding(known: str, given: dict[str, Any]) -> bool:
-    """Return whether the known works come from a pinned spec, so that --encoding is for the questioned files alone."""
+def _find_problems(known: str, given: dict[str, Any]) -> list["Entry"]:
+    """Return the problem of the known works and any of the impostors, each with the reading options that suit it."""
+    from tbench.attribution.candidates import UNKNOWN_AUTHOR_LABELS
     from tbench.data import catalogue
+    from tbench.data.layouts.registry import ONE_CLASS, holds_one_class
 
-    entry = catalogue.find(known)
-    return bool(given["encoding"]) and entry.is_spec and not given["texts"] and entry.spec_file().is_pinned
+    entry, reading = catalogue.find(known), options.make_read_options(given)
+    others = [catalogue.find(given["impostors"])] if given["impostors"] else []
+    # Where a spec pins its files' encodings, --encoding is for the questioned files alone.
+    if all(each.is_spec and each.spec_file().is_pinned for each in (entry, *others) if reading.encoding):
+        reading = reading if reading.texts else replace(reading, encoding=None)
+    entry = catalogue.with_reading([entry] if reading.texts else [entry, *others], reading)[0]
+    if entry.path and not entry.is_spec and not reading.layout and holds_one_class(entry.path):
+        entry = replace(entry, reading=replace(entry.reading, layout=ONE_CLASS))
+    others = [replace(each, reading=_reading_of_impostors(each, entry, reading)) for each in others]
+    return [replace(each, expected_classes=UNKNOWN_AUTHOR_LABELS) for each in (entry, *others)]
+
+
+def _reading_of_impostors(impostors: "Entry", known: "Entry", reading: ReadOptions) -> ReadOptions:
+    """Return the reading options without those that can only be meant for the known works."""
+    from tbench.data.layouts.registry import ONE_CLASS
+
+    if impostors.is_spec:
+        return ReadOptions(encoding=None if impostors.spec_file().is_pinned else reading.encoding)
+    assert impostors.path and known.path
+    if not known.is_spec and impostors.path.is_dir() != known.path.is_dir():  # A table's options don't suit a folder.
+        return ReadOptions(encoding=reading.encoding)
+    return replace(reading, texts=None, skip_class=(), layout=None if reading.layout == ONE_CLASS else reading.layout)

@@ -9,7 +9,7 @@ import pytest
 
 from support.writing import AUTHORS, save, write, write_folder
 
-ATTRIBUTE = "attribute --known known --format json"
+ATTRIBUTE = "attribute --known known --closed --format json"
 SPY = """
 import json
 
@@ -66,9 +66,11 @@ def test_a_folder_of_questioned_texts_is_no_candidate(cli, folder, files):
     assert (outcome.json[0]["verdict"], candidates(outcome.json[0])) == ("Ashdown", list(AUTHORS))
 
 
-def test_one_candidate_is_refused(cli):
+def test_one_candidate_is_refused_without_impostors(cli):
     shutil.rmtree("known/Carmody")
-    cli(ATTRIBUTE, *Path("known/Brightwell").iterdir()).refuses("at least two candidates", "only 'Ashdown'")
+    cli(ATTRIBUTE, *Path("known/Brightwell").iterdir()).refuses(
+        "at least two candidates", "only 'Ashdown'", "--impostors"
+    )
 
 
 @pytest.mark.parametrize(("lone", "caution"), [(AUTHORS[:1], "could not be held out"), (AUTHORS, "too high")])
@@ -112,7 +114,7 @@ def test_a_table_is_read_with_runs_options_and_a_method_is_tuned(cli):
     rows = [f"{author}\t{' '.join(write(author, work).split())}" for author in AUTHORS for work in range(4)]
     save("rows.tsv", "\n".join(rows))
     options = "--no-header --columns text=2,label=1 --tune order=1,2 --protocol leave-one-out --skip-class Carmody"
-    [answer] = cli(f"attribute --known rows.tsv -c markov-smoothed --format json {options} asked.txt").json
+    [answer] = cli(f"attribute --known rows.tsv -c markov-smoothed --closed --format json {options} asked.txt").json
     assert (answer["verdict"], candidates(answer)) == ("Ashdown", list(AUTHORS[:2]))
 
 

@@ -61,6 +61,15 @@ def find_class_folders(folder: Folder, options: ReadOptions, summary: ReadSummar
     return files
 
 
+def find_one_class(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
+    """Find the texts of a single class, which has the folder's name. Only `attribute` can use so few classes."""
+    if folder.filled_subfolders or not folder.files:
+        return None
+    summary.describe("the texts of one class")
+    summary.leave_out_others(folder.path, folder.files)
+    return [DataFile(path, None, printable(folder.path.resolve().name)) for path in folder.files]
+
+
 def find_class_subfolders(folder: Folder, options: ReadOptions, summary: ReadSummary) -> list[DataFile] | None:
     """Find the layout `<anything>/<class>/*.txt`, such as `part1/ham` and `part2/ham`, whose parts are pooled."""
     if not (parts := [each for each in folder.subfolders if each.subfolders]):

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     InMemory = DataFrame | Mapping[str, DataFrame]  # Hugging Face's Dataset may stand for a DataFrame.
 
 Evidence = Literal["strong", "medium", "weak", "none"]
+ONE_CLASS = "one-class"
 
 
 class Layout(Struct, frozen=True):
@@ -69,6 +70,7 @@ LAYOUTS = (
     Layout("author-files", folders.find_author_files, folders.read_files_as_works, "weak"),
     Layout("class-subfolders", folders.find_class_subfolders, folders.read_files_as_works, "none"),
     Layout("splits-in-names", folders.find_splits_in_names, folders.read_files_as_works, "none"),
+    Layout(ONE_CLASS, folders.find_one_class, folders.read_files_as_works, "none"),
 )
 
 
@@ -128,6 +130,19 @@ def can_read(path: Path) -> bool:
     except TbenchError:
         return path.is_dir()  # It is a faulty problem, and reading it will say what is wrong.
     return True
+
+
+def holds_one_class(path: Path) -> bool:
+    """Return whether a folder has only the texts of one class, as `known/Austen/*.txt` and `Austen/*.txt` have."""
+    if not path.is_dir():
+        return False
+    folder = Folder(path)
+    inner = _wrapped_folder(folder, ReadOptions()) or folder
+    if inner.filled_subfolders or not inner.files or folders.has_authors(inner.files):
+        return False
+    # In a class's own folder, an underscore in a file's name doesn't follow an author.
+    is_plain = all(each.suffix.lower() == ".txt" and not split_named(each.name) for each in inner.files)
+    return (inner is not folder and is_plain) or not can_read(path)
 
 
 def listed_files(path: Path, options: ReadOptions) -> list[Path]:
