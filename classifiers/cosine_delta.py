@@ -55,3 +55,8 @@ class CosineDelta(Delta):
         norms = np.outer(np.linalg.norm(z_scores, axis=1), np.linalg.norm(self.references_, axis=1))
         # A zero vector has no cosine, so it counts as unrelated.
         return np.asarray(1 - z_scores @ self.references_.T / np.where(norms > 0, norms, 1))
+
+    def _terms(self, z_scores: Floats, references: Floats) -> Floats:
+        # The distance's constant 1 is left out, since it cancels between two classes.
+        norms = np.linalg.norm(z_scores, axis=1, keepdims=True) * np.linalg.norm(references, axis=1, keepdims=True)
+        return np.asarray(-z_scores * references / np.where(norms > 0, norms, 1))

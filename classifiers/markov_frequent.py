@@ -1,11 +1,12 @@
 """A way to remove the subject that Khmelev and Tweedie (2001) suggest: keep only the commonest words."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .markov_smoothed import SmoothedMarkov
 from .shared.base import Integers, check_number
 from .shared.chains import Transitions
+from .shared.explaining import Occurrence, token_spans
 from .shared.words import most_common, split_words
 
 
@@ -71,8 +72,18 @@ class FrequentWordMarkov(SmoothedMarkov):
 
     def count(self, texts: Sequence[str]) -> Transitions:
         """Return Q(i, j) for each text, over only the words that are kept."""
-        kept = [" ".join(word for word in self._words(text) if word.lower() in self.kept_) for text in texts]
-        return super().count(kept)
+        return super().count([" ".join(self._kept_words(text)) for text in texts])
+
+    def locate(self, text: str, features: Collection[str]) -> Iterator[Occurrence]:
+        """Yield each occurrence of these transitions in the words that are kept."""
+        words, kept = split_words(text), set(self._kept_words(text))
+        spans = [span for word, span in zip(words, token_spans(text, words), strict=True) if word in kept]
+        places = [place for start, end in spans for place in range(start, end + 1)]
+        for feature, start, end in super().locate(" ".join(text[start:end] for start, end in spans), features):
+            yield feature, places[start], places[end]
+
+    def _kept_words(self, text: str) -> list[str]:
+        return [word for word in self._words(text) if word.lower() in self.kept_]
 
     def _words(self, text: str) -> list[str]:
         words = (word for word in split_words(text) if not word.isdigit())

@@ -1,11 +1,13 @@
 """Multinomial naive Bayes, as in McCallum and Nigam (1998), "A comparison of event models"."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from sklearn.naive_bayes import MultinomialNB
 
-from .shared.base import Floats, Integers, check_number, level_ties, rows_by_work
+from .shared.base import Floats, Integers, as_texts, batches, check_number, level_ties, rows_by_work
+from .shared.explaining import class_numbers, linear_contributions
 from .shared.features import NgramClassifier
 
 
@@ -71,6 +73,12 @@ class NaiveBayes(NgramClassifier):
     def _decision_function(self, texts: list[str]) -> Floats:
         counts = self.features_.transform(texts)
         return _level_equal_priors(self.model_.predict_joint_log_proba(counts), counts.sum(axis=1))
+
+    def explain(self, texts: Sequence[str], a: str, b: str) -> dict[str, float]:
+        """Return each feature's count in the texts, times the logarithm of its probability in `a` over that in `b`."""
+        first, second = class_numbers(self, a, b)
+        logs, counts = self.model_.feature_log_prob_, map(self.features_.transform, batches(as_texts(texts)))
+        return linear_contributions(counts, logs[first] - logs[second], self.features_.names)
 
     def leave_one_out(self, texts: list[str], labels: list[str], groups: list[str]) -> Floats | None:
         """Score each work with its own counts subtracted from its class, and its own words from the vocabulary.

@@ -1,11 +1,20 @@
 """NBSVM, from Wang and Manning (2012), "Baselines and bigrams: simple, good sentiment and topic classification"."""
 
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from .shared.base import BaseClassifier, Floats, Integers, check_number, per_class_scores
+from .shared.base import BaseClassifier, Floats, Integers, as_texts, batches, check_number, per_class_scores
+from .shared.explaining import (
+    Occurrence,
+    class_numbers,
+    linear_contributions,
+    locate_ngrams,
+    token_spans,
+    weight_difference,
+)
 from .shared.features import ngram_names
 from .shared.linear import level_equal_intercepts, linear_svm
 from .shared.ngrams import NgramCounter
@@ -74,9 +83,26 @@ class NbSvm(BaseClassifier):
         for column, target in enumerate(positives):
             self.weights_[:, column], self.intercepts_[column] = self._fit_binary(present, targets == target)
 
-    def feature_names(self) -> list[str]:
-        """Return the n-gram that each row of `weights_` is for."""
-        return ngram_names(self.counter_.ngrams(np.arange(self.n_features_)), self.vocabulary_)
+    def feature_names(self, rows: Integers | None = None) -> list[str]:
+        """Return the n-gram that each row of `weights_` is for, or each of these rows."""
+        return ngram_names(
+            self.counter_.ngrams(np.arange(self.n_features_) if rows is None else rows), self.vocabulary_
+        )
+
+    def explain(self, texts: Sequence[str], a: str, b: str) -> dict[str, float]:
+        """Return each n-gram's weight for class `a` less that for `b`, times the number of texts that hold it."""
+        first, second = class_numbers(self, a, b)
+        weights = weight_difference(self.weights_.T, first, second)
+        return linear_contributions(map(self._present, batches(as_texts(texts))), weights, self.feature_names)
+
+    def locate(self, text: str, features: Collection[str]) -> Iterator[Occurrence]:
+        """Yield each occurrence in the text of the n-grams that `explain` has named."""
+        tokens = split_tokens(text)
+        return locate_ngrams(tokens, token_spans(text, tokens), features)
+
+    def _present(self, texts: list[str]) -> csr_array:
+        """Return a row for each text, with 1 for each n-gram that it holds."""
+        return self.counter_.transform(self.vocabulary_.encode(map(split_tokens, texts))).sign()
 
     def _fit_binary(self, present: csr_array, is_positive: np.ndarray) -> tuple[Floats, float]:
         """Return the weights and the intercept of one class against the rest. `p` and `q` are as in the paper."""
@@ -89,6 +115,6 @@ class NbSvm(BaseClassifier):
         return blend * ratios, self.beta * svm.intercept_[0]
 
     def _decision_function(self, texts: list[str]) -> Floats:
-        present = self.counter_.transform(self.vocabulary_.encode(map(split_tokens, texts))).sign()
+        present = self._present(texts)
         margins = present @ self.weights_ + self.intercepts_
         return level_equal_intercepts(per_class_scores(margins[:, 0] if len(self.classes_) == 2 else margins), present)

@@ -1,9 +1,11 @@
 """The `svm` classifier, with its scores centred as centred.py describes."""
 
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from .centred import Centred
+from .shared.explaining import Occurrence, class_numbers
 from .svm import CharacterSvm
 
 
@@ -78,3 +80,12 @@ class CentredSvm(Centred):
     def resolved_parameters(self) -> dict[str, Any]:
         """The values that the SVM really uses, where the parameters leave them open."""
         return self.classifier.resolved_parameters
+
+    def explain(self, texts: Sequence[str], a: str, b: str) -> dict[str, float]:
+        """Return the SVM's contributions. Centring changes only the intercept."""
+        class_numbers(self, a, b)
+        return dict(self.model_.explain(texts, a, b))
+
+    def locate(self, text: str, features: Collection[str]) -> Iterator[Occurrence]:
+        """Yield each occurrence in the text of the features that `explain` has named."""
+        return self.classifier.locate(text, features)

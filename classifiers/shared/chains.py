@@ -8,7 +8,7 @@ import string
 import unicodedata
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
 from itertools import pairwise
@@ -29,6 +29,7 @@ from .base import (
     rows_by_class,
     rows_by_work,
 )
+from .explaining import Occurrence, Span, class_numbers
 from .features import TokenClassifier
 from .ngrams import Sequences, code_points, sorted_unique, text_starts
 from .states import TagStates, WordStates
@@ -102,12 +103,17 @@ class BaseChain(TokenClassifier):
         return self.alphabet_.size - 1 if self.tokens == "words" else None
 
     @abstractmethod
+    def log_probabilities(self, qk: "Transitions", q: "Transitions") -> Floats:
+        """Return the logarithm of each transition that `q` counts, under each class that `qk` counts."""
+
+    @abstractmethod
     def log_likelihoods(self, qk: "Transitions", q: "Transitions") -> Floats:
         """Return the score of each text that `q` counts, under each class that `qk` counts."""
 
     def choose_alphabet(self, texts: list[str]) -> None:
         """Set `alphabet_` from the parameters and the training texts, and `smoothing_` to suit it."""
         self.alphabet_: Alphabet | WordStates | TagStates
+        self.qk_: Transitions
         if self.tokens == "words":
             self.alphabet_ = WordStates(texts, self.words or _DEFAULT_WORDS, self.word_list, self.drop_capitals)
         elif self.tokens == "pos":
@@ -141,12 +147,53 @@ class BaseChain(TokenClassifier):
 
     def transition_names(self, codes: Codes) -> list[str]:
         """Return the name of each of these transitions, such as `th→e`, `of→the` or `DET ADJ→NOUN`."""
+        states, symbols = np.divmod(codes, self.alphabet_.size)
+        names, arrow = self.alphabet_.names, "→" if self.order else ""
+        pairs = zip(self._state_names(states), symbols.tolist(), strict=True)
+        return [f"{state}{arrow}{names[symbol]}" for state, symbol in pairs]
+
+    def _state_names(self, states: Codes) -> list[str]:
         names, size = self.alphabet_.names, self.alphabet_.size
         between = "" if self.tokens == "characters" else " "
-        digits = (codes[:, None] // size ** np.arange(self.order, -1, -1) % size).tolist()
-        if not self.order:
-            return [names[last] for (last,) in digits]
-        return [f"{between.join(names[each] for each in state)}→{names[last]}" for *state, last in digits]
+        digits = states[:, None] // size ** np.arange(self.order - 1, -1, -1) % size
+        return [between.join(names[each] for each in state) for state in digits.tolist()]
+
+    def explain(self, texts: Sequence[str], a: str, b: str) -> dict[str, float]:
+        """Return Q(i, j) times the logarithm of its probability in class `a` over that in `b`, for each transition."""
+        first, second = class_numbers(self, a, b)
+        totals: dict[str, float] = {}
+        for batch in batches(as_texts(texts)):
+            q = self.count(batch).total()
+            logs, seen = self.log_probabilities(self.qk_, q), np.flatnonzero(q.counts[0])
+            terms = (q.counts[0] * (logs[first] - logs[second]))[seen]
+            for name, term in zip(self.transition_names(q.codes[seen]), terms.tolist(), strict=True):
+                totals[name] = totals.get(name, 0) + term
+        return totals
+
+    def locate(self, text: str, features: Collection[str]) -> Iterator[Occurrence]:
+        """Yield each occurrence in the text of the transitions that `explain` has named."""
+        [symbols], spans = self.alphabet_.sequences([text]), self.alphabet_.spans(text)
+        if self.tokens == "characters" and not self.order:
+            symbols, spans = symbols[1:], spans[1:]
+        codes, steps = np.unique(_steps(symbols, self.alphabet_.size, self.order), return_inverse=True)
+        names = self.transition_names(codes)
+        for place in np.flatnonzero(np.array([name in features for name in names], bool)[steps]).tolist():
+            start, end = sorted((spans[place][0], spans[place + self.order][1]))
+            yield names[steps[place]], start, end
+
+    def transition_matrices(self, a: str, b: str, size: int) -> tuple[list[str], list[str], Floats]:
+        """Return the names of the rows and of the columns, and the matrix of probabilities of each of two classes.
+
+        Only the `size` states and symbols that are commonest in those classes are kept, in the alphabet's order.
+        """
+        targets, qk = class_numbers(self, a, b), self.qk_
+        counts = qk.counts[targets].sum(axis=0)
+        states, symbols = (_commonest(each, counts, size) for each in np.divmod(qk.codes, qk.base))
+        codes = (states[:, None] * qk.base + symbols).ravel()
+        qk_ij = qk.counts_of(codes)[targets] + self.smoothing_
+        qk_i = qk.row_totals_of(codes)[targets] + self.smoothing_ * qk.base
+        matrices = np.divide(qk_ij, qk_i, out=np.zeros_like(qk_ij), where=qk_i > 0).reshape(2, len(states), -1)
+        return self._state_names(states), [self.alphabet_.names[each] for each in symbols.tolist()], matrices
 
     def count_by_class(self, texts: list[str], targets: Integers) -> "Transitions":
         """Return Qk(i, j), with a row for each class. With `average`, the texts' probabilities are summed instead."""
@@ -252,6 +299,12 @@ def _take_columns(table: Floats, codes: Codes, wanted: Codes) -> Floats:
     return np.where(codes[indices] == wanted, table.take(indices, axis=1), 0)
 
 
+def _commonest(keys: Codes, counts: Floats, n: int) -> Codes:
+    """Return the n distinct keys whose counts add up to most, in sorted order."""
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    return np.sort(distinct[np.argsort(-np.bincount(numbers, counts), kind="stable")[:n]])
+
+
 def _sum_by_class(parts: Iterable[tuple[int, Transitions]]) -> Transitions:
     """Return a row for each class, from one-row totals that each come with their target."""
     targets, totals = zip(*parts, strict=True)
@@ -287,10 +340,7 @@ def _count_sparse(sequences: Iterable[NDArray[Any]], n_symbols: int, order: int)
         raise ValueError(f"order={order} is too high for an alphabet of {n_symbols} symbols")
     codes_by_text, counts_by_text = [], []
     for symbols in sequences:
-        steps = np.zeros(max(len(symbols) - order, 0), np.int64)
-        for offset in range(order + 1):
-            steps = steps * n_symbols + symbols[offset:][: len(steps)]
-        codes, counts = np.unique(steps, return_counts=True)
+        codes, counts = np.unique(_steps(symbols, n_symbols, order), return_counts=True)
         codes_by_text.append(codes)
         counts_by_text.append(counts)
     codes, columns = np.unique(np.concatenate(codes_by_text), return_inverse=True)
@@ -298,6 +348,14 @@ def _count_sparse(sequences: Iterable[NDArray[Any]], n_symbols: int, order: int)
     shape = len(codes_by_text), len(codes)
     matrix = csr_array((np.concatenate(counts_by_text).astype(float), columns, row_starts), shape)
     return Transitions(codes, matrix, n_symbols)
+
+
+def _steps(symbols: NDArray[Any], n_symbols: int, order: int) -> Codes:
+    """Return the code of each transition in a text's symbols, in order."""
+    steps = np.zeros(max(len(symbols) - order, 0), np.int64)
+    for offset in range(order + 1):
+        steps = steps * n_symbols + symbols[offset:][: len(steps)]
+    return steps
 
 
 class Alphabet:
@@ -327,6 +385,20 @@ class Alphabet:
             for start, end in pairwise(encoded.starts.tolist()):
                 symbols = encoded.symbols[start : end + 1]
                 yield symbols[np.append(True, (symbols[1:] | symbols[:-1]) != 0)]
+
+    def spans(self, text: str) -> list[Span]:
+        """Return where each symbol of `sequences` starts and ends in the text.
+
+        A space starts at the next letter and ends at the last, so that a transition spans nothing but its words.
+        """
+        text = unicodedata.normalize("NFC", text) if self.keep_accents else text
+        symbols = self.encode([text]).symbols
+        lengths = {character: len(self._spelling(character)) for character in set(text)}
+        offsets = np.repeat(np.arange(-1, len(text) + 1), [1, *map(lengths.__getitem__, text), 1])
+        is_kept = np.append(True, (symbols[1:] | symbols[:-1]) != 0)
+        offsets, is_letter = offsets[is_kept], symbols[is_kept] != 0
+        starts = np.where(is_letter, offsets, np.append(offsets[1:], offsets[-1]))
+        return list(zip(starts.tolist(), (offsets + is_letter).tolist(), strict=True))
 
     def encode(self, texts: Sequence[str]) -> Sequences:
         """Return the texts' symbols, with one more space at the very end.

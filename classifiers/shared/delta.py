@@ -2,13 +2,14 @@
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .base import Floats, Integers, batches, check_number, rows_by_class
+from .base import Floats, Integers, as_texts, batches, check_number, rows_by_class
+from .explaining import class_numbers
 from .features import NgramClassifier
 
 _TOO_SHORT = (
@@ -19,7 +20,7 @@ _TOO_SHORT = (
 
 @dataclass
 class Delta(NgramClassifier):
-    """The base of the Deltas. A subclass writes `_distances`, and documents the parameters.
+    """The base of the Deltas. A subclass writes `_distances` and `_terms`, and documents the parameters.
 
     Once it is fitted, `references_` holds the z-scores that a text is measured from, class after class, and
     `class_starts_` the first row of each class. With centroids that is one row for each.
@@ -48,6 +49,10 @@ class Delta(NgramClassifier):
     def _distances(self, z_scores: Floats) -> Floats:
         """Return the distance from each text to each of `references_`."""
 
+    @abstractmethod
+    def _terms(self, z_scores: Floats, references: Floats) -> Floats:
+        """Return each feature's part of the distance from each text to the reference in the same row."""
+
     def _fit(self, texts: list[str], targets: Integers) -> None:
         frequencies = self._new_features(culling=self.culling).fit_transform(texts, relative=True)
         self.means_ = frequencies.mean(axis=0)
@@ -71,6 +76,21 @@ class Delta(NgramClassifier):
     def _decision_function(self, texts: list[str]) -> Floats:
         return -np.minimum.reduceat(self._distances(self.z_scores(texts)), self.class_starts_, axis=1)
 
+    def explain(self, texts: Sequence[str], a: str, b: str) -> dict[str, float]:
+        """Return each feature's part of the distance to class `b` less its part of that to `a`, summed over the texts.
+
+        A feature counts even in a text that lacks it. With `nearest`, each text has its own reference in each class.
+        """
+        targets = class_numbers(self, a, b)
+        rows_of = np.split(np.arange(len(self.references_)), self.class_starts_[1:])
+        totals = np.zeros(self.n_features_)
+        for z_scores in map(self.z_scores, batches(as_texts(texts))):
+            distances = self._distances(z_scores)
+            to_a, to_b = (rows_of[each][distances[:, rows_of[each]].argmin(axis=1)] for each in targets)
+            terms = self._terms(z_scores, self.references_[to_b]) - self._terms(z_scores, self.references_[to_a])
+            totals += terms.sum(axis=0)
+        return dict(zip(self.features_.names(), totals.tolist(), strict=True))
+
     def _batches(self, texts: list[str]) -> Iterable[list[str]]:
         return batches(texts)
 
@@ -89,3 +109,6 @@ class ManhattanDelta(Delta):
             warnings.warn(_TOO_SHORT, stacklevel=1)
         weights = self._weights(self.n_features_)
         return np.asarray(cdist(z_scores * weights, self.references_ * weights, "cityblock") / len(weights))
+
+    def _terms(self, z_scores: Floats, references: Floats) -> Floats:
+        return np.abs(z_scores - references) * self._weights(self.n_features_) / self.n_features_

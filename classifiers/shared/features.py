@@ -4,9 +4,10 @@ The Deltas, the tf-idf SVMs and naive Bayes all count here, so any of them can b
 """
 
 import os
+import re
 import unicodedata
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from .base import BaseClassifier, Integers, check_number
+from .explaining import Occurrence, locate_ngrams, token_spans
 from .ngrams import NgramCounter, Sequences, column_totals, encode_characters, keep_columns
 from .tags import DEFAULT_TAGGER, TAGS, load_tagger, tagger_folders
 from .words import Vocabulary, split_words
@@ -105,6 +107,19 @@ class NgramClassifier(TokenClassifier):
         """How many features the fit really used."""
         return len(self.features_)
 
+    def locate(self, text: str, features: Collection[str]) -> Iterator[Occurrence]:
+        """Yield each occurrence in the text of the features that `explain` has named."""
+        if self.tokens == "characters":
+            for feature in features:
+                for match in re.finditer(f"(?={re.escape(feature)})", text):
+                    yield feature, match.start(), match.start() + len(feature)
+        elif self.tokens == "words":
+            words = split_words(text)
+            yield from locate_ngrams(words, token_spans(text, words), features)
+        else:
+            tagger = load_tagger(self.tagger)
+            yield from locate_ngrams([TAGS[tag] for tag in tagger.tag([text])[0]], tagger.spans(text), features)
+
     def _new_features(self, min_cases: int = 1, culling: float = 0) -> "FeatureCounter":
         """Set `features_` to an unfitted counter for this classifier's parameters, and return it."""
         words = None if self.word_list else self.words
@@ -156,9 +171,9 @@ class FeatureCounter:
         sequences = self._encode(texts)
         return self._finish(self._counter.transform(sequences), sequences, relative)
 
-    def names(self) -> list[str]:
-        """Return each column's n-gram. Words and tags have a blank between them."""
-        return self._names(self._kept)
+    def names(self, columns: Integers | None = None) -> list[str]:
+        """Return the n-gram of each column, or of each of these. Words and tags have a blank between them."""
+        return self._names(self._kept if columns is None else self._kept[columns])
 
     def _encode(self, texts: Sequence[str]) -> Sequences:
         if self.tokens == "characters":

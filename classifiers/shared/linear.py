@@ -1,6 +1,6 @@
 """The linear SVM that `svm`, `word-svm` and `nbsvm` share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
-from .base import Floats, Integers, batches, check_number, per_class_scores
+from .base import Floats, Integers, as_texts, batches, check_number, per_class_scores
+from .explaining import class_numbers, linear_contributions, weight_difference
 from .features import NgramClassifier
 from .ngrams import smoothed_idf, to_tfidf
 
@@ -53,6 +54,12 @@ class TfidfSvm(NgramClassifier):
     def tfidf(self, texts: list[str]) -> csr_array:
         """Return a row for each text, with the values that the SVM weighs."""
         return to_tfidf(self.features_.transform(texts), self.idf_)
+
+    def explain(self, texts: Sequence[str], a: str, b: str) -> dict[str, float]:
+        """Return each feature's tf-idf times its weight for class `a` less that for `b`, summed over the texts."""
+        first, second = class_numbers(self, a, b)
+        weights = weight_difference(self.model_.coef_, first, second)
+        return linear_contributions(map(self.tfidf, batches(as_texts(texts))), weights, self.features_.names)
 
     def _decision_function(self, texts: list[str]) -> Floats:
         features = self.tfidf(texts)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .explaining import Span, token_spans
 from .features import known_of, read_word_list
 from .tags import TAGS, load_tagger
 from .words import most_common, split_words
@@ -45,6 +46,10 @@ class WordStates:
         for text in texts:
             yield np.fromiter(map(self._numbers.get, map(str.casefold, split_words(text)), repeat(0)), np.int32)
 
+    def spans(self, text: str) -> list[Span]:
+        """Return where each of the text's states starts and ends."""
+        return token_spans(text, split_words(text))
+
 
 class TagStates:
     """A state for each part of speech, whether or not the training texts have it."""
@@ -57,3 +62,7 @@ class TagStates:
         """Yield each text's states."""
         for tags in load_tagger(self._tagger).tag(texts):
             yield np.frombuffer(tags, np.uint8)
+
+    def spans(self, text: str) -> list[Span]:
+        """Return where each of the text's states starts and ends."""
+        return load_tagger(self._tagger).spans(text)

@@ -10,6 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from .explaining import Span, token_spans
+
 DEFAULT_TAGGER = "en_core_web_sm"
 TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
@@ -57,6 +59,11 @@ class Tagger:
                 found[key].extend(_NUMBERS.get(token.pos_, _NUMBERS["X"]) for token in document if not token.is_space)
             self._tags_by_digest |= {key: bytes(tags) for key, tags in found.items()}
         return [self._tags_by_digest[key] for key in digests]
+
+    def spans(self, text: str) -> list[Span]:
+        """Return the start and end of each token that `tag` gives a tag."""
+        tokens = (token.text for piece in _pieces(text) for token in self._pipeline.make_doc(piece))
+        return token_spans(text.encode(errors="replace").decode(), tokens)
 
     def check_training_texts(self, texts: Sequence[str]) -> None:
         """Raise an error if the pipeline finds no part of speech, and warn if the texts have lost their capitals."""

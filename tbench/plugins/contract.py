@@ -1,8 +1,9 @@
 """Call a classifier's methods, and refuse any output that breaks the contract in docs/classifiers.md."""
 
 import inspect
+import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -179,6 +180,41 @@ def leave_one_out(
     if output is None:
         return None
     return _from_scores(_check_scores(output, "leave_one_out", classifier, len(texts), classes), classes, classifier)
+
+
+def can_explain(classifier: Any) -> bool:
+    """Return whether the classifier has the optional method `explain`."""
+    return callable(getattr(classifier, "explain", None))
+
+
+def explain(classifier: Any, texts: Sequence[str], a: str, b: str) -> dict[str, float]:
+    """Return each feature's contribution to the score of class `a` less that of `b`, summed over the texts."""
+    output = classifier.explain(list(texts), *_as_fitted(classifier, a, b))
+    if not hasattr(output, "items"):
+        raise ContractError(f"explain returned {type(output).__name__}, not a mapping from features to numbers")
+    contributions = {}
+    for feature, value in output.items():
+        if not (isinstance(feature, str) and isinstance(value, Real) and math.isfinite(value)):
+            raise ContractError(f"explain must map names to finite numbers, not {feature!r:.60} to {value!r:.60}")
+        contributions[str(feature)] = float(value)
+    return contributions
+
+
+def locate(classifier: Any, text: str, features: Collection[str]) -> list[tuple[str, int, int]]:
+    """Return each occurrence of these features in a text, with its start and end.
+
+    If the classifier has no `locate`, a feature is wherever its name stands as whole words, in either case.
+    """
+    if callable(method := getattr(classifier, "locate", None)):
+        return [(feature, int(start), int(end)) for feature, start, end in method(text, features)]
+    patterns = {feature: rf"(?<!\w){re.escape(feature)}(?!\w)" for feature in features if feature}
+    return [(name, *match.span()) for name in patterns for match in re.finditer(patterns[name], text, re.IGNORECASE)]
+
+
+def _as_fitted(classifier: Any, *labels: str) -> list[Any]:
+    """Return the labels as the classifier's `fit` got them, which may be as numbers."""
+    numbers = {label: n for n, label in getattr(classifier, "__dict__", {}).get(_LABELS_BY_NUMBER, {}).items()}
+    return [numbers.get(label, label) for label in labels]
 
 
 def scoring_method(classifier: Any) -> str | None:
