@@ -131,7 +131,7 @@ class SentenceEncoder:
                 pooled = np.concatenate([_POOLINGS[name](tokens) for name in self._configuration.poolings])
                 sums[row] += len(tokens) * pooled
                 lengths[row] += len(tokens)
-        vectors = np.array(sums) / lengths
+        vectors: Floats = np.array(sums) / lengths
         if self._configuration.normalise:
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
         return vectors
