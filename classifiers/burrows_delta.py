@@ -43,7 +43,7 @@ class BurrowsDelta(ManhattanDelta):
     ['en']
     """
 
-    version = 2
+    version = 3
     citation = """@article{burrows2002,
   author = {Burrows, John},
   title = {`{D}elta': A Measure of Stylistic Difference and a Guide to Likely Authorship},

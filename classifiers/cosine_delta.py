@@ -43,7 +43,7 @@ class CosineDelta(Delta):
     ['en']
     """
 
-    version = 2
+    version = 3
     citation = """@article{smith2011,
   author = {Smith, Peter W. H. and Aldridge, W.},
   title = {Improving Authorship Attribution: Optimizing {B}urrows' {D}elta Method},

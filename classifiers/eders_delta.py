@@ -45,7 +45,7 @@ class EdersDelta(ManhattanDelta):
     ['en']
     """
 
-    version = 2
+    version = 3
     citation = """@article{eder2016,
   author = {Eder, Maciej and Rybicki, Jan and Kestemont, Mike},
   title = {Stylometry with {R}: A Package for Computational Text Analysis},

@@ -61,7 +61,7 @@ class Ensemble(GroupedClassifier):
     random_state: int = 0
     priors: str = "auto"
 
-    version = 2
+    version = 3
     citation = """@article{wolpert1992,
   author = {Wolpert, David H.},
   title = {Stacked Generalization},

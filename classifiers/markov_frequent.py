@@ -51,7 +51,7 @@ class FrequentWordMarkov(SmoothedMarkov):
     word_list: None = field(default=None, init=False)
     tagger: None = field(default=None, init=False)
 
-    version = 2
+    version = 3
 
     # The words that are kept depend on the training works, so subtraction would differ from refitting.
     leave_one_out = None  # type: ignore[assignment]

@@ -54,7 +54,7 @@ class NaiveBayes(NgramClassifier):
     word_list: str | None = None
     tagger: str | None = None
 
-    version = 2
+    version = 3
     citation = """@inproceedings{mccallum1998,
   author = {McCallum, Andrew and Nigam, Kamal},
   title = {A Comparison of Event Models for Naive {B}ayes Text Classification},

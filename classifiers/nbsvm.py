@@ -56,7 +56,7 @@ class NbSvm(BaseClassifier):
     beta: float = 0.25
     random_state: int = 0
 
-    version = 2
+    version = 3
     citation = """@inproceedings{wang2012,
   author = {Wang, Sida and Manning, Christopher D.},
   title = {Baselines and Bigrams: Simple, Good Sentiment and Topic Classification},

@@ -40,4 +40,4 @@ class WordSvm(TfidfSvm):
     tokens: str = field(default="words", init=False)
     tagger: None = field(default=None, init=False)
 
-    version = 2
+    version = 3

@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 
 from .base import Floats, Integers, per_class_scores
 from .ngrams import NgramCounter, Sequences, encode_characters, stack_rows
-from .words import WORD, Vocabulary, split_tokens
+from .words import Vocabulary, is_word, split_tokens
 
 
 class FeatureSet(Struct, frozen=True):
@@ -190,7 +190,7 @@ class Vectorizer:
 
 def word_shape(common: set[str], token: str) -> str:
     """Return a common word or a punctuation mark in lower case. Of any other word, return only its shape."""
-    if token.casefold() in common or not WORD.match(token):
+    if token.casefold() in common or not is_word(token):
         return token.casefold()
     if token.isdigit():
         return "*0"
@@ -204,7 +204,7 @@ def word_ending(common: set[str], token: str) -> str:
 
     That letter stands in for the part of speech and the inflection.
     """
-    return token if token.casefold() in common or not WORD.match(token) else f"*{token[-1]}"
+    return token if token.casefold() in common or not is_word(token) else f"*{token[-1]}"
 
 
 def _tokenise(texts: list[str]) -> tuple[list[str], Sequences]:

@@ -1,33 +1,53 @@
 """Split texts into words and number them, also in scripts that put no blanks between words."""
 
 import re
+import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import chain, count, repeat
 
 import numpy as np
 
 from .ngrams import Sequences
 
-# Thai, Lao, Burmese, Khmer, kana and Han: each character counts as a word.
+# Thai, Lao, Burmese, Khmer, kana and Han: each character, with its marks, counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-# \w leaves out the vowel signs of Indic scripts and other combining marks, which belong to their word.
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)++")
+_JOINERS = "\u200c\u200d"  # Persian and the Indic scripts write these inside words.
 _ASCII_WORD = re.compile(r"\w+")
-_WORD_OR_PUNCTUATION = re.compile(rf"{WORD.pattern}|\S")
 _ASCII_WORD_OR_PUNCTUATION = re.compile(r"\w+|\S")
 
 
 def split_words(text: str) -> list[str]:
-    """Return the text's runs of letters, digits, underscores and combining marks."""
-    return (_ASCII_WORD if text.isascii() else WORD).findall(text)
+    """Return the text's runs of letters, digits and underscores, each with the combining marks that follow it."""
+    return (_ASCII_WORD if text.isascii() else _word()).findall(text)
 
 
 def split_tokens(text: str) -> list[str]:
     """Return the text's words, with each punctuation mark or emoji as a token too."""
-    return (_ASCII_WORD_OR_PUNCTUATION if text.isascii() else _WORD_OR_PUNCTUATION).findall(text)
+    return (_ASCII_WORD_OR_PUNCTUATION if text.isascii() else _word_or_punctuation()).findall(text)
+
+
+def is_word(token: str) -> bool:
+    """Return whether one of the tokens of `split_tokens` is a word."""
+    return bool((_ASCII_WORD if token.isascii() else _word()).match(token))
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    """Return the pattern of a word. To `re` a combining mark is no letter, so the marks come from Unicode's data."""
+    points = chain(range(0x20000), range(0xE0000, 0xE1000))  # The other planes hold ideographs, or nothing.
+    marks = [character for character in map(chr, points) if unicodedata.category(character).startswith("M")]
+    basic, other = ("".join(mark for mark in marks if (mark > "\uffff") == is_other) for is_other in (False, True))
+    # `re` searches one by one through the marks beyond the basic plane, so it is asked to only where one may be.
+    mark = rf"(?:[{basic}{_JOINERS}]|(?=[^\0-\uffff])[{other}])"
+    return re.compile(rf"(?:[^\W{_UNSPACED}]++{mark}*+)++|[{_UNSPACED}]{mark}*+")
+
+
+@cache
+def _word_or_punctuation() -> re.Pattern[str]:
+    return re.compile(rf"{_word().pattern}|\S")
 
 
 def most_common(texts: Iterable[list[str]]) -> list[str]:
