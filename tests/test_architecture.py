@@ -23,10 +23,12 @@ def test_the_harness_imports_no_built_in_classifier():
 
 
 def test_no_python_file_knows_a_problems_name():
-    names = "|".join(entry.name for entry in catalogue.built_in().values())
+    plain_words = {"sentiment"}
+    names = "|".join({entry.name for entry in catalogue.built_in().values()} - plain_words)
     assert files_that_match(rf"\b({names})\b", "tbench", "classifiers") == []
 
 
 def test_no_python_file_knows_a_suites_name():
-    names = "|".join(name for name in built_in_suites() if name != "authors")  # That one is also a plain word.
+    plain_words = {"authors", "transfer"}
+    names = "|".join(built_in_suites().keys() - plain_words)
     assert files_that_match(rf"""["']({names})["']""", "tbench", "classifiers") == []

@@ -48,7 +48,7 @@ def installed(request, tmp_path_factory):
 def test_the_package_is_whole(installed, essays):
     where = in_new_process("-c", "import tbench; print(tbench.__file__)", command=[installed[0].with_name("python")])
     assert Path(where.out).is_relative_to(installed[0].parents[1])
-    assert len(in_new_process("list", "--format=json", command=installed).json["problems"]) == 63
+    assert len(in_new_process("list", "--format=json", command=installed).json["problems"]) == len(catalogue.built_in())
     assert in_new_process("run", "-c", "ppm", "-p", essays, command=installed).status == 0
     assert in_new_process("report", "--baselines", "-p", "JP", "--output", "paper", command=installed).status == 0
 

@@ -87,7 +87,7 @@ class ScoreLayout:
     def _take_problem(self, classifier: list[int]) -> list[int]:
         """Return the column that names the problems, if there is one."""
         headed = self._headed(_PROBLEM)
-        if found := self._worded(headed) or [at for at in headed if self._is_whole(at)]:
+        if found := self._worded(headed) or [at for at in headed if at == 0 or self._is_whole(at)]:
             return self._take(found[:1])
         if classifier:
             return self._take_second_names(classifier)

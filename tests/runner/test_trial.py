@@ -129,7 +129,8 @@ def test_tuning_applies_where_the_parameter_is_and_is_a_trial_of_its_own(cli, es
     tuned, untuned = cli(line).json
     assert not tuned["cached"] and set(tuned["chosen"][0]) == {"order", "smoothing"} and untuned["chosen"] is None
     assert cli(line).json[0]["cached"]
-    assert {each["name"] for each in cli("report --format json").json["classifiers"]} == {"markov", "markov [tuned]"}
+    names = {each["name"] for each in cli("report --format json").json["classifiers"]}
+    assert names == {"markov", "markov (tuned over order and smoothing)"}
 
 
 @pytest.mark.parametrize(
