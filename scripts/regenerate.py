@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 import tbench
 from tbench.data import catalogue
-from tbench.data.catalogue import built_in_suites, suite_with_role
+from tbench.data.catalogue import built_in_suites
 from tbench.data.download import DownloadCache
 from tbench.errors import NothingToHoldBackError
 from tbench.model import ClassifierInfo, Setting
@@ -34,6 +34,8 @@ METRICS = {
     "nlp": "official",
     "transfer": "balanced-accuracy",
 }
+# The built-ins that need an extra are slow, and so are shipped only for some suites.
+PRETRAINED = {"tbench96": ["embeddings"], "nlp": ["embeddings", "ensemble-embeddings"]}
 # The strong baselines whose results on development data are shipped too, for `report --dev --baselines`.
 DEV_BASELINES = {
     "tbench96": ["ensemble", "markov", "nbsvm", "svm", "svm-centred"],
@@ -47,7 +49,7 @@ _DIAGRAM = "critical-difference.svg"
 
 def shipped_classifiers(suite: str) -> list[str]:
     """Return the names of the built-ins whose results are shipped for a suite."""
-    names = ["all", "embeddings"] if suite == suite_with_role("default").name else ["all"]
+    names = ["all", *PRETRAINED.get(suite, [])]
     return sorted(reference.name for reference in registry.resolve_all(names))
 
 

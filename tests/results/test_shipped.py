@@ -10,6 +10,9 @@ from tbench.results.migrations import decode_result
 from tbench.results.store import SHIPPED_FOLDER, ResultsFolder, read_shipped
 
 SUITES = ("tbench96", "aaac", "authors", "nlp")
+PRETRAINED = {"tbench96": ["embeddings"], "nlp": ["embeddings", "ensemble-embeddings"]}
+# These may lack the pretrained built-ins, until `make reports` has computed their vectors.
+WITHOUT_VECTORS = ("mr", "subj", "clinc150", "r8", "tweet-offensive", "news-yoruba", "news-swahili-50")
 
 
 def field(*problems):
@@ -19,10 +22,19 @@ def field(*problems):
 @pytest.mark.parametrize("suite", SUITES)
 def test_every_built_in_is_shipped_for_every_problem_as_its_spec_describes_it(suite):
     infos = [entry.info for entry in catalogue.select([suite], [])]
-    built_ins = [each.name for each in registry.resolve_all(["all", "embeddings"] if suite == "tbench96" else ["all"])]
-    assert {place: result.problem for place, result in field(*(info.name for info in infos)).items()} == {
-        (info.name, name): info for info in infos for name in built_ins
+    pretrained = PRETRAINED.get(suite, [])
+    built_ins = [each.name for each in registry.resolve_all(["all", *pretrained])]
+    found = {place: result.problem for place, result in field(*(info.name for info in infos)).items()}
+    excused = {(problem, name) for problem in WITHOUT_VECTORS for name in pretrained} - found.keys()
+    assert found == {
+        (info.name, name): info for info in infos for name in built_ins if (info.name, name) not in excused
     }
+
+
+def test_the_embeddings_cost_the_ensemble_nothing_in_a_language_that_the_model_does_not_know():
+    results = field("news-amharic-50")
+    plain, with_model = (results["news-amharic-50", name].cases for name in ("ensemble", "ensemble-embeddings"))
+    assert with_model.predicted == plain.predicted
 
 
 def test_the_transfer_suite_is_shipped_under_both_protocols():
