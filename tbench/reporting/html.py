@@ -45,7 +45,7 @@ def _environment() -> Environment:
     environment.globals.update(
         kind=lambda block: type(block).__name__,
         asset=_asset,
-        image_attributes=_image_attributes,
+        figure_files=_figure_files,
         printed_panels=_printed_panels,
         suffix_widths=_suffix_widths,
     )
@@ -57,13 +57,17 @@ def _asset(name: str) -> Markup:
     return Markup(resources.files(__package__).joinpath("web", name).read_text("utf-8"))
 
 
-def _image_attributes(figure: Figure) -> dict[str, object]:
-    """Return the attributes of an `img` element that holds the figure as SVG."""
+def _figure_files(figure: Figure) -> dict[str, object]:
+    """Return a figure's size on screen, and its SVG and PDF files as URLs that hold the data."""
     svg = image(figure, "svg")
     points = re.findall(rb'="([\d.]+)pt"', svg)[:2]
     width, height = (round(_PIXELS_PER_POINT * float(size)) for size in points)
-    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
-    return {"alt": figure.caption, "width": width, "height": height, "src": source}
+    return {
+        "width": width,
+        "height": height,
+        "svg": f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}",
+        "pdf": f"data:application/pdf;base64,{base64.b64encode(image(figure, 'pdf')).decode()}",
+    }
 
 
 def _suffix_widths(table: Table) -> list[int]:
