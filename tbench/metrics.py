@@ -176,8 +176,8 @@ def common_metric(infos: Iterable[ProblemInfo], metric: str) -> str:
     return own.pop() if len(own) == 1 else metric
 
 
-def official_notes(infos: Iterable[ProblemInfo]) -> list[str]:
-    """Return the sentences that tell the reader of a table of official scores which metric each problem has."""
+def official_notes(infos: Iterable[ProblemInfo], noun: str) -> list[str]:
+    """Return the sentences that tell a reader of official scores each problem's metric. `noun` names a problem."""
     problems: dict[str, dict[str, None]] = {}
     for info in infos:
         problems.setdefault(info.metric, {})[info.name] = None
@@ -187,9 +187,9 @@ def official_notes(infos: Iterable[ProblemInfo]) -> list[str]:
         uses = (f"{metric_name(metric)} for {', '.join(names)}" for metric, names in sorted(problems.items()))
         notes.append(f"The official metric is {'; '.join(uses)}.")
     if unnamed:
-        notes.append(f"A problem that names none is scored by {metric_name(_FALLBACK)}: {first_few(unnamed, 10)}.")
+        notes.append(f"A {noun} that names none is scored by {metric_name(_FALLBACK)}: {first_few(unnamed, 10)}.")
     if len({*problems, _FALLBACK} if unnamed else problems) > 1:
-        notes.append("A mean over these problems mixes metrics.")
+        notes.append(f"A mean over these {noun}s mixes metrics.")
     return notes
 
 

@@ -15,7 +15,8 @@ from tbench.privacy import hide_known
 _LOGGER = logging.getLogger("tbench")
 _is_wanted: ContextVar[Callable[[str], bool]] = ContextVar("is_wanted", default=bool)
 _PLACEHOLDER = "\ue000"
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# U+202A to U+202E and U+2066 to U+2069 set the direction of all the text that follows them.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def notify(message: str) -> None:
@@ -131,7 +132,7 @@ def _width(text: str) -> int:
 
 
 def printable(text: str) -> str:
-    """Return the text with its control characters spelt out, so that a name can't steer the terminal."""
+    """Return the text with its control characters spelt out, so that a name can't alter the text around it."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

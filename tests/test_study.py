@@ -48,7 +48,8 @@ def test_two_authors_take_a_method_from_its_design_to_the_referees_questions(cli
     merged = cli("report --results merged -c clipped markov --format json").json
     assert merged["classifiers"] == paper["classifiers"]
     methods = Path("paper/methods.md").read_text().replace("\\", "")
-    assert "clipped-words 1.2.0" in methods and "classifier=Clipped, " in methods and "classifier__clip=20" in methods
+    appendix = Path("paper/appendix.md").read_text().replace("\\", "")
+    assert "clipped-words 1.2.0" in methods and "classifier=Clipped, " in appendix and "classifier__clip=20" in appendix
 
     # The referees ask about equivalence, cost and classes.
     assert paper["equivalence"] and all(

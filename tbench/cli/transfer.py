@@ -100,7 +100,7 @@ def import_(
     from tbench.reporting.run_table import run_tables
     from tbench.results.importing import imported_result, store_imported
     from tbench.results.store import ResultsFolder
-    from tbench.runner.outcome import with_notices
+    from tbench.runner.outcome import give_warnings, with_warnings
 
     # --sheet is a reading option of the problem, unless only the predictions are in a workbook.
     is_workbook = [path.suffix.lower() in WORKBOOK_SUFFIXES for path in (file, Path(problem))]
@@ -108,7 +108,8 @@ def import_(
     entry, setting = shared.find_problem(problem, given), shared.make_setting(given)
     result = imported_result(name, entry, setting, seed, file, as_published, sheet)
     store_imported(result, ResultsFolder(results), file, overwrite)
-    outcome = with_notices(result, [], cached=False)
+    outcome = with_warnings(result, [], cached=False)
+    give_warnings([outcome])
     if output_format == "json":
         shared.print_json([outcome.summary()])
     else:

@@ -101,7 +101,7 @@ class PredefinedSplit(Splitter, frozen=True):
 
     @property
     def description(self) -> str:
-        return "a fixed split into training and test texts"
+        return "a fixed split into training and test sets"
 
     def split(self, problem: Problem, groups: WorkGroups, seed: int) -> Iterator[Fold]:
         test, dev = ({work.name for work in problem.works if work.split == side} for side in ("test", "dev"))

@@ -102,6 +102,13 @@ class Table(Struct, frozen=True):
         header, *rows = zip([corner, *self.header[1:]], *self.rows, strict=True)
         return replace(self, header=header, sections=[rows[: self.left - 1], rows[self.left - 1 :]], left=1)
 
+    def without_empty_columns(self) -> Self:
+        """Return the table without the columns of numbers in which no cell has anything to show."""
+        columns = enumerate(self.columns)
+        return self._with_columns(
+            [index for index, (_, cells) in columns if index < self.left or any(cell.text for cell in cells)]
+        )
+
     def panels(self, widths: Sequence[float], max_width: float) -> list[Self]:
         """Split the table into as few narrower tables as fit `max_width`, given the width of each column.
 

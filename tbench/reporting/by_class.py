@@ -13,6 +13,7 @@ from tbench.errors import counted
 from tbench.hashing import digest
 from tbench.reporting import blocks
 from tbench.reporting.blocks import Section, Table, TableRow, percent
+from tbench.reporting.labels import Labels
 from tbench.results.record import Result
 from tbench.terminal import one_line
 
@@ -54,7 +55,7 @@ def _table_row(score: ClassScore) -> TableRow:
 
 def heat_maps(analysis: Analysis) -> Iterator[blocks.Figure]:
     """Yield for each problem the confusions of the focus, or else of the classifier that scores best there."""
-    table = analysis.table
+    table, unit = analysis.table, Labels(analysis.table).unit
     for row, name in _figure_names(list(analysis.within)).items():
         results = table.results_on(row)
         column = max(results, key=lambda each: (each is analysis.focus, not each.info.dummy, table.scores[row, each]))
@@ -62,7 +63,7 @@ def heat_maps(analysis: Analysis) -> Iterator[blocks.Figure]:
         shown = _classes_to_show(counts, classes)
         caption = (
             f"The confusions of {column.name} on {row.name}. A cell gives the percentage of its row's test "
-            f"{table.unit}s, whose number is in brackets{', summed over seeds' if len(results[column]) > 1 else ''}."
+            f"{unit}s, whose number is in brackets{', summed over seeds' if len(results[column]) > 1 else ''}."
         )
         if len(shown) < len(classes):
             caption += (

@@ -19,6 +19,7 @@ from tbench.naming import UNTUNED, parse_classifier_name
 from tbench.options import OVERWRITE, PATH, TEXT, check_argument, refuse_unknown_keywords
 from tbench.output import write_output
 from tbench.reporting.blocks import Table
+from tbench.reporting.citations import bibliography
 from tbench.reporting.cost import notify_of_commands
 from tbench.reporting.data import as_csv, as_json, cost_as_csv
 from tbench.reporting.document import Document
@@ -26,7 +27,6 @@ from tbench.reporting.html import as_page
 from tbench.reporting.images import image, notify_of_missing_glyphs
 from tbench.reporting.latex import as_latex
 from tbench.reporting.page import PageRequest, as_interactive_page
-from tbench.reporting.prose import bibliography
 from tbench.reporting.text import as_markdown, as_terminal
 from tbench.results import experiment
 from tbench.results.record import Result
@@ -214,8 +214,8 @@ class Comparison:
     def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> list[Path]:
         """Write the tables, figures and methods for a paper, as `tbench report --output` does.
 
-        The folder gets the tables and the methods as LaTeX, `references.bib`, each figure as PDF and SVG, the whole
-        report as HTML, Markdown and JSON, and `scores.csv`. Unless the scores came from a file, it also gets
+        The folder gets the tables, methods and appendix as LaTeX, `references.bib`, each figure as PDF and SVG, the
+        whole report as HTML, Markdown and JSON, and `scores.csv`. Unless the scores came from a file, it also gets
         `experiment.yaml`, from which `tbench reproduce` runs the trials again.
 
         Parameters
@@ -242,7 +242,7 @@ class Comparison:
         >>> import tbench
         >>> paths = tbench.report(["markov", "svm"], ["FEDS", "WY"], baselines=True).save("paper")
         >>> [path.name for path in paths if path.suffix == ".md"]
-        ['methods.md', 'report.md']
+        ['methods.md', 'appendix.md', 'report.md']
         """
         folder, overwrite = Path(check_argument("folder", PATH, folder)), OVERWRITE.check(overwrite)
         files = {name: text.encode() for name, text in self._text_files(folder).items()}
@@ -280,7 +280,9 @@ class Comparison:
             "figures.tex": as_latex(document.figures),
             "methods.tex": as_latex(document.methods),
             "methods.md": as_markdown(document.methods, citations=True),
-            "references.bib": bibliography(document.analysis.table, document.methods),
+            "appendix.tex": as_latex(document.appendix),
+            "appendix.md": as_markdown(document.appendix, citations=True),
+            "references.bib": bibliography(document.analysis.table, [*document.methods, *document.appendix]),
             "report.md": as_markdown(document.illustrated()),
             "report.html": self.render("html"),
             "report.json": self.render("json"),

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tbench.compare.grid import Column
 from tbench.compare.scores import ScoreTable
 from tbench.compare.timing import Timing
-from tbench.errors import counted, first_few
+from tbench.errors import first_few
 from tbench.reporting.blocks import Table, TableRow, applicable
 from tbench.reporting.labels import Labels, duration
 from tbench.runner.measuring import this_machine
@@ -53,7 +53,7 @@ def cost_tables(table: ScoreTable) -> list[Table]:
         [labels.classifier_cell(column), *(cell or "–" for cell in cells)]
         for column, *cells in zip(timing.results, *columns.values(), strict=True)
     ]
-    where = timing.rows[0].name if len(timing.rows) == 1 else f"{counted(len(timing.rows), 'problem')} together"
+    where = timing.rows[0].name if len(timing.rows) == 1 else f"{labels.extent(timing.rows)} together"
     mean = "mean " if len(timing.rows) > 1 else ""
     score = f", beside the {mean}{labels.metric_with_unit}" if "Score" in columns else ""
     sentences = {

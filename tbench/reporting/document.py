@@ -1,18 +1,23 @@
 """Choose a report's tables, prose and figures, and put them in order."""
 
+from collections.abc import Iterable
 from functools import cached_property
+from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tbench.compare.analysis import Analysis
 from tbench.compare.curves import Curve, curves
 from tbench.errors import counted
+from tbench.reporting.appendix import appendix
 from tbench.reporting.blocks import Block, Figure, Heading, Paragraph, Table, listed, paragraph
 from tbench.reporting.by_class import heat_maps
 from tbench.reporting.cost import cost_tables
 from tbench.reporting.figures import curve_figures, interval_figures, loss_figures, summary_figures
 from tbench.reporting.labels import Labels
-from tbench.reporting.prose import methods, verdict
+from tbench.reporting.methods import methods
+from tbench.reporting.notes import all_notes
 from tbench.reporting.tables import (
     ProblemDetails,
     ScoresLayout,
@@ -23,6 +28,9 @@ from tbench.reporting.tables import (
     summary_table,
 )
 from tbench.reporting.transfer import mean_tables, problem_tables
+from tbench.reporting.verdict import verdict
+
+AnyBlock = TypeVar("AnyBlock", bound=Block)
 
 _MAX_NAMES_IN_TITLE = 3
 _MAX_COMPACT_COLUMNS_WITH_RANKS = 8
@@ -42,7 +50,11 @@ class Document(Struct, frozen=True, dict=True):
     def printed(self, compact: bool = False) -> list[Block]:
         """Return the blocks that `tbench report` prints. `compact` applies to the table of scores."""
         title = [Heading(self.chosen_title, level=1)] if self.chosen_title else []
-        return [*title, *self._opening(compact), *self.tests, *(self.problem_blocks if self.details else [])]
+        opening = self._opening(compact)
+        shown = {note for block in opening if isinstance(block, Table) for note in block.notes}
+        notes = [note for note in all_notes(self.analysis.table) if note not in shown]
+        rest = [Heading("Appendix"), paragraph(*notes)] if notes else []
+        return [*title, *opening, *self.tests, *rest, *(self.problem_blocks if self.details else [])]
 
     def illustrated(self) -> list[Block]:
         """Return the whole report, with its title, figures and methods, as `report.md` and a notebook show it."""
@@ -53,6 +65,8 @@ class Document(Struct, frozen=True, dict=True):
             *self.tests,
             Heading("Methods"),
             *self.methods,
+            Heading("Appendix"),
+            *self.appendix,
             *(self.problem_blocks if self.details else []),
         ]
 
@@ -60,6 +74,17 @@ class Document(Struct, frozen=True, dict=True):
         summary = self.summary if len(self.analysis.table.suites) > 1 else []
         cost = self.cost_tables if self.times else []
         return [self.verdict, *summary, self.scores(compact), *cost, *self.published_tables, *self._transfer_section]
+
+    def captioned(self, blocks: Iterable[AnyBlock]) -> list[AnyBlock]:
+        """Return the blocks. If the results are from development data, every caption then says so."""
+        if not self.labels.is_dev:
+            return list(blocks)
+        return [
+            replace(block, caption=f"{block.caption} These results are on development data.")
+            if isinstance(block, Table | Figure)
+            else block
+            for block in blocks
+        ]
 
     @cached_property
     def labels(self) -> Labels:
@@ -73,9 +98,10 @@ class Document(Struct, frozen=True, dict=True):
             return self.chosen_title
         table = self.analysis.table
         classifiers = _named_or_counted([column.name for column in table.columns], "classifier")
-        problems = _named_or_counted([row.name for row in table.grid.rows], "problem")
+        rows = table.grid.rows
+        problems = listed(row.name for row in rows) if len(rows) <= _MAX_NAMES_IN_TITLE else self.labels.extent(rows)
         suites = list(dict.fromkeys(row.info.suite for row in table.grid.rows))
-        if len(table.grid.rows) > _MAX_NAMES_IN_TITLE and all(suites):
+        if len(rows) == len({row.problem for row in rows}) > _MAX_NAMES_IN_TITLE and all(suites):
             are_few = len(suites) < _MAX_NAMES_IN_TITLE
             problems += (
                 f" of {listed(map(self.labels.suite_title, suites))}" if are_few else f" of {len(suites)} suites"
@@ -93,7 +119,7 @@ class Document(Struct, frozen=True, dict=True):
         """The leaderboard, if there are several classifiers to rank and several problems to average."""
         table = self.analysis.table
         has_means = any(len(each.covered) > 1 for each in (table, *table.suites.values()))
-        return [summary_table(self.analysis, self.times)] if len(table.ranked) > 1 and has_means else []
+        return self.captioned([summary_table(self.analysis, self.times)] if len(table.ranked) > 1 and has_means else [])
 
     def scores(self, compact: bool = False, problem_tests: bool = True) -> Table:
         """Return the table of scores.
@@ -104,23 +130,23 @@ class Document(Struct, frozen=True, dict=True):
         table = self.analysis.table
         is_crowded = len(table.columns) > _MAX_COMPACT_COLUMNS_WITH_RANKS or bool(table.sds)
         has_ranks = not (compact and is_crowded)
-        block = ScoresLayout(table, self.analysis, self.times, has_ranks, problem_tests).block()
+        [block] = self.captioned([ScoresLayout(table, self.analysis, self.times, has_ranks, problem_tests).block()])
         return block.transposed("Classifier") if self.transpose else block
 
     @cached_property
     def cost_tables(self) -> list[Table]:
         """The table of cost, if anything was timed."""
-        return cost_tables(self.analysis.table)
+        return self.captioned(cost_tables(self.analysis.table))
 
     @property
     def published_tables(self) -> list[Table]:
         """The table of published scores, if the user asked for it."""
-        return [published_table(self.analysis)] if self.published else []
+        return self.captioned([published_table(self.analysis)] if self.published else [])
 
     @property
     def transfer_tables(self) -> list[Table]:
         """The tables of the loss across domains, if any problem has been run under both protocols."""
-        return [*mean_tables(self.analysis.transfer), *problem_tables(self.analysis.transfer)]
+        return self.captioned([*mean_tables(self.analysis.transfer), *problem_tables(self.analysis.transfer)])
 
     @property
     def _transfer_section(self) -> list[Block]:
@@ -129,7 +155,7 @@ class Document(Struct, frozen=True, dict=True):
     @property
     def tests(self) -> list[Block]:
         """The section on the tests between classifiers, and on the null problems."""
-        return [Heading("Tests"), *pairwise_blocks(self.analysis), *null_blocks(self.analysis)]
+        return self.captioned([Heading("Tests"), *pairwise_blocks(self.analysis), *null_blocks(self.analysis)])
 
     @cached_property
     def curves(self) -> list[Curve]:
@@ -139,27 +165,28 @@ class Document(Struct, frozen=True, dict=True):
     @property
     def curve_tables(self) -> list[Table]:
         """The table of the curves' points, if there are any curves."""
-        return [curve_table(self.curves, self.labels, self.analysis.alpha)] if self.curves else []
+        return self.captioned([curve_table(self.curves, self.labels, self.analysis.alpha)] if self.curves else [])
 
     @property
     def overview_figures(self) -> list[Figure]:
         """The figures that the HTML page shows. It draws the intervals in its tables instead."""
-        return [
+        figures = [
             *loss_figures(self.analysis.transfer),
             *summary_figures(self.analysis),
             *curve_figures(self.curves, self.labels, self.analysis.alpha),
         ]
+        return self.captioned(figures)
 
     @cached_property
     def figures(self) -> list[Figure]:
         """All the figures."""
-        return [*self.overview_figures, *interval_figures(self.analysis), *self.heat_maps]
+        return [*self.overview_figures, *self.captioned(interval_figures(self.analysis)), *self.heat_maps]
 
     @cached_property
     def heat_maps(self) -> list[Figure]:
         """The heat map of each problem's confusions, if the problems are few or the user asked for details."""
         is_wanted = self.details or len(self.analysis.within) <= _MAX_HEAT_MAPS_WITHOUT_DETAILS
-        return list(heat_maps(self.analysis)) if is_wanted else []
+        return self.captioned(heat_maps(self.analysis)) if is_wanted else []
 
     @cached_property
     def problems(self) -> list[ProblemDetails]:
@@ -169,12 +196,17 @@ class Document(Struct, frozen=True, dict=True):
     @property
     def problem_blocks(self) -> list[Block]:
         """The blocks that `--details` adds."""
-        return [*self.curve_tables, *(block for problem in self.problems for block in problem.blocks())]
+        return [*self.curve_tables, *self.captioned(block for problem in self.problems for block in problem.blocks())]
 
     @cached_property
     def methods(self) -> list[Paragraph]:
         """The methods section for a paper."""
-        return methods(self.analysis, has_curves=bool(self.curves))
+        return methods(self.analysis, self.curves)
+
+    @cached_property
+    def appendix(self) -> list[Paragraph]:
+        """What the methods and the notes under the tables leave out."""
+        return appendix(self.analysis)
 
 
 def _named_or_counted(names: list[str], noun: str) -> str:

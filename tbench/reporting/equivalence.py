@@ -22,7 +22,11 @@ def equivalence_verdict(analysis: Analysis) -> str:
     if not equivalence:
         return ""
     if not (reference and equivalence.overall):
-        hint = ", but --details has the tests within each problem" if equivalence.by_problem else ""
+        hint = (
+            f", but --details has the tests for each {Labels(analysis.table).row_noun}"
+            if equivalence.by_problem
+            else ""
+        )
         return f"No overall test of equivalence is possible{hint}."
     tests = tests_of(reference, equivalence.overall)
     others = {
@@ -78,12 +82,19 @@ def equivalence_methods(equivalence: Equivalence | None) -> Iterator[str | Cite]
     yield f"We tested for equivalence to within {_margin(equivalence)} by two one-sided t tests"
     yield Cite(["schuirmann1987"])
     yield f", each at level {equivalence.alpha:g}, with Holm's correction over the pairs. "
+
+
+def equivalence_details(equivalence: Equivalence | None) -> Iterator[str]:
+    """Yield the sentences of the appendix on the tests of equivalence."""
+    if not equivalence:
+        return
+    reword = Labels(equivalence.table).words.reword
     if equivalence.is_across_problems:
-        yield "Across problems, these are tests of the mean difference over the families of problems. "
+        yield reword("Across problems, the tests of equivalence are of the mean difference over the families. ")
     if equivalence.by_problem:
-        yield (
-            "Within a problem they have the variance of the difference's interval, or the least that a difference as "
-            "large as the margin would have, if that is more. "
+        yield reword(
+            "Within a problem, the tests of equivalence have the variance of the difference's interval, or the least "
+            "that a difference as large as the margin would have, if that is more. "
         )
 
 

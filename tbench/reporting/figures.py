@@ -62,7 +62,8 @@ def summary_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
     if len(table.covered) > 1 and (pair_test := analysis.headline_test):
         first, second = pair_test.first, pair_test.second
         caption = (
-            f"{capitalised(labels.metric_with_unit)} of {first.name} and {second.name}, with a point a problem. "
+            f"{capitalised(labels.metric_with_unit)} of {first.name} and {second.name}, with a point for each "
+            f"{labels.row_noun}. "
             f"{first.name} is ahead {'below' if table.lower_is_better else 'above'} the line."
         )
         yield blocks.Figure("scatter", caption, partial(_draw_scatter, table, first, second))
@@ -251,10 +252,10 @@ def interval_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
     which = "each classifier" if len(shown) == len(table.columns) else f"{len(shown)} classifiers"
     caption = (
         f"{capitalised(Labels(table).metric_with_unit)} of {which}, with {confidence_level(analysis.alpha)} "
-        "Korn-Graubard intervals. The dotted line is chance."
+        "Korn-Graubard intervals. The dotted line is the best guess from class sizes alone."
     )
     if any(each.why_untestable for each in analysis.within.values()):
-        caption += " A hollow dot has too few test works for one."
+        caption += f" A hollow dot has too few test {Labels(table).words.work}s for an interval."
     # The panels are shared evenly among the pages, in whole rows.
     pages = math.ceil(len(rows) / layout.panels_per_page)
     per_page = math.ceil(len(rows) / pages / layout.ncols) * layout.ncols
@@ -323,7 +324,9 @@ def curve_figures(curves: Sequence[Curve], labels: Labels, alpha: float) -> Iter
         by_name.setdefault(f"curve-{re.sub('[^a-z0-9]+', '-', curve.axis.lower())}", []).append(curve)
     for name, alike in by_name.items():
         classifiers = list(dict.fromkeys(line.classifier for curve in alike for line in curve.lines))
-        axis_names = (curve.axis if curve.is_parameter else _SETTING_NAMES[curve.axis] for curve in alike)
+        axis_names = (
+            curve.axis if curve.is_parameter else labels.words.reword(_SETTING_NAMES[curve.axis]) for curve in alike
+        )
         axis, metric = listed(dict.fromkeys(axis_names), "or"), capitalised(labels.metric_with_unit)
         caption = f"{metric} against {axis}, with {confidence_level(alpha)} Korn-Graubard intervals."
         for page, start in enumerate(range(0, len(alike), _CURVES_PER_FIGURE), 1):

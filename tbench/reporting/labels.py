@@ -1,14 +1,18 @@
 """How a report names a comparison's metric, classifiers and suites, and how it formats the scores."""
 
+import re
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from msgspec import Struct
 
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
+from tbench.compare.within import ProblemAnalysis
+from tbench.data import catalogue
 from tbench.errors import counted
 from tbench.metrics import common_metric, metric_name
-from tbench.reporting.blocks import Cell, percent
+from tbench.reporting.blocks import Cell, capitalised, listed, percent
 
 # Tags for the HTML page. The first two mark what is shown only while all classifiers, or all suites, are chosen.
 ALL_CLASSIFIERS = "all-classifiers"
@@ -16,6 +20,15 @@ ALL_SUITES = "all-suites"
 # A row with this tag stays last when a reader sorts the table.
 MEAN = "mean"
 STALE = " (stale)"
+_MAX_PROBLEMS_NAMED = 13
+
+
+def by_problem(rows: Sequence[Row]) -> list[list[Row]]:
+    """Group the rows that are one problem under several settings."""
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row.problem, []).append(row)
+    return list(groups.values())
 
 
 def duration(seconds: float | None) -> str:
@@ -25,10 +38,61 @@ def duration(seconds: float | None) -> str:
     return "<0.01" if seconds < 0.005 else format(seconds, ".2f" if seconds < 10 else ".0f")
 
 
+class Words(Struct, frozen=True):
+    """What the reader's field calls a problem, a work and a case."""
+
+    problem: str = "problem"
+    work: str = "text"
+    case: str = "sample"
+
+    def reword(self, text: str) -> str:
+        """Put these words in place of tbench's own. The text must hold no name that a user chose."""
+
+        def word(match: re.Match[str]) -> str:
+            new: str = getattr(self, match[1].lower())
+            return new if match[1].islower() else capitalised(new)
+
+        # "Null problem" and "lower case" are the field's terms.
+        return re.sub(r"(?<![Nn]ull )(?<!lower )\b([Pp]roblem|[Ww]ork|[Cc]ase)(?=s?\b)", word, text)
+
+    def reword_counts(self, text: str) -> str:
+        """Reword only what is counted, as in "3 test works", since the rest of the text may hold a user's names."""
+        counts = r"(?<= )[\d,]+ (pairs? of |test |training |dev )?works?\b"
+        return re.sub(counts, lambda match: self.reword(match[0]), text)
+
+
 class Labels(Struct, frozen=True, dict=True):
     """The names and number formats for one table of scores, so that every table, sentence and figure agrees."""
 
     table: ScoreTable
+
+    @cached_property
+    def words(self) -> Words:
+        """The reader's words: texts and samples if any texts were cut, and data sets and examples if all are rows."""
+        results = list({row: own[0] for (row, _), own in self.table.grid.results.items()}.values())
+        if not results or not all(each.pretext.whole_works for each in results):
+            return Words()
+        if any(each.pretext.normalise for each in results):
+            return Words(case="text")
+        has_groups = any(len(set(each.cases.work)) < len(each.cases.work) for each in results)
+        return Words("data set", "group" if has_groups else "example", "example")
+
+    @property
+    def unit(self) -> str:
+        """The reader's word for what is scored."""
+        return self.words.reword(self.table.unit)
+
+    @property
+    def row_noun(self) -> str:
+        """What a row of the scores is, such as a "data set", or a "sample size" if the table is one curve."""
+        rows = self.table.grid.rows
+        return self._variation(rows) if len(rows) > 1 and len(by_problem(rows)) == 1 else self.words.problem
+
+    @property
+    def is_dev(self) -> bool:
+        """Whether the means and tests are all of development data."""
+        rows = self.table.eligible
+        return self.table.grid.is_dev or (bool(rows) and all(row.setting.dev for row in rows))
 
     @property
     def metric(self) -> str:
@@ -43,9 +107,9 @@ class Labels(Struct, frozen=True, dict=True):
         return self.table.metric not in (None, "accuracy") and bool(self.table.covered)
 
     def name_of_metric(self, metric: str) -> str:
-        """Return the name of any metric, with "by work" added if the table scores works and not cases."""
+        """Return the name of any metric, with "by text" added if the table scores works and not cases."""
         name = metric_name(metric)
-        return f"{name} by work" if self.table.unit == "work" else name
+        return f"{name} by {self.unit}" if self.table.unit == "work" else name
 
     @property
     def metric_with_unit(self) -> str:
@@ -56,14 +120,49 @@ class Labels(Struct, frozen=True, dict=True):
 
     @property
     def coverage(self) -> str:
-        """The problems that the ranks and tests cover, such as "9 of the 10 problems in 7 families"."""
+        """What the means and tests cover, such as "9 of the 10 problems in 7 families"."""
         table = self.table
-        problems = counted(len(table.covered), "problem")
-        if len(table.covered) < len(table.eligible):
-            problems = f"{len(table.covered)} of the {len(table.eligible)} problems"
-        if len(table.families) == len(table.covered):
-            return problems
-        return f"{problems} in {len(table.families)} {'family' if len(table.families) == 1 else 'families'}"
+        text = self.extent(table.covered, table.eligible)
+        if len(table.families) < len(by_problem(table.covered)):
+            text += f" in {len(table.families)} {'family' if len(table.families) == 1 else 'families'}"
+        return text
+
+    def extent(self, rows: Sequence[Row], among: Sequence[Row] = ()) -> str:
+        """Count these rows in words, such as "3 data sets" or "novels at 4 sample sizes", and as a part of any more."""
+        part = f"{len(rows)} of the " if len(rows) < len(among) else ""
+        whole = among or rows
+        groups, noun = by_problem(whole), self._variation(whole)
+        if len(groups) == len(whole):
+            return part + counted(len(whole), self.words.problem)
+        problems = whole[0].info.name if len(groups) == 1 else counted(len(groups), self.words.problem)
+        if part or noun == "variant" or len(set(map(len, groups))) > 1:
+            return f"{part}{len(whole)} variants of {problems}"
+        return f"{problems} {'under' if noun == 'protocol' else 'at'} {counted(len(groups[0]), noun)}"
+
+    def named(self, rows: Sequence[Row]) -> str:
+        """List some of the table's rows. All the settings of a problem are named by it, and so is most of a suite."""
+        shown = self.table.grid.rows
+        whole = {alike[0].problem for alike in by_problem(shown) if len(alike) > 1 and set(alike) <= set(rows)}
+
+        def names_of(some: Iterable[Row]) -> list[str]:
+            return list(dict.fromkeys(row.info.name if row.problem in whole else row.name for row in some))
+
+        if len(names_of(rows)) <= _MAX_PROBLEMS_NAMED:
+            return listed(names_of(rows))
+        names = []
+        for suite in dict.fromkeys(row.info.suite for row in rows):
+            included = names_of(row for row in rows if row.info.suite == suite)
+            excluded = names_of(row for row in shown if row.info.suite == suite and row not in rows)
+            if suite and 2 * len(excluded) < len(included) - 2:
+                names.append(self.suite_title(suite) + (f" (except {listed(excluded)})" if excluded else ""))
+            else:
+                names += included
+        return listed(names)
+
+    def axis_unit(self, axis: str) -> str:
+        """Return what the values on a curve's axis count, if that axis is a setting."""
+        units = {"case_size": "bytes", "case_words": "words", "train_works": "training works a class"}
+        return self.words.reword(units[axis])
 
     def classifier(self, column: Column) -> str:
         """Return a classifier's name, marked if its results are shipped (†) or imported (‡), stale, or a dummy's."""
@@ -88,6 +187,15 @@ class Labels(Struct, frozen=True, dict=True):
         """Return a suite's short name. The suite of a user's own problems is None."""
         return suite or "own problems"
 
+    def suite_mean_name(self, suite: str | None) -> str:
+        """Return the name for a suite's mean. If that leaves out any of its problems, the name says how many it has."""
+        own = self.table.suites[suite]
+        known = catalogue.built_in_suites().get(suite or "")
+        names = {row.info.name for row in own.grid.rows} | {name for name, _ in (known.members() if known else ())}
+        names -= {row.info.name for row in own.null_rows}
+        covered = {row.info.name for row in own.covered}
+        return self.suite_name(suite) + (f" ({len(covered)} of {len(names)})" if covered < names else "")
+
     def suite_title(self, suite: str | None) -> str:
         """Return a suite's name for use in a sentence."""
         infos = (row.info for row in self.table.grid.rows if row.info.suite == suite)
@@ -96,6 +204,11 @@ class Labels(Struct, frozen=True, dict=True):
     def suite_tag(self, suite: str | None) -> str:
         """Return the tag by which the HTML page shows and hides a suite. A suite of null problems alone has none."""
         return f"s{list(self.table.suites).index(suite)}" if suite in self.table.suites else ""
+
+    def why_untestable(self, within: ProblemAnalysis) -> str:
+        """Say in the reader's words why a problem has no intervals or tests."""
+        reason = (within.why_untestable or "").replace("the problem has", f"the {self.words.problem} has")
+        return re.sub(r"(?<=\d test )work", self.words.work, reason)
 
     def anchor(self, row: Row, column: Column | None = None) -> str:
         """Return the HTML anchor of the details of a problem, or of a classifier on it, or "" if there are none."""
@@ -125,6 +238,17 @@ class Labels(Struct, frozen=True, dict=True):
     def seconds(self, column: Column) -> str:
         """Format a classifier's total time, which is empty if it is unknown."""
         return duration(self.table.timing.total_seconds(column))
+
+    def _variation(self, rows: Sequence[Row]) -> str:
+        """Name what differs between the settings of a problem."""
+        varied = {
+            field
+            for alike in by_problem(rows)
+            for field in alike[0].setting.__struct_fields__
+            if len({getattr(row.setting, field) for row in alike}) > 1
+        }
+        nouns = {"case_size": f"{self.words.case} size", "train_works": "training size", "protocol": "protocol"}
+        return nouns.get(varied.pop(), "variant") if len(varied) == 1 else "variant"
 
     @cached_property
     def _file_score_format(self) -> str:

@@ -1,60 +1,120 @@
-"""The notes under a table of scores: what it covers, what its marks mean, and what a reader must be warned of."""
+"""The notes on a table of scores. Only a few lines stand under a table, and the appendix has them all.
 
-from collections.abc import Iterator, Sequence
+A legend explains the table's marks. A caution is what a reader must know before trusting a score. The background says
+how the scores were made.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from tbench.compare.grid import CellKey, paired_rows
+from tbench.compare.grid import CellKey, Row, paired_rows
 from tbench.compare.scores import ScoreTable
 from tbench.errors import counted, first_few
 from tbench.metrics import metric_name, metric_of, official_notes
 from tbench.reporting.blocks import applicable, listed
+from tbench.reporting.labels import Labels, by_problem
 from tbench.reporting.run_table import FIDELITY_NOTE
 from tbench.results.record import MOST_CLASSES_WITH_SCORES
 
-DUMMIES_NOTE = "Dummies enter no mean, rank or test."
 _MAX_NAMED = 12
+_MAX_CHARACTERS = 260  # About two lines across a page.
+_MORE = "See the cautions in the appendix."
+
+
+def brief_notes(table: ScoreTable, legend: Iterable[str]) -> list[str]:
+    """Return the notes under a table: its own legend, that of the names, and as many cautions as there is room for."""
+    legend, cautions = [*legend, *_legend(table)], list(all_cautions(table))
+    if len(" ".join([*legend, *cautions])) <= _MAX_CHARACTERS:
+        return [*legend, *cautions]
+    more, shown = ("§ " if caution_notes(table) else "") + _MORE, []
+    for caution in cautions:
+        if len(" ".join([*legend, *shown, caution, more])) <= _MAX_CHARACTERS:
+            shown.append(caution)
+    if shown == cautions:
+        return legend
+    return [*legend, *shown, _MORE if set(caution_notes(table)) <= set(shown) else more]
 
 
 def all_notes(table: ScoreTable) -> list[str]:
-    """Return every note that applies to the table, in the order in which they are shown."""
+    """Return every caution, and then the background."""
+    return [*all_cautions(table), *background(table)]
+
+
+def _legend(table: ScoreTable) -> list[str]:
+    return applicable(
+        {
+            "† Results shipped with tbench.": shipped_seeds(table),
+            "‡ Imported predictions.": imported_seeds(table),
+            "The texts are not the original files.": any(row.info.fidelity for row in table.grid.rows),
+        }
+    )
+
+
+def all_cautions(table: ScoreTable) -> Iterator[str]:
+    """Yield the cautions, with the gravest first."""
+    yield from _stale_notes(table)
+    yield from coverage_notes(table)
+    yield from _failure_notes(table)
+    yield from unscored_notes(table)
+    yield from caution_notes(table)
+    if unanswered := [f"{column.name} {count:,}" for column in table.columns if (count := table.unanswered(column))]:
+        summed = ", summed over seeds" if table.sds else ""
+        yield f"Unanswered {Labels(table).unit}s count as wrong{summed}: {', '.join(unanswered)}."
+    yield from pretraining_notes(table)
+    yield from zero_shot_notes(table)
+    yield from table.grid.notes
+
+
+def background(table: ScoreTable) -> Iterator[str]:
+    """Yield the notes that say how the scores, means and ranks were made."""
+    yield from family_notes(table)
+    yield from seed_notes(table)
+    if shipped := shipped_seeds(table):
+        yield f"Some or all of the results marked † were shipped with tbench ({shipped}), and not run here."
+    if imported := imported_seeds(table):
+        yield f"The predictions marked ‡ were imported ({imported}), and tbench did not see how they were made."
+    yield from dummy_notes(table)
+    yield from unit_notes(table)
+    if table.metric == "official":
+        yield from official_notes((row.info for row in table.grid.rows), Labels(table).words.problem)
+    yield from conventions(table)
+
+
+def conventions(table: ScoreTable) -> Iterator[str]:
+    """Explain the means by kind, the marks on the problems' names, and the words for their fidelity."""
     infos = [row.info for row in table.grid.rows]
-    has_variants = any(info.variant for info in infos)
-    general = {
-        "Null problems have arbitrary classes, and enter no mean, rank or test of classifiers.": table.null_rows,
-        "A name with brackets was run with other settings or texts, and is not the standard problem.": has_variants,
-        FIDELITY_NOTE: any(info.fidelity for info in infos),
-    }
-    return [
-        *coverage_notes(table),
-        *_failure_notes(table),
-        *unscored_notes(table),
-        *seed_notes(table),
-        *classifier_notes(table),
-        *unit_notes(table),
-        *(official_notes(infos) if table.metric == "official" else []),
-        *applicable(general),
-        *caution_notes(table),
-        *table.grid.notes,
-    ]
+    kinds: dict[str, list[Row]] = {}
+    for row in table.covered:
+        if row.info.kind:
+            kinds.setdefault(row.info.kind, []).append(row)
+    if len(kinds) > 1 and len(table.suites) == 1:
+        each = (f"for “{kind}” covers {Labels(table).named(rows)}" for kind, rows in kinds.items())
+        yield f"The mean {'; that '.join(each)}."
+    variants = "A name with brackets was run with other settings or texts, and is not the standard problem."
+    yield from applicable(
+        {
+            "Null problems have arbitrary classes, and enter no mean, rank or test of classifiers.": table.null_rows,
+            Labels(table).words.reword(variants): any(info.variant and info.suite for info in infos),
+            FIDELITY_NOTE: any(info.fidelity for info in infos),
+        }
+    )
 
 
 def coverage_notes(table: ScoreTable) -> Iterator[str]:
-    """Say which problems and classifiers the means, ranks and tests cover, and which they leave out."""
+    """Say which problems and classifiers the means, ranks and tests leave out."""
+    problem = Labels(table).words.problem
     if table.dev_rows:
         yield "Results made with --dev enter no mean, rank or test beside test results. To compare them, give --dev."
     if not table.covered:
-        yield "There are no means or ranks, because no real problem has a score from every classifier."
+        yield f"There are no means or ranks, because no real {problem} has a score from every classifier."
         return
     if left_out := [row.name for row in table.eligible if row not in table.covered]:
         covered = [row.name for row in table.covered]
-        kept = ", ".join(covered) if len(covered) <= _MAX_NAMED else counted(len(covered), "problem")
+        kept = ", ".join(covered) if len(covered) <= _MAX_NAMED else counted(len(covered), problem)
         yield (
             f"Means, ranks and tests cover only {kept}. They leave out {first_few(left_out, 2 * _MAX_NAMED)}, where "
             "a classifier is missing or failed."
         )
-    elif len(table.covered) > 1:
-        yield f"Means and ranks cover {counted(len(table.covered), 'problem')}."
-    yield from family_notes(table)
     if unranked := [column.name for column in table.unranked]:
         lacks = "it lacks" if len(unranked) == 1 else "each lacks"
         yield f"{listed(unranked)} {'is' if len(unranked) == 1 else 'are'} shown but not ranked, as {lacks} some score."
@@ -62,12 +122,28 @@ def coverage_notes(table: ScoreTable) -> Iterator[str]:
 
 def family_notes(table: ScoreTable) -> Iterator[str]:
     """Name the problems that share texts, and so count as one."""
+    labels = Labels(table)
     families = [family for family in table.families if len(family) > 1]
     others = [family for family in families if len(family) > 2 or not paired_rows(family)]
     if len(others) < len(families):
-        yield "A problem's scores across and with mixed domains are averaged, and count once in mean ranks and tests."
-    if related := [listed(row.name for row in family) for family in others]:
-        yield f"Problems that share texts are averaged, and count once in mean ranks and tests: {'; '.join(related)}."
+        yield labels.words.reword(
+            "A problem's scores across and with mixed domains are averaged, and count once in mean ranks and tests."
+        )
+    if related := [
+        labels.extent(family) if len(by_problem(family)) == 1 else listed(row.name for row in family)
+        for family in others
+    ]:
+        yield (
+            "Scores on shared texts form a family, and are averaged before mean ranks and overall tests: "
+            f"{'; '.join(related)}."
+        )
+
+
+def dummy_notes(table: ScoreTable) -> Iterator[str]:
+    """Name the baselines that ignore the texts."""
+    if names := [column.name for column in table.columns if column.info.dummy]:
+        kind = "baseline is" if len(names) == 1 else "baselines are"
+        yield f"The {listed(names)} {kind} shown for reference, and not ranked."
 
 
 def _failure_notes(table: ScoreTable) -> Iterator[str]:
@@ -112,24 +188,12 @@ def seed_notes(table: ScoreTable) -> Iterator[str]:
         yield f"A score with ± is the mean and standard deviation over {'; '.join(phrases)}."
 
 
-def classifier_notes(table: ScoreTable) -> Iterator[str]:
-    """Explain the marks on classifiers' names, and count each classifier's unanswered cases."""
+def _stale_notes(table: ScoreTable) -> Iterator[str]:
     stale: dict[tuple[str, str], list[str]] = {}
     for (row, column), reason in table.grid.stale.items():
         stale.setdefault((column.name, reason), []).append(row.name)
     for (name, reason), problems in stale.items():
         yield f"{name} is stale on {first_few(problems, _MAX_NAMED)}: {reason}."
-    if shipped := shipped_seeds(table):
-        yield f"† Some or all of these results were shipped with tbench ({shipped}), and not run here."
-    if imported := imported_seeds(table):
-        yield f"‡ Imported predictions ({imported}): tbench did not see how they were made."
-    if any(column.info.dummy for column in table.columns):
-        yield DUMMIES_NOTE
-    yield from zero_shot_notes(table)
-    yield from pretraining_notes(table)
-    if unanswered := [f"{column.name} {count:,}" for column in table.columns if (count := table.unanswered(column))]:
-        summed = ", summed over seeds" if table.sds else ""
-        yield f"Unanswered {table.unit}s count as wrong{summed}: {', '.join(unanswered)}."
 
 
 def zero_shot_notes(table: ScoreTable) -> Iterator[str]:
@@ -150,7 +214,8 @@ def unit_notes(table: ScoreTable) -> Iterator[str]:
     """Explain how works are scored, if the table scores works and not cases."""
     if table.unit != "work":
         return
-    yield (
+    reword = Labels(table).words.reword
+    yield reword(
         "Each test work is scored once, by its cases' votes, or by their summed scores where a classifier's answers "
         "all follow its scores."
     )
@@ -161,8 +226,8 @@ def unit_notes(table: ScoreTable) -> Iterator[str]:
             joined.append(row.name)
     if joined:
         yield (
-            f"Works were joined in {first_few(joined, _MAX_NAMED)}: a case counts for the work that gave it most "
-            "bytes, so a short work may have no score."
+            f"Texts were joined in {first_few(joined, _MAX_NAMED)}: a sample counts for the text that gave it most "
+            "bytes, so a short text may have no score."
         )
 
 

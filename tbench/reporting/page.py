@@ -73,7 +73,7 @@ def as_interactive_page(document: Document, request: PageRequest) -> str:
         document=document,
         views=views,
         scores=scores,
-        nulls=list(null_blocks(analysis)),
+        nulls=document.captioned(null_blocks(analysis)),
         classifiers={labels.classifier_tag(column): labels.classifier(column) for column in analysis.table.columns},
         suites={labels.suite_tag(suite): labels.suite_name(suite) for suite in analysis.table.suites},
         settings={
@@ -95,7 +95,9 @@ def _views(document: Document) -> Iterator[_View]:
         for name, suite in table.suites.items():
             scopes[document.labels.suite_tag(name)] = _with_table(document, suite)
     for scope, each in scopes.items():
-        yield _View(table.metric or "", scope, each.verdict.text, each.summary, list(pairwise_blocks(each.analysis)))
+        yield _View(
+            table.metric or "", scope, each.verdict.text, each.summary, each.captioned(pairwise_blocks(each.analysis))
+        )
 
 
 def _metric_scores(document: Document, problem_tests: bool) -> _MetricScores:

@@ -29,7 +29,7 @@ def run_tables(outcomes: Sequence[Outcome], metric: str | None = None) -> str:
     for of_suite in grouped(outcomes, lambda each: each.problem.suite):
         for of_classifier in grouped(of_suite, lambda each: each.classifier.name):
             parts += [_title(of_classifier[0]), _table(of_classifier, added)]
-    return "\n\n".join([*parts, _notes(outcomes)])
+    return "\n\n".join(filter(None, [*parts, _notes(outcomes)]))
 
 
 def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], Hashable]) -> list[list[Outcome]]:
@@ -48,7 +48,7 @@ def _title(outcome: Outcome) -> str:
 
 
 def _table(outcomes: list[Outcome], metrics: list[str]) -> str:
-    """Return one classifier's table: the real problems, their mean, and then the null problems."""
+    """Return one classifier's table: the real problems, their mean and the null problems. It has no empty column."""
     groups = grouped(outcomes, lambda each: (each.trial.problem, each.trial.setting))
     endings = path_endings([(first.problem.name, first.trial.problem.path) for first, *_ in groups])
     real_rows: list[list[str]] = []
@@ -65,8 +65,11 @@ def _table(outcomes: list[Outcome], metrics: list[str]) -> str:
             lines.append(None)  # A rule.
         lines += section
     names = (name[0].upper() + name[1:] for name in map(metric_name, metrics))
-    header = [*_HEADER, *names, "Chance", "Rank"]
-    return plain_table([*header, ""] if any(each.cached for each in outcomes) else header, lines, left=2)
+    header = [*_HEADER, *names, "Random", "Rank", ""]
+    rows = [row for row in lines if row]
+    kept = [index for index in range(len(header)) if any(row[index] not in ("", "-") for row in rows)]
+    lines = [row and [row[index] for index in kept] for row in lines]
+    return plain_table([header[index] for index in kept], lines, left=2 if 1 in kept else 1)
 
 
 def _row(by_seed: list[Outcome], path_ending: str, metrics: list[str]) -> list[str]:
@@ -74,21 +77,21 @@ def _row(by_seed: list[Outcome], path_ending: str, metrics: list[str]) -> list[s
     info = by_seed[0].problem.marked(path_ending)
     words = [f"{info.full_name} (null)" if info.is_null else info.full_name, info.fidelity or "-"]
     if status := next((each.status for each in by_seed if each.status != "ok"), None):
-        return [*words, "", "", status, *[""] * (3 + len(metrics))]
+        return [*words, "", "", status, *[""] * (4 + len(metrics))]
     counts = [f"{round(seed_mean(by_seed, field).mean, 1):.12g}" for field in ("cases", "correct")]
     scores = [_percent(seed_mean(by_seed, field)) for field in _SCORE_FIELDS]
     scores += [_percent(mean_by_metric([by_seed], metric)) for metric in metrics]
     has_ranks = all(each.figures.mean_rank is not None for each in by_seed)
     rank = f"{seed_mean(by_seed, 'mean_rank').mean:.2f}" if has_ranks else "-"
     reused = sum(each.cached for each in by_seed)
-    mark = ["reused" if reused == len(by_seed) else f"{reused} of {len(by_seed)} reused"] if reused else []
-    return [*words, *counts, *scores, f"{by_seed[0].figures.chance:.1%}", rank, *mark]
+    mark = "reused" if reused == len(by_seed) else f"{reused} of {len(by_seed)} reused" if reused else ""
+    return [*words, *counts, *scores, f"{by_seed[0].figures.chance:.1%}", rank, mark]
 
 
 def _mean_row(problems: list[list[Outcome]], metrics: list[str]) -> list[str]:
     scores = [_percent(mean_over_problems(problems, field)) for field in _SCORE_FIELDS]
     scores += [_percent(mean_by_metric(problems, metric)) for metric in metrics]
-    return [f"Mean of {counted(len(problems), 'problem')}", "", "", "", *scores, "", ""]
+    return [f"Mean of {counted(len(problems), 'problem')}", "", "", "", *scores, "", "", ""]
 
 
 def _percent(score: SeedMean | None) -> str:
@@ -98,7 +101,11 @@ def _percent(score: SeedMean | None) -> str:
 
 
 def _notes(outcomes: Sequence[Outcome]) -> str:
-    notes = ["Chance is one in the number of classes. Rank is the true class's mean rank, from 0."]
+    notes = []
+    if any(each.status == "ok" for each in outcomes):
+        notes.append("Random is the accuracy of guessing every class equally often.")
+    if any(each.figures.mean_rank is not None for each in outcomes):
+        notes.append("Rank is the true class's mean rank, from 0.")
     seeds = list(dict.fromkeys(each.trial.seed for each in outcomes))
     if len(seeds) > 1:
         notes.append(f"Figures are means over the seeds {', '.join(map(str, seeds))}, ± the standard deviation.")

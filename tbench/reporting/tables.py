@@ -40,15 +40,7 @@ from tbench.reporting.by_class import class_table
 from tbench.reporting.cost import machine_notes
 from tbench.reporting.equivalence import equivalence_tables
 from tbench.reporting.labels import ALL_CLASSIFIERS, ALL_SUITES, MEAN, STALE, Labels
-from tbench.reporting.notes import (
-    DUMMIES_NOTE,
-    all_notes,
-    caution_notes,
-    classifier_notes,
-    coverage_notes,
-    seed_notes,
-    unscored_notes,
-)
+from tbench.reporting.notes import brief_notes, caution_notes, coverage_notes, family_notes, seed_notes, unscored_notes
 from tbench.reporting.text import as_terminal
 
 _UNSEEN_MEAN = "Mean, unseen"
@@ -89,26 +81,23 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
         ]
 
     ranked_in_a_suite = [each for each in table.unranked if any(each in suite.mean_ranks for suite in suites.values())]
-    header = ["Classifier", "Mean rank", *map(labels.suite_name, suites), "All" if suites else "Mean"]
+    header = ["Classifier", "Mean rank", *map(labels.suite_mean_name, suites), "All" if suites else "Mean"]
     if table.unseen:
         header.append(_UNSEEN_MEAN)
     each_suite = " Each suite has its own mean, with the mean rank beside it." if suites else ""
     accuracy = ", with plain accuracy beside it" if labels.adds_accuracy else ""
     if accuracy:
         header.append("Accuracy")
-    notes = [*_mean_rank_notes(analysis), *coverage_notes(table), *_unseen_notes(table)]
-    notes += [note for note in classifier_notes(table) if note != DUMMIES_NOTE]  # This table shows no dummies.
-    if any(row.info.cautions or row.info.fidelity in ("partial", "stand-in") for row in table.covered):
-        notes.append("Some problems are not the originals, or carry a caution: see the table of each problem's scores.")
-    if times:
-        notes += machine_notes(table.timing)
+    legend = [*_mark_notes(analysis), *_unseen_notes(table), *(machine_notes(table.timing) if times else [])]
+    if any(labels.suite_mean_name(suite) != labels.suite_name(suite) for suite in suites):
+        each_suite += f" A heading's brackets count the {labels.words.problem}s of the suite that its mean covers."
     return Table(
         "summary",
         f"Mean rank and mean {labels.metric_with_unit} on {labels.coverage}{accuracy}.{each_suite}",
         [*header, "Seconds"] if times else header,
         [[table_row(column) for column in (*table.best_first, *ranked_in_a_suite)]],
-        notes=notes,
-    )
+        notes=brief_notes(table, legend),
+    ).without_empty_columns()
 
 
 def _mean_rank_cell(table: ScoreTable, analysis: Analysis | None, column: Column) -> Cell:
@@ -124,21 +113,17 @@ def _mean_rank_cell(table: ScoreTable, analysis: Analysis | None, column: Column
 
 def _unseen_notes(table: ScoreTable) -> Iterator[str]:
     if table.unseen:
-        names = listed(row.name for row in table.covered if row.is_dev_problem)
-        yield f"The mean of the unseen problems leaves out the suite's development problems: {names}."
+        seen = counted(len(table.covered) - len(table.unseen), f"development {Labels(table).words.problem}")
+        yield f"The unseen mean leaves out the suite's {seen}."
 
 
-def _mean_rank_notes(analysis: Analysis) -> Iterator[str]:
-    """Explain the bold type and the arrows of the mean ranks."""
-    if not analysis.pairwise:
-        return
-    test = f"{analysis.pairwise.test} with Holm's correction, at level {analysis.alpha:g}"
-    if not analysis.focus or analysis.focus is analysis.table.best_first[0]:
-        yield f"Marked mean ranks: the leader's, and those not found worse than it ({test})."
-    else:
-        yield f"Marked mean ranks: the leader's, and that of {analysis.focus.name} unless found worse ({test})."
-    if analysis.focus:
-        yield f"↑ and ↓: better and worse than {analysis.focus.name}, by that test."
+def _mark_notes(analysis: Analysis, has_mean_ranks: bool = True, has_arrows: bool = False) -> Iterator[str]:
+    """Explain the bold type of the mean ranks, and any arrows."""
+    has_tested_ranks = has_mean_ranks and analysis.pairwise
+    if has_tested_ranks:
+        yield "A marked mean rank is the best, or not significantly worse."
+    if analysis.focus and (has_tested_ranks or has_arrows):
+        yield f"↑ and ↓: significantly better and worse than {analysis.focus.name}, at level {analysis.alpha:g}."
 
 
 def _arrow(pair_test: PairTest | None) -> Mark:
@@ -148,7 +133,13 @@ def _arrow(pair_test: PairTest | None) -> Mark:
 def after_run(grid: Grid, metric: str) -> str:
     """Return the table of scores that ends a run of several classifiers, as plain text. It makes no test."""
     table = score_table(grid, metric)
-    notes = [*coverage_notes(table), *unscored_notes(table), *seed_notes(table), *caution_notes(table)]
+    notes = [
+        *coverage_notes(table),
+        *family_notes(table),
+        *unscored_notes(table),
+        *seed_notes(table),
+        *caution_notes(table),
+    ]
     notes.append(
         "For the verdict and its tests: tbench report"
         + ("" if metric == OFFICIAL else f" --metric {shlex.quote(metric)}")
@@ -172,7 +163,11 @@ class ScoresLayout(Struct, frozen=True, dict=True):
     def block(self) -> Table:
         """Return the table: the real problems with their means, then the null problems, and then the times."""
         table, labels = self.table, self._labels
-        header: TableRow = ["Problem", *self._info_columns, *map(labels.classifier_cell, table.columns)]
+        header: TableRow = [
+            capitalised(labels.words.problem),
+            *self._info_columns,
+            *map(labels.classifier_cell, table.columns),
+        ]
         has_suites = len(table.suites) > 1
         sections = [
             *(self._sections_by_suite() if has_suites else self._sections_of_one_suite()),
@@ -211,30 +206,36 @@ class ScoresLayout(Struct, frozen=True, dict=True):
     def _is_ranked(self) -> bool:
         return bool(self.table.covered) and len(self.table.ranked) > 1
 
+    @property
+    def _name_of_mean(self) -> str:
+        covered, shown = len(self.table.covered), len(self.table.real_rows)
+        return "Mean" if covered == shown else f"Mean ({covered} of {shown})"
+
     def _caption(self) -> str:
         ranks = ", with each classifier's rank" if self._is_ranked and self.ranks else ""
-        best = " The best score on a problem is marked." if self._is_ranked else ""
-        return f"{capitalised(self._labels.metric_with_unit)} on each problem{ranks}.{best}"
+        best = " The best scores are marked." if self._is_ranked else ""
+        noun = self._labels.row_noun
+        where = f"{'on' if noun == self._labels.words.problem else 'for'} each {noun}"
+        return f"{capitalised(self._labels.metric_with_unit)} {where}{ranks}.{best}"
 
     def _notes(self) -> list[str]:
-        analysis = self.analysis
-        notes = list(_mean_rank_notes(analysis)) if analysis and len(self.table.covered) > 1 else []
-        if analysis and analysis.focus and self._tests_against_focus:
-            notes.append(
-                f"On a problem, ↑ and ↓ mean better and worse than {analysis.focus.name} by a paired test over "
-                f"its works, with Holm's correction, at level {analysis.alpha:g}."
-            )
-        notes += [*_unseen_notes(self.table), *all_notes(self.table)]
+        table, legend = self.table, []
+        if self.analysis:
+            legend += _mark_notes(self.analysis, len(table.covered) > 1, bool(self._tests_against_focus))
+        if table.sds:
+            legend.append("± is the standard deviation over seeds.")
         if self.times:
-            notes.append("Seconds are for fitting and predicting on the problems that the means cover.")
-            notes += machine_notes(self.table.timing)
-        return notes
+            legend.append("Seconds are for fitting and predicting all that the means cover.")
+            legend += machine_notes(table.timing)
+        return brief_notes(table, [*legend, *_unseen_notes(table)])
 
     def _sections_of_one_suite(self) -> Iterator[Section]:
         table = self.table
         yield Section(list(map(self._problem_row, table.real_rows)))
         if len(table.covered) > 1:
-            yield Section([self._mean_row("Mean", table), *self._unseen_mean_rows(), *self._mean_rank_rows()])
+            yield Section(
+                [self._mean_row(self._name_of_mean, table), *self._unseen_mean_rows(), *self._mean_rank_rows()]
+            )
         kinds = list(dict.fromkeys(row.info.kind for row in table.covered if row.info.kind))
         if len(kinds) > 1:
             yield Section([self._mean_row(f"Mean, {kind}", table, kind=kind) for kind in kinds])
@@ -244,10 +245,10 @@ class ScoresLayout(Struct, frozen=True, dict=True):
         for name, suite in table.suites.items():
             rows = list(map(self._problem_row, suite.real_rows))
             if len(suite.covered) > 1:
-                rows.append(self._mean_row(f"Mean, {labels.suite_name(name)}", suite, labels.suite_tag(name)))
+                rows.append(self._mean_row(f"Mean, {labels.suite_mean_name(name)}", suite, labels.suite_tag(name)))
             yield Section(rows, capitalised(labels.suite_title(name)))
         if table.covered:
-            yield Section([*self._mean_rank_rows(), self._mean_row("Mean", table)], "All suites")
+            yield Section([*self._mean_rank_rows(), self._mean_row(self._name_of_mean, table)], "All suites")
 
     def _problem_row(self, row: Row) -> TableRow:
         labels = self._labels
@@ -289,8 +290,8 @@ class ScoresLayout(Struct, frozen=True, dict=True):
         return self._summary_row(name, ALL_SUITES, lambda column: percent(self.table.mean_accuracy(column)))
 
     def _mean_rank_rows(self) -> list[TableRow]:
-        if not self._is_ranked:
-            return []
+        if not self._is_ranked or len(self.table.families) == 1 < len(self.table.covered):
+            return []  # Within one family, this would be the rank of the mean, and not the mean of the ranks above.
         tags = f"{ALL_SUITES} {ALL_CLASSIFIERS}"
         return [self._summary_row("Mean rank", tags, lambda column: _mean_rank_cell(self.table, self.analysis, column))]
 
@@ -318,7 +319,7 @@ def published_table(analysis: Analysis) -> Table:
     return Table(
         "published",
         f"Published scores (%) beside {whose}, in the same metric. They enter no rank or test.",
-        ["Problem", "System", "Metric", "Published", *map(labels.classifier_cell, ours)],
+        [capitalised(labels.words.problem), "System", "Metric", "Published", *map(labels.classifier_cell, ours)],
         [[table_row(row, figure) for figure in row.info.published] for row in rows],
         left=3,
         notes=[f"[{number}] {footnote}" for number, footnote in enumerate(footnotes, 1)],
@@ -335,7 +336,8 @@ def curve_table(curves: Sequence[Curve], labels: Labels, alpha: float) -> Table:
     def rows_of(curve: Curve) -> Iterator[TableRow]:
         for line in curve.lines:
             for point in line.points:
-                value = f"{curve.axis.replace('_', ' ')} {point.value:g}"
+                number = f"{point.value:g}"
+                value = f"{curve.axis} {number}" if curve.is_parameter else f"{number} {labels.axis_unit(curve.axis)}"
                 yield [
                     curve.problem,
                     line.classifier,
@@ -348,10 +350,10 @@ def curve_table(curves: Sequence[Curve], labels: Labels, alpha: float) -> Table:
         "curves",
         f"The points of the curves: {labels.metric_with_unit}, with its {confidence_level(alpha)} Korn-Graubard "
         "interval.",
-        ["Problem", "Classifier", "Value", "Score", "Interval"],
+        [capitalised(labels.words.problem), "Classifier", "Value", "Score", "Interval"],
         [list(rows_of(curve)) for curve in curves],
         left=3,
-    )
+    ).without_empty_columns()
 
 
 # The tests
@@ -360,15 +362,17 @@ def curve_table(curves: Sequence[Curve], labels: Labels, alpha: float) -> Table:
 def pairwise_blocks(analysis: Analysis) -> Iterator[Block]:
     """Yield the tests between classifiers as tables and paragraphs, or the reason that there are none."""
     pairwise, reference = analysis.pairwise, analysis.reference
-    if analysis.why_untestable:
-        yield paragraph(f"The classifiers can't be tested across problems: {analysis.why_untestable}.")
+    findings = analysis.findings_by_problem(reference) if reference else {}
+    if analysis.why_untestable and not (pairwise or findings):
+        reason = f"There is no test across problems: {analysis.why_untestable}."
+        yield paragraph(Labels(analysis.table).words.reword(reason))
     if pairwise and reference:
         where = analysis.table.covered[0].name if analysis.why_untestable else Labels(analysis.table).coverage
         yield _pair_tests_table("pairs", analysis, pairwise, reference, where)
         if pairwise.is_of_all_pairs and len(pairwise.order) > 2:
             yield _all_pairs_table(analysis, pairwise)
         yield from equivalence_tables(analysis, reference)
-    if reference and (findings := analysis.findings_by_problem(reference)):
+    if reference and findings:
         yield _findings_table(analysis, reference, findings)
     if analysis.rank_tests:
         yield paragraph(_rank_tests_text(analysis, analysis.rank_tests))
@@ -406,7 +410,7 @@ def _pair_tests_table(name: str, analysis: Analysis, pairwise: PairwiseTests, re
             f"Holm-corrected p is {analysis.smallest_attainable_p:.3f}, so no scores could reach {analysis.alpha:g}."
         )
         if len(pair_tests) < comparisons:
-            notes.append("Fewer problems suffice for one classifier that is chosen beforehand, with --focus.")
+            notes.append(f"Fewer {labels.words.problem}s suffice for one classifier that is chosen beforehand.")
     return Table(
         name,
         f"{reference.name} against each other classifier on {where}: its {contents}. "
@@ -414,7 +418,7 @@ def _pair_tests_table(name: str, analysis: Analysis, pairwise: PairwiseTests, re
         ["Against", "Holm p", "Lead", "Interval", *(["W/T/L"] if is_across_problems else []), "Raw p"],
         [list(map(table_row, pair_tests))],
         notes=notes,
-    )
+    ).without_empty_columns()
 
 
 def _all_pairs_table(analysis: Analysis, pairwise: PairwiseTests) -> Table:
@@ -443,19 +447,19 @@ def _findings_table(analysis: Analysis, reference: Column, findings: dict[Column
     ]
     return Table(
         "tally",
-        f"The number of problems on which their own paired tests find {reference.name} better or worse, at level "
-        f"{analysis.alpha:g}. These speak of each problem alone, and are not corrected for the number of problems.",
+        f"The number of {labels.row_noun}s for which a paired test finds {reference.name} better or worse, at level "
+        f"{analysis.alpha:g}. The tests are not corrected for the number of {labels.row_noun}s.",
         ["Against", *map(capitalised, kinds)],
         [rows],
     )
 
 
 def _rank_tests_text(analysis: Analysis, tests: RankTests) -> str:
-    friedman = tests.friedman
+    friedman, problem = tests.friedman, Labels(analysis.table).words.problem
     if friedman.chi2_tie_corrected is None:
-        return "All scores tie on every problem, so there is no difference to test."
+        return f"All scores tie on every {problem}, so there is no difference to test."
     if friedman.f is None:
-        f = "every problem ranks them alike, so F is unbounded and p is exact"
+        f = f"every {problem} ranks them alike, so F is unbounded and p is exact"
     else:
         f = "Iman-Davenport F({}, {}) = {:.2f}".format(*friedman.degrees_of_freedom, friedman.f)
     p = f"p = {p_value(friedman.p)}".replace("= <", "< ")
@@ -463,7 +467,7 @@ def _rank_tests_text(analysis: Analysis, tests: RankTests) -> str:
     return (
         f"Friedman's test of the {len(analysis.table.ranked)} classifiers gives chi-square = {friedman.chi2:.2f} "
         f"({friedman.chi2_tie_corrected:.2f} corrected for ties); {f}, {p}, {finding} at level {analysis.alpha:g}. "
-        f"Nemenyi's critical difference in mean rank is {tests.critical_difference:.2f}; no verdict or mark follows it."
+        f"Nemenyi's critical difference in mean rank is {tests.critical_difference:.2f}."
     )
 
 
@@ -490,13 +494,14 @@ def null_blocks(analysis: Analysis) -> Iterator[Block]:
     yield Table(
         "null",
         f"Null problems, on which a sound classifier finds nothing. The verdict is a one-sided test of {metrics} (%) "
-        f"that shuffles labels among test works, with Holm's correction over this table, at level {analysis.alpha:g}. "
-        "The gap is accuracy on training cases less that on test cases, and shows overfitting.",
-        ["Classifier", "Problem", "Verdict", "Holm p", "Score", "Chance", "Gap"],
+        f"that shuffles labels among test {labels.words.work}s, with Holm's correction over this table, at level "
+        f"{analysis.alpha:g}. The best guess is from class sizes alone. "
+        "The gap is training accuracy less test accuracy, and shows overfitting.",
+        ["Classifier", "Problem", "Verdict", "Holm p", "Score", "Best guess", "Gap"],
         list(by_problem.values()),
         left=3,
         notes=list(dict.fromkeys(f"{each.problem} is {each.verdict}." for each in verdicts if each.p is None)),
-    )
+    ).without_empty_columns()
 
 
 # One problem in detail
@@ -561,7 +566,7 @@ class ProblemDetails(Struct, frozen=True, dict=True):
 
         start = f"{name}: " if len(columns) > 1 else f"{columns[0].name} on {name}: "
         end = ", summed over seeds." if any(self.classifiers[column].seeds > 1 for column in columns) else "."
-        yield class_table(f"{name}-classes", start, results, self.analysis.table.unit, limit)
+        yield class_table(f"{name}-classes", start, results, self._labels.unit, limit)
         if has_matrix:
             caption = f"{start}true classes (rows) by predicted classes (columns){end}"
             yield Table(f"{name}-confusion", caption, ["True class", *classes], confusions)
@@ -569,8 +574,9 @@ class ProblemDetails(Struct, frozen=True, dict=True):
             header = ["True class", "Taken for", "Times", "Of"]
             yield Table(f"{name}-confusion", f"{start}the commonest confusions{end}", header, confusions, left=2)
         if any(section.rows for section in missed):
-            header = ["Work", "Class", "Usually taken for", "Missed", "Of"]
-            yield Table(f"{name}-missed", f"{start}the works most often missed{end}", header, missed, left=3)
+            work = self._labels.words.work
+            header = [capitalised(work), "Class", "Usually taken for", "Missed", "Of"]
+            yield Table(f"{name}-missed", f"{start}the {work}s most often missed{end}", header, missed, left=3)
 
     @property
     def _within(self) -> ProblemAnalysis:
@@ -605,19 +611,20 @@ class ProblemDetails(Struct, frozen=True, dict=True):
         if within.interval_method:
             caption += f", with its {confidence_level(self.analysis.alpha)} {within.interval_method.name}"
         if "Rank 0" in optional:
-            caption += f", and {self.analysis.table.unit}s by the true class's rank"
+            caption += f", and {labels.unit}s by the true class's rank"
         header = ["Classifier", "Score", "Interval", *optional]
-        return Table(f"{self.row.name}-intervals", f"{caption}.", header, [rows], notes=list(self._notes()))
+        table = Table(f"{self.row.name}-intervals", f"{caption}.", header, [rows], notes=list(self._notes()))
+        return table.without_empty_columns()
 
     def _notes(self) -> Iterator[str]:
-        within, unit = self._within, self.analysis.table.unit
-        cases = f"{counted(within.cases, 'test case')} from " if unit == "case" else ""
+        within, words, unit = self._within, self._labels.words, self._labels.unit
+        works = f" from {counted(within.works, words.work)}" if within.works < within.cases else ""
         yield (
-            f"There are {counted(len(within.classes), 'class')}, and {cases}{counted(within.works, 'test work')}. "
-            f"Chance is {percent(within.chance)}."
+            f"There are {counted(len(within.classes), 'class')}, and {counted(within.cases, f'test {unit}')}{works}. "
+            f"The best guess from class sizes alone scores {percent(within.chance)}."
         )
         if within.why_untestable:
-            yield f"There is no interval or test, because {within.why_untestable}."
+            yield f"There is no interval or test, because {self._labels.why_untestable(within)}."
         if within.repeated:
             yield f"Repeats are the {counted(within.repeated, f'test {unit}')} whose text is also in training."
         seeds = max(each.seeds for each in within.classifiers)

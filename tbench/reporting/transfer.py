@@ -13,15 +13,15 @@ _MAX_LOSSES_IN_VERDICT = 4
 _MAX_DOMAINS_IN_TABLE = 12
 _HEADER = ("Classifier", "Mixed", "Across", "Loss", "Interval")
 _MEANING = (
-    "Across is the score in a domain that training lacked. Mixed is that on the same works, after training on as many "
-    "from all the domains. The loss is their difference, and is marked if its interval excludes 0. Intervals are not "
-    "corrected for their number, and speak of these domains only."
+    "Across: the test's domain was held out of training. Mixed: it was not. A loss is marked if its interval excludes "
+    "0. Intervals are not corrected for their number, and hold for these domains only."
 )
 
 
 def coverage(transfer: Transfer) -> str:
     """Name or count the problems behind the mean losses."""
-    return transfer.covered[0].name if len(transfer.covered) == 1 else counted(len(transfer.covered), "problem")
+    problem = Labels(transfer.table).words.problem
+    return transfer.covered[0].name if len(transfer.covered) == 1 else counted(len(transfer.covered), problem)
 
 
 def transfer_verdict(transfer: Transfer) -> str:
@@ -53,17 +53,25 @@ def transfer_verdict(transfer: Transfer) -> str:
 
 def transfer_methods(transfer: Transfer) -> Iterator[str]:
     """Yield the sentences that say how the losses were measured, and how far they reach."""
-    if not transfer.columns:
-        return
-    yield (
-        "The loss across domains is a classifier's score with the domains mixed, less its score with each domain held "
-        "out. Both test the same works, after training on as many works of each class. The loss's "
-        f"{confidence_level(transfer.alpha)} interval is Student's, from a jackknife that pairs the two by work, with "
-        "the same factor for shared training works, and without correction for the number of intervals. "
-    )
-    if len(transfer.covered) > 1:
-        yield "A mean loss's interval combines those of the problems, which are taken as given. "
-    yield "These are losses on the domains that we tested, and we claim nothing about other domains. "
+    if transfer.columns:
+        yield Labels(transfer.table).words.reword(
+            "The loss across domains is a classifier's score with the domains mixed, less its score with each domain "
+            "held out. Both test the same works, after training on as many of each class. These are losses on the "
+            "domains that we tested, and we claim nothing about other domains. "
+        )
+
+
+def transfer_details(transfer: Transfer) -> Iterator[str]:
+    """Yield the sentences of the appendix on the losses' intervals."""
+    reword = Labels(transfer.table).words.reword
+    if transfer.columns:
+        yield reword(
+            f"A loss's {confidence_level(transfer.alpha)} interval is Student's, from a jackknife that pairs the two "
+            "scores by work, with the same factor for shared training works, and without correction for the number of "
+            "intervals. "
+        )
+    if transfer.columns and len(transfer.covered) > 1:
+        yield reword("A mean loss's interval combines those of the problems, which are taken as given. ")
 
 
 def mean_tables(transfer: Transfer) -> list[Table]:

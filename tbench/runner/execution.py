@@ -32,7 +32,7 @@ from tbench.results.store import ResultsFolder
 from tbench.runner.calls import Executor, Failure
 from tbench.runner.checkpoints import Checkpoints
 from tbench.runner.executors import LocalExecutor, Scheduler, scheduler_for
-from tbench.runner.outcome import Outcome, explain_missing_results, with_notices
+from tbench.runner.outcome import Outcome, explain_missing_results, give_warnings, with_warnings
 from tbench.runner.plan import ClassifierSpec, PlannedTrial, Tuning, classifier_spec, make_plan, with_tuning
 from tbench.runner.progress import Progress, shown_progress
 from tbench.runner.replies import trial_title
@@ -151,7 +151,9 @@ def execute(plan: Sequence[PlannedTrial], local: Executor, loader: Loader, optio
         started: list[_Started] = []
         for _, trials in groupby(plan, lambda planned: (planned.entry, planned.trial.setting)):
             started += execution.start_problem(list(trials), loader)
-        return [each if isinstance(each, Outcome) else each.result() for each in started]
+        outcomes = [each if isinstance(each, Outcome) else each.result() for each in started]
+    give_warnings(outcomes)
+    return outcomes
 
 
 class _Execution:
@@ -209,7 +211,7 @@ class _Execution:
             return None
         key = key_of(record, dataset, expected_versions(identity))
         stored = self._folder.reuse(replace(record, key=key))
-        return with_notices(stored, stored.warnings, cached=True) if stored else None
+        return with_warnings(stored, stored.warnings, cached=True) if stored else None
 
     def _compute(self, record: Record, spec: ClassifierSpec, dataset: Dataset) -> Outcome:
         """Run a trial, and store its result or its failure."""
@@ -237,7 +239,7 @@ class _Execution:
             notify(f"{title}: resumed from {counted(fits.n_resumed_cases, 'case')} that an earlier run had answered.")
         if fits.n_resumed:
             notify(f"{title}: resumed from {counted(fits.n_resumed, 'fit')} that an earlier run had finished.")
-        return with_notices(result, fits.warnings, cached=False)
+        return with_warnings(result, fits.warnings, cached=False)
 
     def _checkpoints(self, record: Record, spec: ClassifierSpec, dataset: Dataset) -> Checkpoints | None:
         """Return where the trial keeps its finished fits, or None if its result could not be reused either."""

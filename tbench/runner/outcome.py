@@ -1,5 +1,6 @@
 """How each trial of a run turned out, and the notices that tell the user of anything amiss."""
 
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -48,6 +49,7 @@ class Outcome(Struct, frozen=True):
         cached: Whether a stored result was reused.
         reason: Why there is no result.
         traceback, failed: The file that holds the details of a failure, and the failure's record.
+        warnings: What the user should be told of the result, by the kind of each warning.
         packed: The result, compressed so that a long run needs little more memory than its largest problem does.
     """
 
@@ -61,6 +63,7 @@ class Outcome(Struct, frozen=True):
     traceback: Path | None = None
     failed: FailedTrial | None = None
     packed: bytes | None = None
+    warnings: dict[str, str] = {}
 
     @classmethod
     def of_result(cls, result: Result, cached: bool = False) -> Self:
@@ -126,36 +129,51 @@ def _figures(result: Result) -> Figures:
     )
 
 
-def with_notices(result: Result, warnings: list[str], cached: bool) -> Outcome:
-    """Return a result's outcome, and tell the user of the classifier's warnings and of any suspect predictions."""
+def with_warnings(result: Result, warnings: list[str], cached: bool) -> Outcome:
+    """Return a result's outcome, with the classifier's warnings and a word on any suspect predictions."""
     outcome = Outcome.of_result(result, cached)
-    name = result.classifier.name
-    for message in warnings:
-        notify(f"{name}: {message}")
-    for anomaly in _anomalies(result, outcome.figures):
-        notify(f"{result.problem.full_name}: {name} {anomaly}")
-    return outcome
+    name, problem = result.classifier.name, result.problem.full_name
+    # A warning that differs only in a count or a value is of one kind.
+    kinds = {re.sub(r"\d[\d,.]*", "0", message): f"{name}: {message}" for message in reversed(warnings)}
+    anomalies = {kind: f"{problem}: {name} {text}" for kind, text in _anomalies(result, outcome.figures)}
+    return msgspec.structs.replace(outcome, warnings=dict(reversed(kinds.items())) | anomalies)
 
 
-def _anomalies(result: Result, figures: Figures) -> Iterator[str]:
-    """Yield what is suspect in a result, each as a sentence that goes on from the classifier's name."""
+def _anomalies(result: Result, figures: Figures) -> Iterator[tuple[str, str]]:
+    """Yield what is suspect in a result, each as its kind and a sentence that goes on from the classifier's name."""
     cases = result.cases
 
     def described(rows: list[int]) -> str:
         return f"{counted(len(rows), 'case')}, of {first_few(list(dict.fromkeys(cases.work[row] for row in rows)), 3)}"
 
     if unanswered := [row for row, label in enumerate(cases.predicted) if label is None]:
-        reason = " It scored every class alike, as it does where it finds nothing to count."
         is_explained = set(unanswered) <= set(cases.undecided)
-        yield f"gave no answer for {described(unanswered)}, which count as wrong.{reason if is_explained else ''}"
+        reason = " It scored every class alike, as it does where it finds nothing to count." if is_explained else ""
+        yield f"unanswered{reason}", f"gave no answer for {described(unanswered)}, which count as wrong.{reason}"
     if result.classifier.dummy:
         return
     if guessed := [row for row in cases.undecided if cases.predicted[row] is not None]:
-        yield f"scored every class alike in {described(guessed)}, so those answers are guesses."
+        yield "guessed", f"scored every class alike in {described(guessed)}, so those answers are guesses."
     best_score = max(figures.accuracy or 0, figures.balanced_accuracy or 0)
     is_far_below_chance = best_score < _FRACTION_OF_CHANCE / len(result.classes)
     if is_far_below_chance and len(cases.label) >= _FEWEST_CASES and not figures.unanswered:
-        yield "is far below chance. Check the labels. A method without smoothing can also do this on little text."
+        advice = "Check the labels. A method without smoothing can also do this on little text."
+        yield "below chance", f"is far below chance. {advice}"
+
+
+def give_warnings(outcomes: Sequence[Outcome]) -> None:
+    """Give each kind of warning once, in the words of its first trial, and count the other trials that have it."""
+    by_kind: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        for kind in outcome.warnings:
+            by_kind.setdefault(kind, []).append(outcome)
+    for kind, (first, *others) in by_kind.items():
+        message = first.warnings[kind]
+        if others:
+            classifiers = first_few(list(dict.fromkeys(each.classifier.name for each in others)))
+            problems = first_few(list(dict.fromkeys(each.problem.full_name for each in others)))
+            message += f"\n  Likewise in {counted(len(others), 'more trial')}: {classifiers} on {problems}."
+        notify(message)
 
 
 def explain_missing_results(outcomes: Sequence[Outcome]) -> None:

@@ -132,7 +132,7 @@ def test_the_scaffold_can_be_wrapped_set_tuned_and_described(cli, essays):
     [tuned] = cli("run -p essays -c mine --tune classifier__common_words=0,200 --format json").json
     assert tuned["chosen"] == [{"classifier__common_words": 200}]
     cli("report --output paper")
-    methods = Path("paper/methods.md").read_text().replace("\\", "")
+    methods = Path("paper/appendix.md").read_text().replace("\\", "")
     assert "classifier=Mine, " in methods and "object" not in methods
     assert "classifier__common_words=0" in methods and "classifier__common_words=200" in methods
     assert not any(

@@ -323,7 +323,7 @@ def test_the_report_shows_the_template_the_model_and_the_caution(cli, server):
     save("prompt.txt", hostile)
     assert cli("run -c llm:model=tiny llm:model=tiny,prompt=prompt.txt markov -p moods.csv").status == 0
     assert cli("report --output paper").status == 0
-    markdown, page, latex = (Path("paper", name).read_text() for name in ("methods.md", "report.html", "methods.tex"))
+    markdown, page, latex = (Path("paper", name).read_text() for name in ("appendix.md", "report.html", "appendix.tex"))
     assert f"```\n{TEMPLATE}\n```" in markdown and f"``````\n{hostile}\n``````" in markdown
     assert f"<pre>{TEMPLATE}</pre>" in page and "&lt;script&gt; &amp; 100%" in page
     assert r"100\%" in latex and r"\input{" not in latex

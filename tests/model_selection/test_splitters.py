@@ -157,7 +157,7 @@ def test_a_split_without_test_works_names_the_option_that_helps(cli, essays, spl
         ("", None, "fixed split"),
         ("--folds 3", "3-fold", "3-fold cross-validation"),
         ("--protocol leave-one-out", "leave-one-out", "leave-one-out cross-validation"),
-        ("--protocol one-held-out", "one-held-out", "one random work"),
+        ("--protocol one-held-out", "one-held-out", "one random text"),
     ],
 )
 def test_each_protocol_describes_itself(cli, essays, options, label, described):

@@ -87,7 +87,7 @@ def test_a_suite_and_a_metric_have_their_own_verdict(page, report):
     Select(page.find_element(By.NAME, "metric")).select_by_value("macro-f1")
     alone = tbench.report(NAMES, suite="nlp", metric="macro-f1", results=report.with_name("results"))
     assert texts(page, ".verdict") == [alone.to_dict()["verdict"]]
-    assert texts(page, ".scores td:first-child") == ["r", "s", "Mean, nlp"]
+    assert texts(page, ".scores td:first-child") == ["r", "s", "Mean, nlp (2 of 16)"]
 
 
 def test_a_choice_that_no_test_covers_gets_the_command_that_does(page, report, cli):
@@ -107,7 +107,7 @@ def test_the_table_on_screen_can_be_taken_away(page):
         ["Problem", "<b>x</b>", "'=a_b&50%"],
         ["p", "90.0", "70.0"],
         ["q", "91.0", "71.0"],
-        ["Mean, aaac", "90.5", "70.5"],
+        ["Mean, aaac (2 of 15)", "90.5", "70.5"],
     ]
     assert r"| Problem | &lt;b&gt;x&lt;/b&gt; | =a\_b&amp;50% |" in exported(page, "markdown")
     assert r"=a\_b\&50\% \\" in exported(page, "latex")
@@ -115,7 +115,7 @@ def test_the_table_on_screen_can_be_taken_away(page):
 
 def test_a_column_sorts_and_its_mean_stays_last(page):
     shown(page, ".scores th button")[1].send_keys(Keys.ENTER)
-    assert texts(page, ".scores td:first-child")[:3] == ["q", "p", "Mean, aaac"]
+    assert texts(page, ".scores td:first-child")[:3] == ["q", "p", "Mean, aaac (2 of 15)"]
 
 
 def test_a_score_leads_to_its_own_errors_and_back(page):

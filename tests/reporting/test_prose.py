@@ -27,6 +27,10 @@ def methods(comparison):
     return Path("paper/methods.md").read_text().replace("\\", "")
 
 
+def appendix():
+    return Path("paper/appendix.md").read_text().replace("\\", "")
+
+
 def keep(result, **identity):
     trial = replace(result.trial, classifier=replace(result.trial.classifier, **identity))
     ResultsFolder(Path("results")).save(replace(result, trial=trial))
@@ -112,8 +116,8 @@ def test_a_failure_is_shown_with_its_kind_and_never_ranked(cli, essays):
 def test_imported_and_unanswered_are_marked():
     keep(make_result(list("aabb"), ["a", None, "b", None], classifier="llm", seed=4), origin="imported")
     comparison = tbench.report(times=True)
-    assert "llm‡" in said(comparison) and "Unanswered cases count as wrong: llm 2." in said(comparison)
-    assert "imported, for the cases of seed 4" in methods(comparison)
+    assert "llm‡" in said(comparison) and "Unanswered samples count as wrong: llm 2." in said(comparison)
+    assert "imported, for the samples of seed 4" in methods(comparison)
     [classifier] = comparison.to_dict()["classifiers"]
     assert classifier["imported"] and classifier["unanswered"] == 2
     assert comparison.to_dict()["problems"][0]["seconds"] == {"llm": None}
@@ -135,9 +139,9 @@ def test_the_methods_give_defaults_tuned_values_and_the_idle_rule():
     result = make_result(list("ab"), list("ab"), classifier=info, has_capitals=False, **chosen)
     keep(result, tuning=(("order", ("2", "3")),))
     text = methods(tbench.report())
-    assert "drop_capitals=True, smoothing=0.5" in text and "order=1" not in text
+    assert "drop_capitals=True, smoothing=0.5" in appendix() and "order=1" not in text + appendix()
     assert "order among 2 and 3, by accuracy on inner folds" in text
-    assert "order=2 (2 folds) and order=3 (1 fold) on p" in text
+    assert "order=2 (2 folds) and order=3 (1 fold) on p" in appendix()
     assert "nothing to act on in p" in text
 
 
