@@ -87,7 +87,8 @@ def test_what_was_merged_dropped_or_left_out_reaches_the_methods(cli, problem):
     )
     assert {result.problem.preparation for result in ResultsFolder(Path("results")).read_all()} == {sentences}
     cli("report --output paper")
-    assert "In preparing set, w" + " ".join(sentences)[1:] in " ".join(Path("paper/report.md").read_text().split())
+    said = "In preparing set, w" + " ".join(sentences)[1:].replace("1 work", "1 example")
+    assert said in " ".join(Path("paper/report.md").read_text().split())
 
 
 def test_the_methods_count_the_files_that_were_left_out_and_name_none(cli):
