@@ -13,6 +13,7 @@ import click
 
 from tbench.cli.attribute import attribute
 from tbench.cli.catalogue import audit, check, list_, new, show
+from tbench.cli.explain import explain
 from tbench.cli.reporting import errors, report
 from tbench.cli.results import results_
 from tbench.cli.running import replicate, reproduce, run
@@ -40,6 +41,7 @@ _GRACE_SECONDS = 1.5
         new,
         check,
         audit,
+        explain,
         attribute,
         replicate,
     ],

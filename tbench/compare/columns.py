@@ -42,6 +42,7 @@ def choose_columns(
     known = dict(zip(make_columns(histories), histories, strict=True))
     if not names:
         return {column: known[column] for column in sorted(known, key=lambda column: column.name)}, frozenset()
+    names = [name for given in names for name in registry.split_sweep(given)]
     row_of = {id(record): place for place, history in enumerate(rows) for record in history}
     places = {column: {row_of[id(each)] for each in known[column] if id(each) in row_of} for column in known}
     is_all_a_name = any(column.name == "all" for column in known)

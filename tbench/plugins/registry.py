@@ -5,10 +5,13 @@ This module also defines how a parameter's value is written in such a name. Noth
 
 import ast
 import importlib.util
+import os
 import re
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib import metadata
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -79,27 +82,58 @@ def resolve(text: str) -> Reference:
 
     The marks that tbench prints after a name are allowed, except those of results that the name alone can't make.
     """
+    first, *others = _resolve_sweep(text)
+    if others:
+        raise TbenchError(f"'{hide(text)}' names {len(others) + 1} classifiers. Give one here, such as {first.name}.")
+    return first
+
+
+def split_sweep(text: str) -> list[str]:
+    """Return a name for each classifier of a sweep such as `svm:c=0.1,1`. Any other text is returned as it is."""
+    with suppress(TbenchError):
+        if "," in text and len(references := _resolve_sweep(text)) > 1:
+            return [reference.name for reference in references]
+    return [text]
+
+
+def _resolve_sweep(text: str) -> list[Reference]:
+    """Return a reference for each combination of the values that the name lists for a built-in's parameters.
+
+    Only a built-in is known to take no sequence. To any other classifier, `ngram_range=1,2` is one tuple.
+    """
     text = _without_marks(text)
     target, *rest = _FIRST_PARAMETER.split(text, maxsplit=1)
     reference = _resolve_target(target)
     if not rest:
-        return reference
+        return [reference]
     command_key = _COMMAND_PARAMETERS.get(str(reference.module))
-    written: dict[str, str] = {}
+    choices: dict[str, list[str]] = {}
     for key, value in split_settings(rest[0], takes_rest=command_key):
-        if key in written:
+        if key in choices:
             raise TbenchError(f"{hide(text)}: the parameter '{key}' is given twice.")
-        written[key] = value
+        choices[key] = _listed_values(value) if reference.built_in and not command_key else [value]
+    return [_with_parameters(reference, dict(zip(choices, each, strict=True))) for each in product(*choices.values())]
+
+
+def _listed_values(written: str) -> list[str]:
+    """Split a value at its commas, unless it is in quotes or brackets, or is a file's name."""
+    values = [value.strip() for value in written.split(",")]
+    is_one = written.startswith(_QUOTES_AND_BRACKETS) or not all(values) or os.path.exists(os.path.expanduser(written))  # noqa: PTH110, PTH111
+    return [written] if is_one else values
+
+
+def _with_parameters(reference: Reference, written: dict[str, str]) -> Reference:
+    command_key = _COMMAND_PARAMETERS.get(str(reference.module))
     suffix = ",".join(f"{key}={hide_parameter(key, written[key])}" for key in sorted(written))
     parameters = {key: _unquote(value) if key == command_key else parse_value(value) for key, value in written.items()}
     return replace(reference, name=f"{reference.name}:{suffix}", parameters=parameters)
 
 
 def resolve_all(texts: Iterable[str]) -> list[Reference]:
-    """Resolve several names, among which `all` stands for every built-in that runs as it is."""
+    """Resolve several names, among which `all` stands for every built-in that runs as it is, and a sweep for many."""
     references = []
     for text in texts:
-        references += _all_built_ins() if text == "all" else [resolve(text)]
+        references += _all_built_ins() if text == "all" else _resolve_sweep(text)
     return references
 
 

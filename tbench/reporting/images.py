@@ -41,7 +41,7 @@ def image(figure: Figure, file_format: str) -> bytes:
     return stream.getvalue()
 
 
-def notify_of_missing_glyphs(names: Iterable[str]) -> None:
+def notify_of_missing_glyphs(names: Iterable[str], can_rename: bool = True) -> None:
     """Give a notice if the figures' font lacks a character of any of these names.
 
     This concerns PDF alone, because an SVG's text is set by the viewer, which has more fonts.
@@ -53,5 +53,5 @@ def notify_of_missing_glyphs(names: Iterable[str]) -> None:
     if lacking:
         notify(
             f"The PDF figures' font lacks some characters of {first_few(lacking)}, and draws boxes for them. "
-            "Use the SVG figures, or give a classifier another name with --rename."
+            f"Use the SVG figures{', or give a classifier another name with --rename' if can_rename else ''}."
         )

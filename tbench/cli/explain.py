@@ -1,0 +1,61 @@
+"""The command `explain`, which shows what a classifier has learnt of two classes."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from tbench import options
+from tbench.cli import shared
+from tbench.options import NAME, Option
+from tbench.terminal import notify
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@shared.add(Option("classifier", NAME, "The method to explain.", "CLASSIFIER"), "-c", required=True)
+@shared.one_problem
+@shared.add(Option("text", options.PATH, "Explain this text, as one case.", "FILE"))
+@click.option("--output", type=shared.PATH, metavar="DIR", help="Write the figures and the table here.")
+@shared.overwrite
+@shared.output_format()
+@shared.one_seed
+@shared.add_all(options.SETTINGS, "case_size", "keep_case", "whole_works", "join", "normalise", "mask", several=False)
+@shared.reading
+@shared.add_all(options.EXECUTION, "timeout", "debug")
+def explain(
+    a: str, b: str, text: Path | None, output: Path | None, overwrite: bool, output_format: str, **given: Any
+) -> None:
+    """Fit a classifier on a problem's training works, and say which features tell class A from class B."""
+    from tbench.data import catalogue
+    from tbench.data.download import DownloadCache
+    from tbench.data.layouts.documents import read_document
+    from tbench.explain import explain
+    from tbench.model_selection.prepare import normalised_problem
+    from tbench.plugins import registry
+    from tbench.reporting import explanation as reporting
+    from tbench.reporting.blocks import listed
+    from tbench.reporting.text import as_terminal
+
+    shared.refuse_idle_overwrite(overwrite, "--output", output)
+    reference, setting = registry.resolve(given["classifier"]), shared.make_setting(given)
+    reading = options.make_read_options(given)
+    content = read_document(text, reading) if text else None
+    entry = catalogue.find(given["problem"])
+    # Where a spec pins its files' encodings, --encoding is for the text alone.
+    if text and reading.encoding and not reading.texts and entry.is_spec and entry.spec_file().is_pinned:
+        reading = replace(reading, encoding=None)
+    [entry] = catalogue.with_reading([entry], reading)
+    problem = normalised_problem(entry, DownloadCache(), setting)
+    explanation = explain(reference, problem, setting, (a, b), content, given["seed"], options.make_run_options(given))
+    if output:
+        names = reporting.write(
+            explanation, output, [*catalogue.own_files(entry), *([text] if text else [])], overwrite
+        )
+        notify(f"Wrote {listed(names)} in {output}.")
+    if output_format == "json":
+        shared.print_json(reporting.as_data(explanation))
+    else:
+        click.echo(as_terminal(reporting.as_blocks(explanation, reference.name, str(text))), nl=False)
