@@ -21,9 +21,8 @@ test-llm: .venv/base.installed
 	.venv/transformer/bin/pip install --quiet $(TORCH) --editable '.[test,llm,transformer]' 'transformers[serving]'
 	TBENCH_TEST_SERVER=1 .venv/transformer/bin/pytest tests/classifiers/test_llm_server.py
 
-# The other tests of tags use a stand-in for spaCy. This downloads the English pipeline, unless it is installed.
-test-tags: .venv/test.installed .venv/pos.installed
-	$(BIN)/pip show --quiet en_core_web_sm || $(BIN)/python -m spacy download en_core_web_sm
+# The other tests of tags use a stand-in for spaCy.
+test-tags: .venv/test.installed .venv/tagger.installed
 	$(BIN)/pytest tests/classifiers/test_spacy.py
 
 lint: .venv/lint.installed
@@ -41,13 +40,17 @@ simulate: .venv/base.installed
 abstention: .venv/base.installed
 	$(BIN)/python scripts/abstention.py
 
-reports: .venv/embeddings.installed
+reports: .venv/embeddings.installed .venv/tagger.installed
 	$(BIN)/python scripts/regenerate.py $(OPTIONS)
 	$(BIN)/python scripts/catalogue.py
 
 .venv/base.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/tagger.installed: .venv/pos.installed
+	$(BIN)/pip show --quiet en_core_web_sm || $(BIN)/python -m spacy download en_core_web_sm
 	touch $@
 
 .venv/%.installed: .venv/base.installed

@@ -20,13 +20,18 @@ from tbench.model import ReadOptions, Setting, Work
 from tbench.model_selection.design import make_design
 from tbench.model_selection.prepare import normalised_problem
 from tbench.options import RunOptions
+from tbench.output import write_output
 from tbench.plugins import contract, registry
 from tbench.plugins.loading import Plugin
-from tbench.reporting.blocks import Block, Heading, Table, paragraph
+from tbench.proposals import Proposals, try_proposals
+from tbench.reporting.blocks import Block, Figure, Heading, Table, paragraph
+from tbench.reporting.images import image
+from tbench.reporting.text import as_markdown
 from tbench.results.record import Result
 from tbench.runner.execution import RunRequest, run_request
 
 _PUBLISHED_FILE = "_published.yaml"
+_REPORT_FILE = "replication.md"
 _RANK_BINS = (*(f"Rank {rank}" for rank in range(5)), "Above rank 4")
 
 _Row = tuple[str, str, str | None]  # A figure's name, its published value, and ours if the experiment was run.
@@ -79,6 +84,7 @@ class _Published(Strict):
     verdicts: _Verdicts
     ranks: _Ranks
     samples: _Samples
+    proposals: Proposals
 
 
 class _Prediction(Struct, frozen=True):
@@ -109,6 +115,7 @@ def replicate(options: RunOptions, seed: int, texts: Path | None, encoding: str 
         published.verdicts.problem: _verdicts(classifier, published.verdicts),
         published.ranks.problem: _ranks(classifier, published.ranks, folder, options, seed),
         published.samples.problem: _samples(classifier, published.samples, reading),
+        "The paper's proposals": try_proposals(published.proposals, options, seed),
     }
     blocks: list[Block] = [Heading("Khmelev and Tweedie (2001), replicated", level=1)]
     for title, experiment in experiments.items():
@@ -118,6 +125,13 @@ def replicate(options: RunOptions, seed: int, texts: Path | None, encoding: str 
         except UnavailableError as error:
             blocks.append(paragraph(f"Not run: {error}"))
     return blocks
+
+
+def write_report(blocks: Sequence[Block], folder: Path, overwrite: bool) -> Path:
+    """Write the report as Markdown, with its figures beside it as SVG, and return its path."""
+    files = {f"{block.name}.svg": image(block, "svg") for block in blocks if isinstance(block, Figure)}
+    write_output(folder, "replication", files | {_REPORT_FILE: as_markdown(blocks).encode()}, overwrite=overwrite)
+    return folder / _REPORT_FILE
 
 
 def _worked_example(classifier: str, published: _WorkedExample) -> Iterator[Block]:

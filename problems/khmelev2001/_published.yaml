@@ -40,3 +40,20 @@ samples:
   mean_margin: '0.0060'
   margin_deviation: '0.0028'
   missed_margins: '0.00038'
+
+# What the paper proposes. It has no figures for these.
+proposals:
+  chains:
+    Letters as published: markov
+    Letters: markov-smoothed
+    Function words: markov-smoothed:tokens=words
+    Tags: markov-smoothed:tokens=pos
+  drawn: [Letters, Function words, Tags]
+  works: federalist
+  questioned: [disputed, joint]
+  problems: [genres-en, machine-text, sentiment, stance, deception, crises]
+  note: >-
+    The paper proposes chains over function words and over parts of speech, and gives no figures for them. Here they run
+    on its Federalist papers, and on the English problems of the transfer suite. All are of order 1, none is tuned, and
+    all but the published chain add 0.5 to each count. The function words are the 100 commonest training words, with one
+    state for all the rest, so some words of the subject are among them.

@@ -9,6 +9,7 @@ import click
 from tbench import options
 from tbench.cli import shared
 from tbench.metrics import OFFICIAL
+from tbench.terminal import notify
 
 if TYPE_CHECKING:
     from tbench.runner.outcome import Outcome
@@ -77,15 +78,23 @@ def reproduce(folder: Path, output_format: str, **given: Any) -> int:
 @shared.add(options.ENCODING)
 @shared.one_seed
 @shared.add_all(options.EXECUTION, "results", "force")
+@click.option("--output", type=shared.PATH, metavar="DIR", help="Also write the report here, with its figures.")
+@shared.overwrite
 @shared.output_format("markdown")
-def replicate(texts: Path | None, encoding: str | None, seed: int, output_format: str, **given: Any) -> None:
-    """Print Khmelev and Tweedie's published figures beside ours."""
-    from tbench.replicate import replicate
+def replicate(
+    texts: Path | None, encoding: str | None, output: Path | None, overwrite: bool, output_format: str, **given: Any
+) -> None:
+    """Print Khmelev and Tweedie's published figures beside ours, and try what they propose."""
+    from tbench.replicate import replicate, write_report
+    from tbench.reporting.blocks import Figure
     from tbench.reporting.text import as_data, as_markdown, as_terminal
 
-    blocks = replicate(options.make_run_options(given), seed, texts, encoding)
+    shared.refuse_idle_overwrite(overwrite, "--output", output)
+    blocks = replicate(options.make_run_options(given), given["seed"], texts, encoding)
+    if output:
+        notify(f"Wrote {write_report(blocks, output, overwrite)}.")
     if output_format == "json":
         shared.print_json(as_data(blocks))
     else:
         render = as_markdown if output_format == "markdown" else as_terminal
-        click.echo(render(blocks), nl=False)
+        click.echo(render(block for block in blocks if not isinstance(block, Figure)), nl=False)
