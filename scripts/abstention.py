@@ -87,7 +87,8 @@ def against_impostors(options: AttributionOptions, dev: bool, n_candidates: int,
     rows = []
     for problem in with_many_authors(dev):
         rng = random.Random(f"{problem.info.name} {n_candidates}")
-        own, others = defaultdict(list), defaultdict(list)
+        own: dict[int, list[tuple[str | None, str]]] = defaultdict(list)
+        others: dict[int, list[tuple[str | None, str]]] = defaultdict(list)
         for _ in range(draws):
             authors = draw(problem, rng)
             n_own = min(n_candidates, len(authors) - MIN_IMPOSTORS - 1)

@@ -57,8 +57,8 @@ def trust_sentences(attribution: Attribution) -> list[str]:
         if attribution.segments and len(attribution.segments) == 1:
             sentences.append("No change of hand was found.")
     if attribution.accuracy_at_window is not None:
-        at_least = "at least about " if attribution.accuracy_is_lower_bound else ""
-        sentences.append(f"For a single window, the accuracy is {at_least}{attribution.accuracy_at_window:.0%}.")
+        bound = ", as a lower bound" if attribution.accuracy_is_lower_bound else ""
+        sentences.append(f"For a single window, the accuracy is {attribution.accuracy_at_window:.0%}{bound}.")
     return [*sentences, *attribution.cautions] if attribution.ranking else []
 
 

@@ -239,7 +239,7 @@ class _DecisionRule:
         if len(segments) == 1:
             return answer
         if windowing.size:
-            return replace(answer, verdict=None, reason=CHANGE_OF_HAND)
+            return replace(answer, verdict=None, reason=CHANGE_OF_HAND, cautions=self._candidates.cautions)
         return replace(answer, cautions=[*answer.cautions, _MAY_CHANGE])  # Asking for a page must change no verdict.
 
     def _window(self, passage: Passage, at_length: AtLength) -> Window:

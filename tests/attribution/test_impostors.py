@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from support.writing import AUTHORS, CHINESE, GREEK, LATIN, save, write, write_folder
+from tbench.attribution.impostors import MIN_IMPOSTORS
+from tbench.attribution.suggestions import suggest_impostors
+from tbench.model import Work
 
 ATTRIBUTE = "attribute --known known --impostors others -c naive-bayes"
 OTHERS = [f"Other{number}" for number in range(12)]
@@ -91,3 +94,13 @@ def test_one_of_jays_papers_gets_no_verdict_and_an_offer_of_impostors(cli, real_
     command = "attribute --known federalist -c naive-bayes --format json"
     [alone] = cli(command, save("jay.txt", jay["text"])).json
     assert alone["verdict"] is None and alone["suggested_impostors"] == ["novels-en"]
+
+
+@pytest.mark.parametrize(
+    "name", ["novels-en", "novels-fr", "novels-de", "drama-ru", "prose-ja", "prose-ar", "novels-es"]
+)
+def test_a_problem_is_offered_for_its_own_language_if_it_has_enough_authors(cli, real_texts, name):
+    rows = map(json.loads, cli("export --works", name).out.splitlines())
+    works = [Work("", row["label"], None, row["text"]) for row in rows]
+    has_enough = len({work.label for work in works}) >= MIN_IMPOSTORS
+    assert suggest_impostors(works[:4], "mine") == ([name] if has_enough else [])
