@@ -34,8 +34,8 @@ def as_blocks(explanation: Explanation, classifier: str, subject: str = "the tex
     if explanation.is_of_text:
         opening = f"Under {classifier}, {lead} is {explanation.difference:+z.4g} for {subject}."
     else:
-        opening = f"Under {classifier}, {lead} is {explanation.difference:+z.4g} higher"
-        opening += f" for the mean training case of {a} than for that of {b}."
+        opening = f"Under {classifier}, {lead} differs by {explanation.difference:+z.4g}"
+        opening += f" between the mean training case of {a} and that of {b}."
     intercept = f" and an intercept of {explanation.intercept:+.4g}" if explanation.intercept else ""
     return [paragraph(opening, f"That is the sum of the contributions of {features}{intercept}."), table(explanation)]
 

@@ -29,3 +29,14 @@ def test_a_pipeline_may_be_a_folder_and_is_read_again_when_it_changes():
     pipeline.add_pipe("attribute_ruler").add([[{"LOWER": "dog"}]], {"POS": "NOUN"})
     pipeline.to_disk("mine")
     assert NaiveBayes(tokens="pos", tagger="mine").fit(TEXTS, ["x", "y"]).features_.names() == ["NOUN", "X"]
+
+
+def test_tags_are_explained_and_located_at_their_words():
+    text = "The  old\ndog isn't a cat. " + "It ran. " * 1300 + "The big cat"
+    chain, bayes = (
+        model.fit(TEXTS, ["x", "y"]) for model in (Markov(tokens="pos"), NaiveBayes(tokens="pos", longest=2))
+    )
+    for model, feature in ((chain, "ADJ→NOUN"), (bayes, "ADJ NOUN")):
+        assert [text[start:end] for _, start, end in model.locate(text, {feature})] == ["old\ndog", "big cat"]
+        [(x, y)] = model.decision_function([text])
+        assert sum(model.explain([text], "x", "y").values()) == pytest.approx(x - y)
