@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -24,15 +24,20 @@ _DASH = re.compile("--[- ]+")
 _WRAPPED_LINE = re.compile(r"(.{1,72}|[^ \n]+)(?:[ \n]|\Z)")
 
 # Words are those of the built-in classifiers, which the harness may not import. A test keeps the two alike.
-# Thai, Lao, Burmese, Khmer, kana and Han put no blanks between words, so each character counts as one.
+# Thai, Lao, Burmese, Khmer, kana and Han put no blanks between words, so each character and its marks are one.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_JOINERS = "\u200c\u200d"  # Persian and the Indic scripts write these inside words.
 
 
 @cache
 def word_pattern() -> re.Pattern[str]:
-    """Return the pattern of a word: a run of letters, digits, underscores and combining marks."""
-    return re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)++")
+    """Return the pattern of a word. To `re` a combining mark is no letter, so the marks come from Unicode's data."""
+    points = chain(range(0x20000), range(0xE0000, 0xE1000))  # The other planes hold ideographs, or nothing.
+    marks = [character for character in map(chr, points) if unicodedata.category(character).startswith("M")]
+    basic, other = ("".join(mark for mark in marks if (mark > "\uffff") == is_other) for is_other in (False, True))
+    # `re` searches one by one through the marks beyond the basic plane, so it is asked to only where one may be.
+    mark = rf"(?:[{basic}{_JOINERS}]|(?=[^\0-\uffff])[{other}])"
+    return re.compile(rf"(?:[^\W{_UNSPACED}]++{mark}*+)++|[{_UNSPACED}]{mark}*+")
 
 
 def word_ends(text: str, every: int = 1) -> list[int]:
