@@ -14,7 +14,10 @@ _PYTHON_CLASS = '''from collections import Counter
 
 
 class {name}:
-    """Picks the class that makes most use of a text's words. Replace it with your own method."""
+    """A rule that picks the class which makes most use of a text's words.
+
+    Replace it with your own method. A report's methods section quotes the sentence above.
+    """
 
     def __init__(self, common_words=200):  # Set on the command line as :common_words=50
         self.common_words = common_words
@@ -38,7 +41,7 @@ _LLM_CLASS = '''import re
 
 
 class {name}:
-    """Tells a language model the task, and asks it for each text's label."""
+    """A language model that is told the task, and is asked for each text's label."""
 
     zero_shot = True  # fit gets no texts or labels. Take this out to put training cases in the prompt.
     checkpoint_every = 10  # predict gets this many texts at a time, and a run that is stopped keeps their answers.

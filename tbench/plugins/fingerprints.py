@@ -109,7 +109,7 @@ def identify(reference: Reference) -> Identity:
     data = DataFiles(plugin)
     info = ClassifierInfo(
         name=reference.name,
-        description=docstring.partition("\n")[0],
+        description=_description(plugin, docstring),
         parameters={key: _format_value(key, value) for key, value in (plugin.parameters | resolved).items()},
         dummy=getattr(example, "dummy", False) is True,
         citation=citation if isinstance(citation, str) else "",
@@ -152,6 +152,23 @@ def identify(reference: Reference) -> Identity:
         is_batched=contract.batch_size(example) is not None,
         destination=destination,
     )
+
+
+def _description(plugin: Plugin, docstring: str) -> str:
+    """Return the first paragraph of the docstring that tells what this classifier is.
+
+    The docstring of a wrapper from a library, such as a pipeline, is about any wrapper. The plugin's module then speaks
+    for it, or else its parts are named.
+    """
+    kind, is_object = type(plugin.example), not (inspect.isclass(plugin.target) or inspect.isfunction(plugin.target))
+    parts = [type(part).__name__ for part in estimators.parts(plugin.example) if estimators.is_estimator(part)]
+    if is_object and len(parts) > 1 and kind.__module__.partition(".")[0] in ("sklearn", "tbench"):
+        *others, last = dict.fromkeys(name for name in parts if name != "Pipeline") or ["a pipeline"]
+        names = f"{', '.join(others)} and {last}" if others else last
+        docstring = inspect.cleandoc((plugin.module and plugin.module.__doc__) or f"A model built from {names}.")
+    elif docstring.startswith(f"{kind.__name__}("):  # A dataclass without a docstring is given its signature.
+        docstring = ""
+    return " ".join(docstring.partition("\n\n")[0].split())
 
 
 def _source(plugin: Plugin, module: ModuleType, sources: SourceFiles, state: object) -> str | None:

@@ -1,58 +1,55 @@
 """How the methods describe a classifier, in words that hold for the parameters with which it was run."""
 
-import dataclasses
+import inspect
 import re
+from collections.abc import Callable
 from importlib import import_module
 from itertools import product
-from typing import Any
 
 from tbench.compare.grid import Column
 from tbench.paths import short_paths
-from tbench.plugins import registry
+from tbench.plugins.registry import BUILT_IN_PACKAGE, parse_value
 from tbench.reporting.blocks import listed
 from tbench.reporting.citations import Parts, cited, keys_in
+
+_END_OF_SENTENCE = re.compile(r"(?<=[a-z\d)]{3})\. (?=[A-Z])|\.$")
 
 
 def described(column: Column) -> Parts:
     """Yield a classifier's name, what it is, and its citation."""
-    keys, changed = keys_in(column.info.citation), dict(column.classifier.parameters)
-    if built_in := _built_in(column):
-        text, unsaid = _describe_built_in(built_in, column)
-        changed = {key: value for key, value in changed.items() if key in unsaid and is_renamed(column)}
+    changed = dict(column.classifier.parameters)
+    descriptions = import_module(f"{BUILT_IN_PACKAGE}.shared.descriptions").DESCRIPTIONS
+    if describe := column.info.version and descriptions.get(column.classifier.name):
+        text, is_noun = _built_in(describe, column), True
+        said = inspect.signature(describe).parameters
+        changed = {key: value for key, value in changed.items() if key not in said and is_renamed(column)}
     else:
-        text = "" if column.classifier.is_imported else column.info.description.removesuffix(".")
-        changed = changed if text or is_renamed(column) else {}
+        text = "" if column.classifier.is_imported else _END_OF_SENTENCE.split(column.info.description)[0]
+        # Any first word but an article may be a name, which must keep its capital.
+        if is_noun := bool(re.match(r"(An?|The) ", text)):
+            text = text[0].lower() + text[1:]
+        changed = changed if is_renamed(column) else {}
     if changed:
         values = listed(short_paths([f"{key} = {value}" for key, value in changed.items()]))
         text = f"{text}, run with {values}" if text else f"run with {values}"
-    if built_in or re.match(r"(An?|The) ", text):
-        return cited(f"{column.name}, {text[0].lower() if not built_in else text[0]}{text[1:]}", *keys)
-    # Any other first word may be a name, which must keep its capital.
-    return cited(f"{column.name} ({text})" if text else column.name, *keys)
+    name = f"{column.name}, {text}" if is_noun else f"{column.name} ({text})" if text else column.name
+    return cited(name, *keys_in(column.info.citation))
 
 
 def is_renamed(column: Column) -> bool:
     """Return whether the classifier is shown under a name that hides its own, and so its parameters."""
-    return column.classifier.origin == "plugin" and not column.name.startswith(column.classifier.name)
+    classifier = column.classifier
+    shows_parameters = all(f"{key}=" in column.name for key, _ in classifier.parameters)
+    return classifier.origin == "plugin" and not (column.name.startswith(classifier.name) and shows_parameters)
 
 
-def _built_in(column: Column) -> Any:
-    """Return the class of a built-in, if it describes itself and is still of the version that made the results."""
-    if column.info.version is None:
-        return None
-    for reference in registry.registered().get(registry.name_key(column.classifier.name), []):
-        if reference.built_in:
-            found = getattr(import_module(str(reference.module)), str(reference.attribute))
-            return found if hasattr(found, "describe") and found.version == column.info.version else None
-    return None
+def _built_in(describe: Callable[..., list[str]], column: Column) -> str:
+    """Return a built-in's description, without the phrases that tuning could alter."""
 
+    def phrases(tuned: dict[str, str]) -> list[str]:
+        values, said = column.info.parameters | tuned, inspect.signature(describe).parameters
+        return describe(**{key: parse_value(value) for key, value in values.items() if key in said})
 
-def _describe_built_in(built_in: Any, column: Column) -> tuple[str, set[str]]:
-    """Return a built-in's description, without the phrases that tuning could alter, and the parameters it omits."""
-    defaults = {field.name: field.default for field in dataclasses.fields(built_in)}
-    stored = defaults | {key: registry.parse_value(value) for key, value in column.info.parameters.items()}
     tuning = dict(column.classifier.tuning)
-    grid = (dict(zip(tuning, map(registry.parse_value, values), strict=True)) for values in product(*tuning.values()))
-    phrases, tuned = built_in.describe(stored), [built_in.describe(stored | values) for values in grid]
-    unsaid = {key for key in defaults if built_in.describe(stored | {key: defaults[key]}) == phrases}
-    return " ".join(phrase for phrase in phrases if phrase and all(phrase in each for each in tuned)), unsaid
+    candidates = [phrases(dict(zip(tuning, values, strict=True))) for values in product(*tuning.values())]
+    return " ".join(phrase for phrase in phrases({}) if phrase and all(phrase in each for each in candidates))

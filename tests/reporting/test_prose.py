@@ -9,7 +9,9 @@ from msgspec.structs import replace
 import tbench
 from support.results import make_result, store, store_field
 from support.writing import save
-from tbench.model import ClassifierInfo, ProblemInfo, PublishedFigure
+from tbench.classifiers.shared.descriptions import DESCRIPTIONS
+from tbench.model import ClassifierInfo, Pretext, ProblemInfo, PublishedFigure, Setting
+from tbench.plugins.registry import registered
 from tbench.results.store import ResultsFolder
 
 
@@ -183,3 +185,113 @@ def test_the_methods_say_only_what_was_done_and_cite_it(cli, essays):
     cited = re.findall(r"\[@(\w+)\]", methods)
     assert sorted(cited) == ["holm1979", "joachims1998", "khmelev2001", "korn1998"]
     assert re.findall(r"@\w+\{(\w+),", Path("paper/references.bib").read_text()) == cited
+
+
+ROWS = Pretext(keep_case=True, wrap=False, whole_works=True, normalise=False)
+
+
+def store_rows(problem, classifier, accuracy, **fields):
+    labels = ["a", "b"] * 50
+    predicted = labels[: round(100 * accuracy)] + labels[::-1][round(100 * accuracy) :]
+    keep(make_result(labels, predicted, classifier=classifier, problem=problem, pretext=ROWS, **fields))
+
+
+def store_curve():
+    for size in (250, 500, 1000):
+        fields = {"setting": Setting(case_size=size), "pretext": Pretext(case_size=size), "fingerprint": str(size)}
+        for name, accuracy in (("a", 0.95), ("b", 0.6)):
+            store(ProblemInfo("novels", variant=f"{size}-byte cases"), name, accuracy, **fields)
+
+
+def test_the_first_sentence_gives_the_margin_over_the_runner_up_whatever_the_focus(ten_problems):
+    first, second, _ = re.split(r"(?<=\D)\. ", tbench.report(scores=ten_problems, focus="C").to_dict()["verdict"])
+    assert first.endswith("1.0 ahead of B on average") and second.startswith("C is 16.5 behind A")
+
+
+def test_a_curve_is_one_problem_and_its_tests_are_told():
+    store_curve()
+    comparison = tbench.report()
+    assert comparison.to_dict()["verdict"] == (
+        "a leads across novels at 3 sample sizes (mean balanced accuracy 95.0%), 35.0 points ahead of b on average. "
+        "The sample sizes share their texts, so there is no test across them. "
+        "Paired tests for each sample size, at level 0.05, find a better than b in 3 of the 3."
+    )
+    text = methods(comparison)
+    assert "20 texts from the corpus novels" in text and "of about 250, 500 or 1,000 bytes" in text
+    assert not re.search("settings|works", text)
+
+
+def test_rows_are_examples_of_data_sets_and_the_methods_are_short():
+    for number in range(8):
+        problem = ProblemInfo(f"set{number}", suite="s", suite_title="a suite", cautions=(f"Caution {number}. " * 4,))
+        for name, accuracy in (("a", 0.9), ("b", 0.8), ("c", 0.7)):
+            store_rows(problem, name, accuracy)
+    comparison = tbench.report(focus="b", details=True)
+    assert len(re.sub(r"A caution.*", "", methods(comparison)).split()) < 250
+    paper = Path("paper/report.md").read_text()
+    assert "8 data sets" in paper and "100 test examples" in paper
+    assert not re.findall(r"\b(?:problem|work|case|published)s?\b", paper, re.IGNORECASE)
+    [notes] = re.findall(r"parbox\{\\linewidth\}\{(.*)", Path("paper/scores.tex").read_text())
+    assert len(notes.split()) < 55 and "appendix" in notes
+    for text in (appendix(), said(comparison), " ".join(comparison.to_dict()["notes"])):
+        assert all(f"Caution {number}." in text for number in range(8))
+
+
+def test_every_caption_tells_of_development_data():
+    for problem in "pq":
+        for name in "ab":
+            store(ProblemInfo(problem, variant="dev"), name, 0.9, setting=Setting(dev=True))
+    tbench.report(dev=True).save("paper")
+    latex = "".join(path.read_text() for path in Path("paper").glob("*.tex"))
+    captions = re.findall(r"\\caption\{(.*)", latex)
+    assert len(captions) > 8 and all("on development data" in caption for caption in captions)
+
+
+def test_the_mean_of_a_suite_that_is_partly_run_says_so():
+    for problem in (ProblemInfo("novels-en", suite="authors"), ProblemInfo("novels-fr", suite="authors"), "mine"):
+        store(problem, "a", 0.9)
+        store(problem, "b", 0.8)
+    text = tbench.report().render("markdown")
+    assert "| authors (2 of 20) |" in text and "| Mean, authors (2 of 20) |" in text and "own problems (" not in text
+
+
+@pytest.mark.parametrize("name", ["table", "markdown", "latex", "html", "csv"])
+def test_a_name_cannot_reverse_the_text_after_it(name):
+    store("p\u2067", "a\u202e", 0.9)
+    store("p\u2067", "b", 0.8)
+    assert not re.search("[\u202e\u2067]", tbench.report().render(name))
+
+
+def test_every_built_in_is_described():
+    built_ins = {each.name for references in registered().values() for each in references if each.built_in}
+    assert DESCRIPTIONS.keys() == built_ins
+
+
+def test_a_description_follows_the_parameters_and_leaves_out_what_is_tuned(cli, essays):
+    given = "svm svm:tokens=words,words=50,c=2 markov:order=2,drop_capitals=False cosine-delta:words=9000"
+    cli(f"run -c {given} -p essays")
+    cli("run -c burrows-delta -p essays --tune words=10,20")
+    text = methods(tbench.report(rename={"svm:c=2,tokens=words,words=50": "Words"}))
+    assert "svm, a linear SVM on tf-idf character 2- to 5-grams [" in text
+    assert "Words, a linear SVM on tf-idf weights of the 50 commonest words, run with c = 2 [" in text
+    assert "a Markov chain of order 2 on letters [" in text and "Burrows's Delta with class centroids [" in text
+    assert "In each fold, cosine-delta:words=9000 used" in text
+    assert "shortest=2, longest=5" in appendix() and "shortest" not in text
+
+
+def test_a_plugin_is_described_by_its_own_words_and_not_by_its_wrapper(cli, essays):
+    imports = "from tbench.classifiers.centred import Centred\nfrom tbench.classifiers.letters import Letters\n"
+    save("plain.py", f"{imports}classifier = Centred(Letters())")
+    save("told.py", f'"""A centred model of\nletters. It is ours."""\n{imports}classifier = Centred(Letters())')
+    cli("run -c plain.py told.py -p essays")
+    text = methods(tbench.report())
+    assert "plain.py, a model built from Centred and Letters [@khmelev2001]" in text
+    assert "told.py, a centred model of letters [@khmelev2001]" in text
+
+
+def test_a_warning_is_given_once_with_a_count_and_a_run_has_no_empty_column(cli, essays):
+    outcome = cli("run -c burrows-delta eders-delta -p essays --case-size 50 60 --seed 0 1")
+    assert outcome.err.count("Most cases lack") == 1 and "Likewise in 7 more trials" in outcome.err
+    assert "Fidelity" not in outcome.out and "Random" in outcome.out
+    notes = " ".join(tbench.report().to_dict()["notes"])
+    assert notes.count("Most cases lack") == 1 and "--case-size" not in notes
