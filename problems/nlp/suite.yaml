@@ -1,5 +1,5 @@
 title: the nlp suite
-description: Standard sets for text classification, exactly as published.
+description: Standard sets for text classification, with their texts as published.
 problems:
   - trec
   - sst2

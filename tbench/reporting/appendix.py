@@ -9,7 +9,7 @@ from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.within import Procedure
 from tbench.errors import counted
-from tbench.reporting.blocks import Paragraph, listed, paragraph
+from tbench.reporting.blocks import Paragraph, Table, capitalised, listed, paragraph
 from tbench.reporting.citations import Parts, cited
 from tbench.reporting.descriptions import is_renamed
 from tbench.reporting.equivalence import equivalence_details
@@ -22,17 +22,18 @@ from tbench.results.record import Result
 _MAX_RANGES_OF_FEATURES = 4
 
 
-def appendix(analysis: Analysis) -> list[Paragraph]:
+def appendix(analysis: Analysis) -> list[Paragraph | Table]:
     """Return the appendix: a paragraph for each classifier, any prompts, the data, the tests and the cautions."""
     table, labels = analysis.table, Labels(analysis.table)
-    paragraphs = [
+    blocks: list[Paragraph | Table] = [
         *(paragraph(*_classifier(labels, column)) for column in table.columns),
         *_templates(table),
-        paragraph(*_data(analysis), *seed_notes(table), *conventions(table)),
+        *([_data_table(analysis)] if analysis.within else []),
+        paragraph(*seed_notes(table), *conventions(table)),
         Paragraph(list(_tests(analysis))),
         paragraph(*all_cautions(table)),
     ]
-    return [each for each in paragraphs if each.text]
+    return [each for each in blocks if isinstance(each, Table) or each.text]
 
 
 def _classifier(labels: Labels, column: Column) -> Iterator[str]:
@@ -42,7 +43,7 @@ def _classifier(labels: Labels, column: Column) -> Iterator[str]:
     if is_renamed(column):
         yield f"{column.name} is called {column.classifier.name} in tbench."
     if fixed:
-        yield f"{column.name} has the parameters {', '.join(fixed)}."
+        yield f"{column.name} has the {'parameter' if len(fixed) == 1 else 'parameters'} {', '.join(fixed)}."
     if models := {model for own in results.values() for each in own for model in each.models}:
         yield f"For {column.name} the server reported the model {listed(sorted(models))}."
     by_choice: dict[str, list[Row]] = {}
@@ -85,7 +86,7 @@ def _features_used(labels: Labels, column: Column) -> Iterator[str]:
         by_range = {number_range([n for numbers in by_row.values() for n in numbers], "feature"): list(by_row)}
     is_alike = len(by_range) == 1 and len(by_row) == len(table.results_of(column))
     parts = (text + ("" if is_alike else f" on {labels.named(rows)}") for text, rows in by_range.items())
-    yield f"In each fold, {column.name} used {'; '.join(parts)}."
+    yield f"In each fit, {column.name} used {'; '.join(parts)}."
 
 
 def _templates(table: ScoreTable) -> Iterator[Paragraph]:
@@ -99,15 +100,27 @@ def _templates(table: ScoreTable) -> Iterator[Paragraph]:
         yield Paragraph([template], verbatim=True)
 
 
-def _data(analysis: Analysis) -> Iterator[str]:
-    """Give each problem's title and size."""
-    words, unit = Labels(analysis.table).words, Labels(analysis.table).unit
-    for row, within in analysis.within.items():
-        title = f" ({row.info.title})" if row.info.title else ""
-        works = f" from {counted(within.works, words.work)}" if within.works < within.cases else ""
-        classes, cases = counted(len(within.classes), "class"), counted(within.cases, f"test {unit}")
-        repeats = f", of which {within.repeated:,} also {'occurs' if within.repeated == 1 else 'occur'} in training"
-        yield f"{row.name}{title} has {classes} and {cases}{works}{repeats if within.repeated else ''}."
+def _data_table(analysis: Analysis) -> Table:
+    """Return the table of each problem's title and size."""
+    labels, problems = Labels(analysis.table), analysis.within
+    words = {
+        capitalised(labels.words.problem): [labels.problem(row) for row in problems],
+        "Description": [row.info.title for row in problems],
+    }
+    numbers = {
+        "Classes": [len(each.classes) for each in problems.values()],
+        f"Test {labels.unit}s": [each.cases for each in problems.values()],
+    }
+    if any(each.works < each.cases for each in problems.values()):
+        numbers[f"Test {labels.words.work}s"] = [each.works for each in problems.values()]
+    caption = f"The numbers of classes and of test {labels.unit}s, over all folds of one seed."
+    if any(each.repeated for each in problems.values()):
+        numbers["Repeats"] = [each.repeated for each in problems.values()]
+        caption += f" A repeat is a test {labels.unit} whose text is also in training."
+    columns = {heading: cells for heading, cells in words.items() if any(cells)}
+    left = len(columns)
+    columns |= {heading: [f"{number:,}" for number in cells] for heading, cells in numbers.items()}
+    return Table("data", caption, list(columns), [list(zip(*columns.values(), strict=True))], left)
 
 
 def _tests(analysis: Analysis) -> Parts:
@@ -121,7 +134,7 @@ def _tests(analysis: Analysis) -> Parts:
         yield from cited("We also report Friedman's test", "friedman1937")
         yield from cited(" with the Iman-Davenport statistic", "iman1980")
         yield from cited(", and Nemenyi's critical difference", "nemenyi1963")
-        yield ", but draw no conclusion from them. "
+        yield ", but our findings on pairs do not rest on them. "
     procedures: list[Procedure | None] = [each.interval_method for each in within]
     procedures += [each.test_method for each in within] + [each.test_method for each in analysis.nulls]
     for procedure in dict.fromkeys(filter(None, procedures)):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib import resources
 
 from tbench.compare.scores import ScoreTable
-from tbench.reporting.blocks import Cite, Paragraph
+from tbench.reporting.blocks import Block, Cite, Paragraph
 
 # The two groups are a whole entry and its key.
 _BIBTEX_ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([\w:./-]+)\s*,.*?)(?=^\s*@|\Z)", re.MULTILINE | re.DOTALL)
@@ -15,7 +15,7 @@ Parts = Iterator[str | Cite]
 """The pieces of a paragraph. They are joined as they are, so each sentence ends with its own space."""
 
 
-def bibliography(table: ScoreTable, paragraphs: Iterable[Paragraph]) -> str:
+def bibliography(table: ScoreTable, blocks: Iterable[Block]) -> str:
     """Return the BibTeX of just those works that the paragraphs cite, in the order of their first citations."""
     sources = [
         resources.files(__package__).joinpath("statistics.bib").read_text("utf-8"),
@@ -23,6 +23,7 @@ def bibliography(table: ScoreTable, paragraphs: Iterable[Paragraph]) -> str:
         *(column.info.citation for column in table.columns),
     ]
     entries = {key: entry.strip() for source in sources for entry, key in _BIBTEX_ENTRY.findall(source)}
+    paragraphs = (block for block in blocks if isinstance(block, Paragraph))
     cites = (part for paragraph in paragraphs for part in paragraph.parts if isinstance(part, Cite))
     keys = dict.fromkeys(key for cite in cites for key in cite.keys)
     return "".join(f"{_with_year(entries[key])}\n\n" for key in keys)

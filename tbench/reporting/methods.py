@@ -164,7 +164,7 @@ def _features(table: ScoreTable, column: Column) -> Iterator[str]:
     numbers = [n for results in table.results_of(column).values() for each in results for n in each.n_features or ()]
     asked = "" if "words" in dict(column.classifier.tuning) else column.info.parameters.get("words", "")
     if numbers and (column.info.version is None or (asked.isdecimal() and min(numbers) < int(asked))):
-        yield f"In each fold, {column.name} used {number_range(numbers, 'feature')}."
+        yield f"In each fit, {column.name} used {number_range(numbers, 'feature')}."
 
 
 def number_range(numbers: Sequence[int], noun: str) -> str:

@@ -17,22 +17,27 @@ from tbench.reporting.run_table import FIDELITY_NOTE
 from tbench.results.record import MOST_CLASSES_WITH_SCORES
 
 _MAX_NAMED = 12
-_MAX_CHARACTERS = 260  # About two lines across a page.
+# Three lines hold about this many characters in one column of a paper, and two lines across its page.
+_MAX_CHARACTERS_IN_COLUMN, _MAX_CHARACTERS = 170, 280
 _MORE = "See the cautions in the appendix."
 
 
-def brief_notes(table: ScoreTable, legend: Iterable[str]) -> list[str]:
-    """Return the notes under a table: its own legend, that of the names, and as many cautions as there is room for."""
+def brief_notes(table: ScoreTable, legend: Iterable[str], is_summary: bool = False) -> list[str]:
+    """Return the notes under a table: its own legend, that of the names, and as many cautions as there is room for.
+
+    A summary is narrow, and has no problems' names to carry a §.
+    """
     legend, cautions = [*legend, *_legend(table)], list(all_cautions(table))
-    if len(" ".join([*legend, *cautions])) <= _MAX_CHARACTERS:
-        return [*legend, *cautions]
-    more, shown = ("§ " if caution_notes(table) else "") + _MORE, []
-    for caution in cautions:
-        if len(" ".join([*legend, *shown, caution, more])) <= _MAX_CHARACTERS:
-            shown.append(caution)
-    if shown == cautions:
-        return legend
-    return [*legend, *shown, _MORE if set(caution_notes(table)) <= set(shown) else more]
+    marked = set(caution_notes(table))
+    room = (_MAX_CHARACTERS_IN_COLUMN if is_summary else _MAX_CHARACTERS) - len(" ".join(legend))
+    notes: list[str] = []
+    for count in range(len(cautions), -1, -1):
+        shown, rest = cautions[:count], cautions[count:]
+        more = f"§ {_MORE}" if marked.intersection(rest) and not is_summary else _MORE
+        notes = [*(each.removeprefix("§ ") if is_summary else each for each in shown), *([more] if rest else [])]
+        if len(" ".join(notes)) < room:
+            break
+    return [*legend, *notes]
 
 
 def all_notes(table: ScoreTable) -> list[str]:
@@ -43,7 +48,7 @@ def all_notes(table: ScoreTable) -> list[str]:
 def _legend(table: ScoreTable) -> list[str]:
     return applicable(
         {
-            "† Results shipped with tbench.": shipped_seeds(table),
+            "† Shipped with tbench.": shipped_seeds(table),
             "‡ Imported predictions.": imported_seeds(table),
             "The texts are not the original files.": any(row.info.fidelity for row in table.grid.rows),
         }
@@ -57,9 +62,11 @@ def all_cautions(table: ScoreTable) -> Iterator[str]:
     yield from _failure_notes(table)
     yield from unscored_notes(table)
     yield from caution_notes(table)
-    if unanswered := [f"{column.name} {count:,}" for column in table.columns if (count := table.unanswered(column))]:
+    if unanswered := [
+        f"{count:,} for {column.name}" for column in table.columns if (count := table.unanswered(column))
+    ]:
         summed = ", summed over seeds" if table.sds else ""
-        yield f"Unanswered {Labels(table).unit}s count as wrong{summed}: {', '.join(unanswered)}."
+        yield f"Unanswered {Labels(table).unit}s count as wrong{summed}: {listed(unanswered)}."
     yield from pretraining_notes(table)
     yield from zero_shot_notes(table)
     yield from table.grid.notes

@@ -118,7 +118,7 @@ def test_a_failure_is_shown_with_its_kind_and_never_ranked(cli, essays):
 def test_imported_and_unanswered_are_marked():
     keep(make_result(list("aabb"), ["a", None, "b", None], classifier="llm", seed=4), origin="imported")
     comparison = tbench.report(times=True)
-    assert "llm‡" in said(comparison) and "Unanswered samples count as wrong: llm 2." in said(comparison)
+    assert "llm‡" in said(comparison) and "Unanswered samples count as wrong: 2 for llm." in said(comparison)
     assert "imported, for the samples of seed 4" in methods(comparison)
     [classifier] = comparison.to_dict()["classifiers"]
     assert classifier["imported"] and classifier["unanswered"] == 2
@@ -228,7 +228,7 @@ def test_rows_are_examples_of_data_sets_and_the_methods_are_short():
             store_rows(problem, name, accuracy)
     comparison = tbench.report(focus="b", details=True)
     assert len(re.sub(r"A caution.*", "", methods(comparison)).split()) < 250
-    paper = Path("paper/report.md").read_text()
+    paper = re.sub(r"work \d+", "", Path("paper/report.md").read_text())  # The rows have these names.
     assert "8 data sets" in paper and "100 test examples" in paper
     assert not re.findall(r"\b(?:problem|work|case|published)s?\b", paper, re.IGNORECASE)
     [notes] = re.findall(r"parbox\{\\linewidth\}\{(.*)", Path("paper/scores.tex").read_text())
@@ -275,7 +275,7 @@ def test_a_description_follows_the_parameters_and_leaves_out_what_is_tuned(cli, 
     assert "svm, a linear SVM on tf-idf character 2- to 5-grams [" in text
     assert "Words, a linear SVM on tf-idf weights of the 50 commonest words, run with c = 2 [" in text
     assert "a Markov chain of order 2 on letters [" in text and "Burrows's Delta with class centroids [" in text
-    assert "In each fold, cosine-delta:words=9000 used" in text
+    assert "In each fit, cosine-delta:words=9000 used" in text
     assert "shortest=2, longest=5" in appendix() and "shortest" not in text
 
 
