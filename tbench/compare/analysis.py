@@ -70,10 +70,6 @@ class PairwiseTests(Struct, frozen=True, dict=True):
         """Return a classifier's tests against the others, from the best of them to the worst."""
         return [pair_test for other in self.order if (pair_test := self.between(column, other))]
 
-    def not_worse_than(self, column: Column) -> list[Column]:
-        """Return the classifier, and those that were tested against it and not found worse."""
-        return [column, *(pair_test.second for pair_test in self.tests_of(column) if pair_test.finding != "better")]
-
     @property
     def is_of_all_pairs(self) -> bool:
         """Whether every pair was tested."""
@@ -157,11 +153,6 @@ class Analysis(Struct, frozen=True, dict=True):
         if not self.pairwise or not self.reference:
             return None
         return next(iter(self.pairwise.tests_of(self.reference)), None)
-
-    @property
-    def top_group(self) -> list[Column]:
-        """The best classifier, and those that were tested against it and not found worse."""
-        return self.pairwise.not_worse_than(self.table.best_first[0]) if self.pairwise else []
 
     @property
     def smallest_attainable_p(self) -> float | None:

@@ -18,9 +18,6 @@ from tbench.plugins.registry import Reference, parse_value, spell
 from tbench.privacy import hide_in_name, hide_parameter
 from tbench.results.store import is_shipped
 
-Renames = Mapping[str, str] | Iterable[str]
-"""The new name for each old one, or else each pair written as OLD=NEW."""
-
 
 class NoSuchColumnError(TbenchError):
     """Raised when no result is of the classifier that the user named as `given`."""
@@ -127,28 +124,3 @@ def _by_value(reference: Reference, known: Mapping[Column, History]) -> list[Col
         if classifier.name == reference.base_name and not classifier.alias and is_same and is_here:
             found.append(column)
     return sorted(found, key=lambda column: (bool(column.classifier.tuning), column.classifier.is_imported))
-
-
-def new_columns(columns: Sequence[Column], renames: Renames) -> dict[Column, Column]:
-    """Return each column with the one that takes its place after renaming."""
-    if isinstance(renames, Mapping):
-        names = {find_column(old, columns): new for old, new in renames.items()}
-    else:
-        names = dict(_split_rename(pair, columns) for pair in ([renames] if isinstance(renames, str) else renames))
-    if not all(name.strip() for name in names.values()):
-        raise TbenchError("--rename can't give a classifier an empty name.")
-    new = {column: replace(column, name=names.get(column, column.name)) for column in columns}
-    if len({column.name for column in new.values()}) < len(new):
-        raise TbenchError("--rename would give two classifiers one name.")
-    return new
-
-
-def _split_rename(pair: str, columns: Sequence[Column]) -> tuple[Column, str]:
-    """Split OLD=NEW. Either name may hold an equals sign, so the old one is the longest that names a column."""
-    cuts = [place for place, character in enumerate(pair) if character == "=" and 0 < place < len(pair) - 1]
-    if not cuts:
-        raise TbenchError(f"--rename takes OLD=NEW, not '{pair}'.")
-    for cut in reversed(cuts):
-        with suppress(TbenchError):
-            return find_column(pair[:cut], columns), pair[cut + 1 :]
-    return find_column(pair[: cuts[-1]], columns), pair[cuts[-1] + 1 :]

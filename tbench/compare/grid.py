@@ -18,7 +18,8 @@ class Row(Struct, frozen=True, eq=False):
     """A problem under one setting.
 
     The rows for all settings of one problem have the same `problem`. Rows that share texts have the same `family`.
-    `is_dev_problem` says that its suite sets it aside for development.
+    `is_dev_problem` says that its suite sets it aside for development. A row that the user renamed keeps the one it
+    was made from as `original`, and has a `whole_name` if the new name replaces the marks of its setting too.
     """
 
     info: ProblemInfo
@@ -26,10 +27,17 @@ class Row(Struct, frozen=True, eq=False):
     family: str
     setting: Setting = Setting()
     is_dev_problem: bool = False
+    original: "Row | None" = None
+    whole_name: str = ""
 
     @property
     def name(self) -> str:
-        return self.info.full_name
+        return self.whole_name or self.info.full_name
+
+    @property
+    def stored(self) -> "Row":
+        """The row under the name that commands and suites know it by."""
+        return self.original or self
 
 
 class Column(Struct, frozen=True, eq=False):
@@ -60,6 +68,7 @@ class Grid(Struct, frozen=True):
         is_dev: Whether the user asked for development data alone, so that no row is a test result.
         notes: Sentences that say which stored results were left out, and what else a reader must know.
         folder: The results folder, for the commands that a report offers.
+        latex_names: The names of rows and columns that the user gave as LaTeX.
     """
 
     rows: list[Row]
@@ -76,6 +85,7 @@ class Grid(Struct, frozen=True):
     is_dev: bool = False
     notes: tuple[str, ...] = ()
     folder: Path | None = None
+    latex_names: frozenset[str] = frozenset()
 
 
 def paired_rows(rows: Sequence[Row]) -> list[tuple[Row, Row]]:
@@ -100,6 +110,26 @@ def with_columns(grid: Grid, new: Mapping[Column, Column]) -> Grid:
         shipped=frozenset(rekeyed(dict.fromkeys(grid.shipped), new)),
         named=frozenset(new[column] for column in grid.named),
     )
+
+
+def with_rows(grid: Grid, new: Mapping[Row, Row]) -> Grid:
+    """Return the grid with each row replaced by the one that `new` maps it to."""
+    return replace(
+        grid,
+        rows=[new[row] for row in grid.rows],
+        other_settings=[new[row] for row in grid.other_settings],
+        seeds={new[row]: seeds for row, seeds in grid.seeds.items() if row in new},
+        baseline_rows=frozenset(new[row] for row in grid.baseline_rows if row in new),
+        results=on_rows(grid.results, new),
+        failures=on_rows(grid.failures, new),
+        stale=on_rows(grid.stale, new),
+        shipped=frozenset(on_rows(dict.fromkeys(grid.shipped), new)),
+    )
+
+
+def on_rows(cells: Mapping[CellKey, Value], new: Mapping[Row, Row]) -> dict[CellKey, Value]:
+    """Return the cells in the rows that `new` maps theirs to. Those of other rows are dropped."""
+    return {(new[row], column): value for (row, column), value in cells.items() if row in new}
 
 
 def rekeyed(cells: Mapping[CellKey, Value], new: Mapping[Column, Column]) -> dict[CellKey, Value]:

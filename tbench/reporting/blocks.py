@@ -15,7 +15,9 @@ from tbench.model import ProblemInfo
 if TYPE_CHECKING:
     import matplotlib.figure
 
-Mark = Literal["", "↑", "↓"]
+Mark = Literal["", "↑", "↓", "*"]
+# How a caption says that cells are `best`. A terminal has no bold, and rewords this.
+IN_BOLD = "in bold"
 
 
 class IntervalBar(Struct, frozen=True):
@@ -63,7 +65,8 @@ class Table(Struct, frozen=True):
     """A table with its caption and notes. The first `left` columns hold words, and the others hold numbers.
 
     A plain string can stand for a cell, and a list of rows for a section. The properties give the full forms.
-    `name` identifies the table, as in a LaTeX label.
+    `name` identifies the table, as in a LaTeX label. `columns_name` says what the columns of numbers are, as in
+    "Classifier", if a format may transpose the table to fit it.
     """
 
     name: str
@@ -72,6 +75,7 @@ class Table(Struct, frozen=True):
     sections: Sequence[Section | Sequence[TableRow]]
     left: int = 1
     notes: Sequence[str] = ()
+    columns_name: str = ""
 
     @property
     def headings(self) -> list[Cell]:
@@ -100,7 +104,9 @@ class Table(Struct, frozen=True):
         Any columns of words after the first become a section of their own.
         """
         header, *rows = zip([corner, *self.header[1:]], *self.rows, strict=True)
-        return replace(self, header=header, sections=[rows[: self.left - 1], rows[self.left - 1 :]], left=1)
+        return replace(
+            self, header=header, sections=[rows[: self.left - 1], rows[self.left - 1 :]], left=1, columns_name=""
+        )
 
     def without_empty_columns(self) -> Self:
         """Return the table without the columns of numbers in which no cell has anything to show."""
@@ -203,6 +209,13 @@ def p_value(p: float | None) -> str:
 def percent(fraction: float | None) -> str:
     """Format a fraction as a percentage with one decimal place and no % sign, and None as an empty string."""
     return "" if fraction is None else f"{100 * fraction:z.1f}"
+
+
+def deviation(sd: float | None) -> str:
+    """Format a standard deviation over seeds in points. It is empty if the seeds made no difference."""
+    if not sd:
+        return ""
+    return "<0.1" if percent(sd) == percent(0) else percent(sd)
 
 
 def confidence_level(alpha: float) -> str:

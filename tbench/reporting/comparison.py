@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from tbench.compare.analysis import Analysis
-from tbench.compare.columns import Renames, find_column, new_columns, tuned_versions
-from tbench.compare.grid import CellKey, Column, Grid, rekeyed, with_columns
+from tbench.compare.columns import find_column, tuned_versions
+from tbench.compare.grid import CellKey, Column, Grid, on_rows, rekeyed
+from tbench.compare.renaming import Renames, renamed
 from tbench.compare.scores import ScoreTable, Unit, score_table
 from tbench.errors import TbenchError, suggest
 from tbench.metrics import OFFICIAL
@@ -25,7 +27,6 @@ from tbench.reporting.data import as_csv, as_json, cost_as_csv
 from tbench.reporting.document import Document
 from tbench.reporting.html import as_page
 from tbench.reporting.images import image, notify_of_missing_glyphs
-from tbench.reporting.latex import as_latex
 from tbench.reporting.page import PageRequest, as_interactive_page
 from tbench.reporting.text import as_markdown, as_terminal
 from tbench.results import experiment
@@ -77,6 +78,8 @@ class Comparison:
         focus: str | None = None,
         equivalence: float | None = None,
         rename: Renames | None = None,
+        rename_latex: Renames | None = None,
+        label_prefix: str = "",
         title: str | None = None,
         times: bool = False,
         details: bool = False,
@@ -86,22 +89,25 @@ class Comparison:
         # `given_scores` come from a file of scores, and `inputs` are the files that `save` must never replace.
         if published and not any(row.info.published for row in grid.rows):
             raise TbenchError("--published has no effect, since none of these problems lists a published figure.")
-        renamed = new_columns(grid.columns, rename or {})
-        names = {new: _name_for_command(old, grid.columns) for old, new in renamed.items()}
-        grid = with_columns(grid, renamed)
-        focused = _find_focus(focus, renamed) if focus else None
+        if not re.fullmatch(r"[A-Za-z0-9_.:-]*", label_prefix):
+            raise TbenchError(f"--label-prefix takes ASCII letters, digits and any of -_.: but not '{label_prefix}'.")
+        renaming = renamed(grid, rename or {}, rename_latex or {})
+        names = {new: _name_for_command(old, grid.columns) for old, new in renaming.columns.items()}
+        grid = renaming.grid
+        focused = _find_focus(focus, renaming.columns) if focus else None
         if focused:
             grid = replace(grid, named=grid.named | {focused})
         if given_scores is None:
             table = score_table(grid, metric, unit)
         else:
-            table = ScoreTable(grid, rekeyed(given_scores, renamed), lower_is_better=lower_is_better)
+            scores = on_rows(rekeyed(given_scores, renaming.columns), renaming.rows)
+            table = ScoreTable(grid, scores, lower_is_better=lower_is_better)
         if focused and focused not in table.ranked:
             raise TbenchError(f"--focus: '{focused.name}' is a dummy, or has no score that can enter a test.")
         if equivalence and alpha >= 0.5:
             raise TbenchError("--equivalence makes one-sided tests, so it needs an --alpha below 0.5.")
         analysis = Analysis(table, alpha, focused, equivalence)
-        self._document = Document(analysis, title, times, details, published, transpose)
+        self._document = Document(analysis, title, times, details, published, transpose, label_prefix)
         self._request = replace(request or PageRequest(), names=names)
         self._grid = grid
         self._inputs = [path.absolute() for path in inputs]
@@ -264,7 +270,7 @@ class Comparison:
         if format == "html":
             return as_interactive_page(document, self._request)
         if format == "latex":
-            return as_latex(document.printed(compact=True))
+            return document.as_latex(document.printed(compact=True))
         if format == "markdown":
             return as_markdown(document.printed())
         return as_terminal(document.printed())
@@ -273,14 +279,14 @@ class Comparison:
         """Return the name and contents of each file that `save` writes, apart from the figures."""
         document, grid = self._document, self._grid
         texts = {
-            "summary.tex": as_latex(document.summary),
-            "scores.tex": as_latex([document.scores(compact=True), *document.published_tables]),
-            "tests.tex": as_latex([document.verdict, *document.tests]),
-            "problems.tex": as_latex(block for block in document.problem_blocks if isinstance(block, Table)),
-            "figures.tex": as_latex(document.figures),
-            "methods.tex": as_latex(document.methods),
+            "summary.tex": document.as_latex(document.summary),
+            "scores.tex": document.as_latex([document.scores(compact=True), *document.published_tables]),
+            "tests.tex": document.as_latex([document.verdict, *document.tests]),
+            "problems.tex": document.as_latex(block for block in document.problem_blocks if isinstance(block, Table)),
+            "figures.tex": document.as_latex(document.figures),
+            "methods.tex": document.as_latex(document.methods),
             "methods.md": as_markdown(document.methods, citations=True),
-            "appendix.tex": as_latex(document.appendix),
+            "appendix.tex": document.as_latex(document.appendix),
             "appendix.md": as_markdown(document.appendix, citations=True),
             "references.bib": bibliography(document.analysis.table, [*document.methods, *document.appendix]),
             "report.md": as_markdown(document.illustrated()),
@@ -289,9 +295,12 @@ class Comparison:
             "scores.csv": as_csv(document.analysis.table, document.transpose),
         }
         if document.cost_tables:
-            texts |= {"cost.tex": as_latex(document.cost_tables), "cost.csv": cost_as_csv(document.analysis.table)}
+            texts |= {
+                "cost.tex": document.as_latex(document.cost_tables),
+                "cost.csv": cost_as_csv(document.analysis.table),
+            }
         if document.transfer_tables:
-            texts["transfer.tex"] = as_latex(document.transfer_tables)
+            texts["transfer.tex"] = document.as_latex(document.transfer_tables)
         if grid.results:
             texts[experiment.FILE_NAME] = experiment.manifest(self._results(), folder)
         return texts
@@ -303,12 +312,12 @@ class Comparison:
         return [result for cell in cells for result in grid.results.get(cell, ())]
 
 
-def _find_focus(given: str, renamed: dict[Column, Column]) -> Column:
+def _find_focus(given: str, new_columns: dict[Column, Column]) -> Column:
     """Return the classifier that `--focus` names, by its name either after or before any renaming."""
-    columns = list(renamed.values())
+    columns = list(new_columns.values())
     if not any(column.name in (given, parse_classifier_name(given).name) for column in columns):
         with suppress(TbenchError):
-            return renamed[find_column(given, list(renamed))]
+            return new_columns[find_column(given, list(new_columns))]
     return find_column(given, columns)
 
 

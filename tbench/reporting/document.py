@@ -16,6 +16,7 @@ from tbench.reporting.by_class import heat_maps
 from tbench.reporting.cost import cost_tables
 from tbench.reporting.figures import curve_figures, interval_figures, loss_figures, summary_figures
 from tbench.reporting.labels import Labels
+from tbench.reporting.latex import as_latex
 from tbench.reporting.methods import methods
 from tbench.reporting.notes import all_notes
 from tbench.reporting.tables import (
@@ -23,6 +24,7 @@ from tbench.reporting.tables import (
     ScoresLayout,
     curve_table,
     null_blocks,
+    one_problem_summary,
     pairwise_blocks,
     published_table,
     summary_table,
@@ -46,6 +48,11 @@ class Document(Struct, frozen=True, dict=True):
     details: bool = False
     published: bool = False
     transpose: bool = False
+    label_prefix: str = ""
+
+    def as_latex(self, blocks: Iterable[Block]) -> str:
+        """Return some of the report's blocks as LaTeX, with its prefix for labels and its names that are LaTeX."""
+        return as_latex(blocks, self.label_prefix, self.analysis.table.grid.latex_names)
 
     def printed(self, compact: bool = False) -> list[Block]:
         """Return the blocks that `tbench report` prints. `compact` applies to the table of scores."""
@@ -58,10 +65,13 @@ class Document(Struct, frozen=True, dict=True):
 
     def illustrated(self) -> list[Block]:
         """Return the whole report, with its title, figures and methods, as `report.md` and a notebook show it."""
+        verdict, *tables = self._opening()
         return [
             Heading(self.title, level=1),
-            *self._opening(),
-            *self.figures,
+            verdict,
+            *self._curve_figures,
+            *tables,
+            *self.figures[len(self._curve_figures) :],
             *self.tests,
             Heading("Methods"),
             *self.methods,
@@ -71,7 +81,8 @@ class Document(Struct, frozen=True, dict=True):
         ]
 
     def _opening(self, compact: bool = False) -> list[Block]:
-        summary = self.summary if len(self.analysis.table.suites) > 1 else []
+        table = self.analysis.table
+        summary = self.summary if 1 < len(table.suites) < len(table.real_rows) and len(table.ranked) > 1 else []
         cost = self.cost_tables if self.times else []
         return [self.verdict, *summary, self.scores(compact), *cost, *self.published_tables, *self._transfer_section]
 
@@ -116,22 +127,26 @@ class Document(Struct, frozen=True, dict=True):
 
     @property
     def summary(self) -> list[Table]:
-        """The leaderboard, if there are several classifiers to rank and several problems to average."""
+        """The leaderboard, if any classifier is ranked. With one problem, it gives the scores and their intervals."""
         table = self.analysis.table
-        has_means = any(len(each.covered) > 1 for each in (table, *table.suites.values()))
-        return self.captioned([summary_table(self.analysis, self.times)] if len(table.ranked) > 1 and has_means else [])
+        if len(table.covered) == 1 and len(table.suites) == 1:
+            return self.captioned([one_problem_summary(self.analysis, self.times)])
+        has_means = any(each.covered for each in (table, *table.suites.values()))
+        return self.captioned([summary_table(self.analysis, self.times)] if has_means else [])
 
     def scores(self, compact: bool = False, problem_tests: bool = True) -> Table:
         """Return the table of scores.
 
-        A `compact` table leaves out the ranks if it has many columns or standard deviations. Without `problem_tests`,
+        A `compact` table leaves out the ranks if it has many columns, deviations or arrows. Without `problem_tests`,
         the tests within each problem are not made, and mark no score.
         """
         table = self.analysis.table
-        is_crowded = len(table.columns) > _MAX_COMPACT_COLUMNS_WITH_RANKS or bool(table.sds)
+        is_crowded = (
+            len(table.columns) > _MAX_COMPACT_COLUMNS_WITH_RANKS or any(table.sds.values()) or bool(self.analysis.focus)
+        )
         has_ranks = not (compact and is_crowded)
         [block] = self.captioned([ScoresLayout(table, self.analysis, self.times, has_ranks, problem_tests).block()])
-        return block.transposed("Classifier") if self.transpose else block
+        return block.transposed(block.columns_name) if self.transpose else block
 
     @cached_property
     def cost_tables(self) -> list[Table]:
@@ -170,16 +185,16 @@ class Document(Struct, frozen=True, dict=True):
     @property
     def overview_figures(self) -> list[Figure]:
         """The figures that the HTML page shows. It draws the intervals in its tables instead."""
-        figures = [
-            *loss_figures(self.analysis.transfer),
-            *summary_figures(self.analysis),
-            *curve_figures(self.curves, self.labels, self.analysis.alpha),
-        ]
-        return self.captioned(figures)
+        others = [*loss_figures(self.analysis.transfer), *summary_figures(self.analysis)]
+        return [*self._curve_figures, *self.captioned(others)]
+
+    @cached_property
+    def _curve_figures(self) -> list[Figure]:
+        return self.captioned(curve_figures(self.curves, self.labels, self.analysis.alpha))
 
     @cached_property
     def figures(self) -> list[Figure]:
-        """All the figures."""
+        """All the figures, with any curves first."""
         return [*self.overview_figures, *self.captioned(interval_figures(self.analysis)), *self.heat_maps]
 
     @cached_property

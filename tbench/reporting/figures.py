@@ -1,7 +1,7 @@
 """The figures of a report: the summaries over all problems, the scores with their intervals, and the curves.
 
-Sizes are in inches, and every figure can be read in grey. Nothing is drawn until `images` asks for it, so this module
-doesn't import matplotlib.
+Sizes are in inches, and every figure can be read in grey. Nothing is drawn until `images` asks for it, so matplotlib
+is imported only then.
 """
 
 import math
@@ -17,10 +17,12 @@ from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.transfer import Transfer
 from tbench.compare.within import ProblemAnalysis
+from tbench.errors import counted
 from tbench.reporting import blocks
 from tbench.reporting.blocks import capitalised, confidence_level, listed
 from tbench.reporting.cost import machine_notes
 from tbench.reporting.labels import Labels
+from tbench.reporting.latex_text import as_mathtext, without_markup
 from tbench.reporting.transfer import coverage
 from tbench.terminal import one_line
 
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 
 _COLUMN_WIDTH = 3.05
 _PAGE_WIDTH = 4.7
+_CURVE_WIDTH = 5.3  # A one-column article shrinks this a little, so its type is larger.
 _PAGE_HEIGHT = 6.3
 _LINE_HEIGHT = 0.135
 _LETTER_WIDTH = 0.064
@@ -57,7 +60,7 @@ def summary_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
             f"Mean ranks by {labels.metric} on {labels.coverage}. A hollow dot differs from {reference.name} by the "
             f"{pairwise.test} with Holm's correction, at level {analysis.alpha:g}.{bars}"
         )
-        yield blocks.Figure("critical-difference", caption, partial(_draw_mean_ranks, table, pairwise, reference))
+        yield _figure(labels, "critical-difference", caption, partial(_draw_mean_ranks, table, pairwise, reference))
 
     if len(table.covered) > 1 and (pair_test := analysis.headline_test):
         first, second = pair_test.first, pair_test.second
@@ -66,19 +69,20 @@ def summary_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
             f"{labels.row_noun}. "
             f"{first.name} is ahead {'below' if table.lower_is_better else 'above'} the line."
         )
-        yield blocks.Figure("scatter", caption, partial(_draw_scatter, table, first, second))
+        yield _figure(labels, "scatter", caption, partial(_draw_scatter, table, first, second))
 
     timed = {column: seconds for column in table.best_first if (seconds := table.timing.total_seconds(column))}
     if table.covered and len(timed) > 1:
         machine = " ".join(machine_notes(table.timing))
         caption = f"Mean {labels.metric} against the time to fit and predict, on {labels.coverage}. {machine}"
-        yield blocks.Figure("score-time", caption, partial(_draw_score_against_time, table, timed))
+        yield _figure(labels, "score-time", caption, partial(_draw_score_against_time, table, timed))
 
 
 def _draw_mean_ranks(table: ScoreTable, pairwise: PairwiseTests, reference: Column, figure: "Figure") -> None:
     """Draw a critical difference diagram, with a line for each classifier so that any number of them fit a column."""
     order, count = list(pairwise.order), len(pairwise.order)
-    names = [_wrap(Labels(table).classifier(column)) for column in order]
+    labels = Labels(table)
+    names = [_wrap(labels, labels.classifier(column)) for column in order]
     name_width, name_height = _label_size(names)
     groups = pairwise.groups if pairwise.is_of_all_pairs else []
     bars = _bar_offsets([(order.index(group[0]), order.index(group[-1])) for group in groups])
@@ -121,10 +125,12 @@ def _draw_scatter(table: ScoreTable, first: Column, second: Column, figure: "Fig
         rows = [row for row in table.covered if row.info.suite == suite]
         x, y = ([scale * table.scores[row, column] for row in rows] for column in (second, first))
         colour, marker = _cycle(_COLOURS, index), _cycle(_MARKERS, index)
-        axes.plot(x, y, marker, color=colour, markersize=3.5, alpha=0.8, label=_wrap(labels.suite_name(suite)))
+        axes.plot(x, y, marker, color=colour, markersize=3.5, alpha=0.8, label=_wrap(labels, labels.suite_name(suite)))
     limits = min(axes.get_xlim()[0], axes.get_ylim()[0]), max(axes.get_xlim()[1], axes.get_ylim()[1])
     axes.plot(limits, limits, color="0.6", linewidth=0.6, zorder=1)
-    axes.set(xlim=limits, ylim=limits, xlabel=_wrap(second.name, 40), ylabel=_wrap(first.name, 40))
+    x_name, y_name = (_wrap(labels, column.name + " (%)" * bool(table.metric), 40) for column in (second, first))
+    axes.set(xlim=limits, ylim=limits, xlabel=x_name, ylabel=y_name)
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     if len(table.suites) > 1:
         axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.16), ncols=2, frameon=False)
 
@@ -133,7 +139,10 @@ def _draw_score_against_time(table: ScoreTable, seconds: dict[Column, float], fi
     """Draw a point for each classifier. The names stand in a list at the side, where they can't overlap."""
     labels = Labels(table)
     scores = {column: 100 * (table.mean_score(column) or 0) for column in seconds}
-    names = {column: _wrap(labels.classifier(column), 20) for column in sorted(seconds, key=lambda each: -scores[each])}
+    names = {
+        column: _wrap(labels, labels.classifier(column), 20)
+        for column in sorted(seconds, key=lambda each: -scores[each])
+    }
     name_width, name_height = _label_size(names.values())
     axes = _single_axes(figure, max(_COLUMN_WIDTH - name_width - 0.7, 1.3), max(1.7, 1.1 * name_height * len(names)))
     axes.plot(list(seconds.values()), list(scores.values()), "o", color=_BLUE, markersize=4)
@@ -167,14 +176,14 @@ def loss_figures(transfer: Transfer) -> Iterator[blocks.Figure]:
             "the domains mixed (hollow) and in a held-out domain (filled). Right: their difference, with its "
             f"{confidence_level(transfer.alpha)} interval. A classifier that scores little has little to lose."
         )
-        yield blocks.Figure("transfer", caption, partial(_draw_losses, transfer), wide=True)
+        yield _figure(labels, "transfer", caption, partial(_draw_losses, transfer), wide=True)
 
 
 def _draw_losses(transfer: Transfer, figure: "Figure") -> None:
     """Draw a line for each classifier, with its two scores in one panel and its loss in the next."""
     labels, means = Labels(transfer.table), transfer.means
     order = sorted(means, key=lambda column: means[column].loss)
-    names = [_wrap(labels.classifier(column)) for column in order]
+    names = [_wrap(labels, labels.classifier(column)) for column in order]
     name_width, name_height = _label_size(names)
     figure.set_size_inches(_PAGE_WIDTH - name_width - 0.1, max(1.25 * name_height * len(order), 0.5))
     scores, losses = figure.add_axes((0, 0, 0.56, 1)), figure.add_axes((0.64, 0, 0.36, 1))
@@ -208,8 +217,10 @@ def _draw_losses(transfer: Transfer, figure: "Figure") -> None:
 
 _MIN_CLASSIFIERS_SHOWN = 3
 _TARGET_PAGES = 2
-_MIN_PANEL_WIDTH = 0.62
-_PANEL_GAP = 0.2
+_MIN_PANEL_WIDTH = 0.7
+_PANEL_GAP = 0.24
+_TICK_STEPS = (1, 2, 5, 10, 20, 25, 50, 100)  # In percentage points.
+_MAX_STRETCH_TO_SHARE = 2  # Panels share an axis if it is at most so many times as long as each would need.
 _LINE_SPACING = 0.9
 
 
@@ -218,8 +229,7 @@ class _IntervalLayout:
 
     def __init__(self, analysis: Analysis, columns: Sequence[Column]) -> None:
         labels, panels = Labels(analysis.table), len(analysis.within)
-        self.labels = labels
-        self.names = {column.name: _wrap(labels.classifier(column)) for column in columns}
+        self.names = {column.name: _wrap(labels, labels.classifier(column)) for column in columns}
         name_width, name_height = _label_size(self.names.values())
         self.line_height = _LINE_SPACING * name_height
 
@@ -228,43 +238,86 @@ class _IntervalLayout:
         self.panel_width = width / self.ncols - _PANEL_GAP
 
         letters = int((self.panel_width + _PANEL_GAP) / _LETTER_WIDTH) - 1
-        self.titles = {row: _wrap(labels.problem(row), letters) for row in analysis.within}
+        self.titles = {row: _wrap(labels, labels.problem(row), letters) for row in analysis.within}
         self.title_height = _label_size(self.titles.values())[1] + 0.06
-        self.panel_height = self.title_height + self.line_height * len(columns) + _LINE_HEIGHT
+        self.panel_height = self.title_height + self.line_height * len(columns) + 1.4 * _LINE_HEIGHT
         self.panels_per_page = self.ncols * max(1, int(_PAGE_HEIGHT / self.panel_height))
+
+
+def _axis_ticks(analysis: Analysis, layout: _IntervalLayout) -> dict[Row, range]:
+    """Return the ticks of each panel, in percent. The outer ones are the ends of its axis, which fits the data.
+
+    The settings of one problem share an axis, and so do all the panels if their scores are close.
+    """
+    by_problem: dict[str, list[float]] = {}
+    for row, within in analysis.within.items():
+        shown = [each for each in within.classifiers if each.classifier in layout.names]
+        ends = [end for each in shown for end in (each.score, *(each.interval or ()))]
+        by_problem.setdefault(row.problem, []).extend(ends if ends and not row.info.is_null else [*ends, within.chance])
+    max_steps = max(3, min(6, int(layout.panel_width / 0.25)))
+    own = {problem: _round_ticks(ends, max_steps) for problem, ends in by_problem.items()}
+    shared = _round_ticks([end for ends in by_problem.values() for end in ends], max_steps)
+    is_shared = all(shared[-1] - shared[0] <= _MAX_STRETCH_TO_SHARE * (each[-1] - each[0]) for each in own.values())
+    return {row: shared if is_shared else own[row.problem] for row in analysis.within}
+
+
+def _round_ticks(scores: Sequence[float], max_steps: int) -> range:
+    """Return the closest round percentages that enclose the scores in at most so many steps."""
+    low, high = round(100 * min(scores), 6), round(100 * max(scores), 6)
+    for step in _TICK_STEPS:
+        first, last = math.floor(low / step), math.ceil(high / step)
+        if last - first <= max_steps:
+            break
+    if first == last:
+        first, last = (first - 1, last) if last > 0 else (first, last + 1)
+    return range(first * step, last * step + 1, step)
 
 
 def interval_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
     """Yield the figures of scores with their intervals, one for each page that they fill.
 
     They show the focus and as many of the leading classifiers as fit two pages, or else three classifiers on more.
+    Dummies are left out where there are others, since they would stretch every axis.
     """
     if not analysis.within:
         return
-    table, rows = analysis.table, list(analysis.within)
-    shown = list(dict.fromkeys(filter(None, [analysis.focus, *table.best_first, *table.columns])))
+    table, labels, rows = analysis.table, Labels(analysis.table), list(analysis.within)
+    rivals = [column for column in table.columns if not column.info.dummy] or table.columns
+    shown = list(dict.fromkeys(filter(None, [analysis.focus, *table.best_first, *rivals])))
     while True:
         layout = _IntervalLayout(analysis, [column for column in table.columns if column in shown])
         if len(shown) <= _MIN_CLASSIFIERS_SHOWN or _TARGET_PAGES * layout.panels_per_page >= len(rows):
             break
         shown.pop()
 
-    which = "each classifier" if len(shown) == len(table.columns) else f"{len(shown)} classifiers"
+    ticks = _axis_ticks(analysis, layout)
+    which = "each classifier" if len(shown) == len(table.columns) else counted(len(shown), "classifier")
     caption = (
-        f"{capitalised(Labels(table).metric_with_unit)} of {which}, with {confidence_level(analysis.alpha)} "
-        "Korn-Graubard intervals. The dotted line is the best guess from class sizes alone."
+        f"{capitalised(labels.metric_with_unit)} of {which}, with {confidence_level(analysis.alpha)} "
+        "Korn-Graubard intervals."
     )
+    if len(set(ticks.values())) > 1:
+        caption += " The panels' scales differ."
+    if any(_is_on_axis(within.chance, ticks[row]) for row, within in analysis.within.items()):
+        caption += " A dotted line is the best guess from class sizes alone."
     if any(each.why_untestable for each in analysis.within.values()):
-        caption += f" A hollow dot has too few test {Labels(table).words.work}s for an interval."
+        caption += f" A hollow dot has too few test {labels.words.work}s for an interval."
     # The panels are shared evenly among the pages, in whole rows.
     pages = math.ceil(len(rows) / layout.panels_per_page)
     per_page = math.ceil(len(rows) / pages / layout.ncols) * layout.ncols
     for page, start in enumerate(range(0, len(rows), per_page), 1):
-        draw = partial(_draw_intervals, layout, {row: analysis.within[row] for row in rows[start : start + per_page]})
-        yield blocks.Figure(_page_name("intervals", page), caption, draw, wide=len(rows) > 1)
+        panels = {row: analysis.within[row] for row in rows[start : start + per_page]}
+        draw = partial(_draw_intervals, layout, panels, ticks)
+        yield _figure(labels, _page_name("intervals", page), caption, draw, wide=len(rows) > 1)
 
 
-def _draw_intervals(layout: _IntervalLayout, panels: dict[Row, ProblemAnalysis], figure: "Figure") -> None:
+def _is_on_axis(score: float, ticks: range) -> bool:
+    return ticks[0] <= round(100 * score, 6) <= ticks[-1]
+
+
+def _draw_intervals(
+    layout: _IntervalLayout, panels: dict[Row, ProblemAnalysis], ticks: dict[Row, range], figure: "Figure"
+) -> None:
     """Draw all the panels in one axes, measured in inches from the top left. An axes for each is many times slower."""
     width = layout.ncols * (layout.panel_width + _PANEL_GAP) - _PANEL_GAP
     height = math.ceil(len(panels) / layout.ncols) * layout.panel_height
@@ -277,27 +330,28 @@ def _draw_intervals(layout: _IntervalLayout, panels: dict[Row, ProblemAnalysis],
         top = grid_row * layout.panel_height + layout.title_height
         axes.text(left + layout.panel_width / 2, top - 0.01, layout.titles[row], ha="center", va="bottom")
         y_of = {name: top + (line + 0.5) * layout.line_height for line, name in enumerate(layout.names)}
-        _draw_interval_panel(axes, within, y_of, left, layout)
+        _draw_interval_panel(axes, within, ticks[row], y_of, left, layout)
         if grid_column == 0:
             for name, y in y_of.items():
-                axes.text(-0.06, y, layout.names[name], ha="right", va="center", fontsize=7.5)
+                axes.text(-0.08, y, layout.names[name], ha="right", va="center", fontsize=7.5)
 
 
 def _draw_interval_panel(
-    axes: "Axes", within: ProblemAnalysis, y_of: dict[str, float], left: float, layout: _IntervalLayout
+    axes: "Axes", within: ProblemAnalysis, ticks: range, y_of: dict[str, float], left: float, layout: _IntervalLayout
 ) -> None:
     """Draw one problem's panel. `y_of` gives the position of each classifier's line."""
 
     def x_of(score: float) -> float:
-        return left + layout.labels.place_on_axis(score) * layout.panel_width
+        return left + (100 * score - ticks[0]) / (ticks[-1] - ticks[0]) * layout.panel_width
 
-    lowest = layout.labels.table.lowest
     top, bottom = min(y_of.values()) - layout.line_height / 2, max(y_of.values()) + layout.line_height / 2
-    axes.hlines(list(y_of.values()), x_of(lowest), x_of(1), color="0.88", linewidth=0.5)
-    axes.plot([x_of(within.chance)] * 2, [top, bottom], ":", color="0.3", linewidth=0.8, clip_on=False)
-    for tick in (lowest, (lowest + 1) / 2, 1):
-        side = "left" if tick < 0 else "center"  # Centred, -100 would touch the 100 of the panel before.
-        axes.text(x_of(tick), bottom + 0.01, f"{100 * tick:g}", ha=side, va="top", fontsize=7, color="0.35")
+    tick_x = [x_of(tick / 100) for tick in ticks]
+    axes.vlines(tick_x, top, bottom, color="0.88", linewidth=0.5, clip_on=False, zorder=1)
+    axes.plot([tick_x[0], tick_x[-1]], [bottom] * 2, color="0.35", linewidth=0.6, clip_on=False)
+    if _is_on_axis(within.chance, ticks):
+        axes.plot([x_of(within.chance)] * 2, [top, bottom], ":", color="0.3", linewidth=0.8, clip_on=False)
+    for tick, position in zip(ticks, tick_x, strict=True):
+        axes.text(position, bottom + 0.025, str(tick).replace("-", "−"), ha="center", va="top", fontsize=7, color="0.2")
     shown = [each for each in within.classifiers if each.classifier in y_of]
     if intervals := [(y_of[each.classifier], *map(x_of, each.interval)) for each in shown if each.interval]:
         axes.hlines(*zip(*intervals, strict=True), color=_BLUE, linewidth=1.2)
@@ -313,7 +367,9 @@ _SETTING_NAMES = {
     "case_words": "case size (words)",
     "train_works": "training works a class",
 }
-_CURVES_PER_FIGURE = 8
+_CURVES_PER_FIGURE = 9
+_MAX_CURVES_IN_TWO_COLUMNS = 4
+_CURVE_FONT_SIZE = 9
 _MIN_RATIO_FOR_LOG_SCALE = 5
 
 
@@ -328,41 +384,67 @@ def curve_figures(curves: Sequence[Curve], labels: Labels, alpha: float) -> Iter
             curve.axis if curve.is_parameter else labels.words.reword(_SETTING_NAMES[curve.axis]) for curve in alike
         )
         axis, metric = listed(dict.fromkeys(axis_names), "or"), capitalised(labels.metric_with_unit)
-        caption = f"{metric} against {axis}, with {confidence_level(alpha)} Korn-Graubard intervals."
-        for page, start in enumerate(range(0, len(alike), _CURVES_PER_FIGURE), 1):
-            draw = partial(_draw_curves, alike[start : start + _CURVES_PER_FIGURE], classifiers, axis, metric)
-            yield blocks.Figure(_page_name(name, page), caption, draw)
+        where = f" on {alike[0].problem}" if len(alike) == 1 else ""
+        caption = f"{metric} against {axis}{where}."
+        if any(point.interval for curve in alike for line in curve.lines for point in line.points):
+            caption += f" Bars are {confidence_level(alpha)} Korn-Graubard intervals."
+        per_page = math.ceil(len(alike) / math.ceil(len(alike) / _CURVES_PER_FIGURE))
+        for page, start in enumerate(range(0, len(alike), per_page), 1):
+            draw = partial(_draw_curves, labels, alike[start : start + per_page], classifiers, axis)
+            yield _figure(labels, _page_name(name, page), caption, draw, wide=True)
 
 
-def _draw_curves(curves: Sequence[Curve], classifiers: list[str], axis: str, metric: str, figure: "Figure") -> None:
-    """Draw a panel for each curve. A classifier's index in `classifiers` fixes its style, which all pages share."""
-    ncols = min(len(curves), 2)
+def _draw_curves(labels: Labels, curves: Sequence[Curve], classifiers: list[str], axis: str, figure: "Figure") -> None:
+    """Draw a panel for each curve, on shared axes. A classifier's index in `classifiers` fixes its style."""
+    ncols = 3 if len(curves) > _MAX_CURVES_IN_TWO_COLUMNS or len(curves) == 3 else min(len(curves), 2)
     nrows = math.ceil(len(curves) / ncols)
-    figure.set_size_inches(_COLUMN_WIDTH, 0.35 + nrows * (2.0 if ncols == 1 else 1.2))
-    figure.set_layout_engine("constrained", h_pad=0.02, w_pad=0.02)
+    figure.set_size_inches(_CURVE_WIDTH, 0.4 + nrows * (2.6 if len(curves) == 1 else 2.0 if nrows == 1 else 1.6))
+    figure.set_layout_engine("constrained", h_pad=0.03, w_pad=0.03)
+    grid = figure.subplots(nrows, ncols, sharex=True, sharey=True, squeeze=False).flatten()
+    panels = grid[: len(curves)]
+    for unused in grid[len(curves) :]:
+        unused.remove()
+
+    values = sorted({point.value for curve in curves for line in curve.lines for point in line.points})
+    is_log_scale = values[0] > 0 and values[-1] / values[0] >= _MIN_RATIO_FOR_LOG_SCALE
+    if is_log_scale:
+        panels[0].set_xscale("log")
+        panels[0].minorticks_off()
+    ticks = _spaced_ticks(values, math.log if is_log_scale else float, 12 // ncols)
+    panels[0].set_xticks(ticks, [f"{value:g}" for value in ticks])
+
     handles: dict[str, Line2D] = {}
-    for number, curve in enumerate(curves, 1):
-        axes = figure.add_subplot(nrows, ncols, number)
-        axes.set_title(_wrap(curve.problem, 44 // ncols - 2), pad=3)
-        handles |= _draw_curve_panel(axes, curve, classifiers, max_ticks=9 // ncols)
-    figure.supxlabel(axis if curves[0].is_parameter else capitalised(axis), fontsize=8)
-    figure.supylabel(metric, fontsize=8)
-    names = list(map(_wrap, handles))
-    entry_width = _label_size(names)[0] + 3 * _LINE_HEIGHT
+    for index, (axes, curve) in enumerate(zip(panels, curves, strict=True)):
+        if len(curves) > 1:
+            axes.set_title(_wrap(labels, curve.problem, 66 // ncols - 2), pad=3, fontsize=_CURVE_FONT_SIZE)
+        axes.tick_params(length=2, width=0.6, labelbottom=index + ncols >= len(curves))
+        axes.grid(axis="y", color="0.9", linewidth=0.5)
+        handles |= _draw_curve_panel(axes, curve, classifiers)
+    bottom, top = panels[0].get_ylim()
+    panels[0].set_ylim(min(bottom, top - _MIN_SCORE_RANGE / 2), min(top, 101))
+    panels[0].locator_params(axis="y", steps=[1, 2, 5, 10])
+
+    figure.supxlabel(axis if curves[0].is_parameter else capitalised(axis), fontsize=_CURVE_FONT_SIZE)
+    figure.supylabel(capitalised(labels.metric_with_unit), fontsize=_CURVE_FONT_SIZE)
+    names = [_wrap(labels, name) for name in handles]
+    entry_width = 1.1 * _label_size(names)[0] + 4 * _LINE_HEIGHT
     figure.legend(
         list(handles.values()),
         names,
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        ncols=max(1, int(_COLUMN_WIDTH / entry_width)),
+        loc="lower center",
+        bbox_to_anchor=(0.54, 1),
+        ncols=max(1, int(0.92 * _CURVE_WIDTH / entry_width)),
+        fontsize=_CURVE_FONT_SIZE,
         frameon=False,
-        columnspacing=0.8,
+        columnspacing=1.2,
         borderaxespad=0,
     )
 
 
-def _draw_curve_panel(axes: "Axes", curve: Curve, classifiers: list[str], max_ticks: int) -> dict[str, "Line2D"]:
-    """Draw one problem's lines with their intervals as bands, and return each line's handle for the legend."""
+def _draw_curve_panel(axes: "Axes", curve: Curve, classifiers: list[str]) -> dict[str, "Line2D"]:
+    """Draw one problem's lines with their intervals as bars, and return each line's handle for the legend."""
+    from matplotlib.transforms import ScaledTranslation
+
     handles = {}
     for line in curve.lines:
         index = classifiers.index(line.classifier)
@@ -373,22 +455,15 @@ def _draw_curve_panel(axes: "Axes", curve: Curve, classifiers: list[str], max_ti
             color=colour,
             marker=_cycle(_MARKERS, index),
             linestyle=_cycle(_LINE_STYLES, index),
-            markersize=3,
-            linewidth=1,
+            markersize=4,
+            linewidth=1.3,
         )
-        band = [(each.value, 100 * each.interval[0], 100 * each.interval[1]) for each in line.points if each.interval]
-        if band:
-            x, low, high = zip(*band, strict=True)
-            axes.fill_between(x, low, high, color=colour, alpha=0.3 / (1 + len(curve.lines) / 2), linewidth=0)
-
-    values = sorted({point.value for line in curve.lines for point in line.points})
-    is_log_scale = values[0] > 0 and values[-1] / values[0] >= _MIN_RATIO_FOR_LOG_SCALE
-    if is_log_scale:
-        axes.set_xscale("log")
-        axes.minorticks_off()
-    ticks = _spaced_ticks(values, math.log if is_log_scale else float, max_ticks)
-    axes.set_xticks(ticks, [f"{value:g}" for value in ticks])
-    axes.tick_params(length=2, width=0.6, labelsize=7)
+        bars = [(each.value, 100 * each.interval[0], 100 * each.interval[1]) for each in line.points if each.interval]
+        drawn = [axes.vlines(*zip(*bars, strict=True), color=colour, linewidth=0.7, alpha=0.7)] if bars else []
+        # Each line is moved a little to one side, so that no bar hides another.
+        shift = (index - (len(classifiers) - 1) / 2) * min(0.035, 0.12 / len(classifiers))
+        for artist in (handles[line.classifier], *drawn):
+            artist.set_transform(axes.transData + ScaledTranslation(shift, 0, axes.figure.dpi_scale_trans))
     return handles
 
 
@@ -413,8 +488,30 @@ def _single_axes(figure: "Figure", width: float, height: float) -> "Axes":
     return axes
 
 
-def _wrap(name: str, letters: int = _LETTERS_PER_LINE) -> str:
-    """Wrap a name. A very long one loses its middle, since names that begin alike often differ at the end."""
+def _figure(
+    labels: Labels, name: str, caption: str, draw: Callable[["Figure"], None], wide: bool = False
+) -> blocks.Figure:
+    """Return a figure in which mathematics is set only in the names that the user gave as LaTeX."""
+
+    def draw_with_mathematics(figure: "Figure") -> None:
+        from matplotlib.text import Text
+
+        draw(figure)
+        for latex in labels.table.grid.latex_names:
+            for text in figure.findobj(Text):
+                if "$" in as_mathtext(latex) and as_mathtext(latex) in text.get_text():
+                    text.set_parse_math(True)
+
+    return blocks.Figure(name, caption, draw_with_mathematics, wide)
+
+
+def _wrap(labels: Labels, name: str, letters: int = _LETTERS_PER_LINE) -> str:
+    """Wrap a name. A very long one loses its middle, since names that begin alike often differ at the end.
+
+    A name that was given as LaTeX stays on one line, as matplotlib's mathematics.
+    """
+    if latex := max((each for each in labels.table.grid.latex_names if each in name), key=len, default=None):
+        return name.replace(latex, as_mathtext(latex))
     name = one_line(name).replace("†", "\N{THIN SPACE}†")  # Without a space, the dagger looks like a t.
     if len(name) > 3 * letters:
         name = f"{name[: letters - 1]}…{name[-2 * letters :]}"
@@ -423,7 +520,7 @@ def _wrap(name: str, letters: int = _LETTERS_PER_LINE) -> str:
 
 def _label_size(labels: Iterable[str]) -> tuple[float, float]:
     """Return the width and height of a box that any of these wrapped labels fits in."""
-    split = [label.split("\n") for label in labels]
+    split = [(without_markup(label) if label.count("$") > 1 else label).split("\n") for label in labels]
     return _LETTER_WIDTH * max(len(line) for lines in split for line in lines), _LINE_HEIGHT * max(map(len, split))
 
 

@@ -191,9 +191,10 @@ class Labels(Struct, frozen=True, dict=True):
         """Return the name for a suite's mean. If that leaves out any of its problems, the name says how many it has."""
         own = self.table.suites[suite]
         known = catalogue.built_in_suites().get(suite or "")
-        names = {row.info.name for row in own.grid.rows} | {name for name, _ in (known.members() if known else ())}
-        names -= {row.info.name for row in own.null_rows}
-        covered = {row.info.name for row in own.covered}
+        names = {row.stored.info.name for row in own.grid.rows}
+        names |= {name for name, _ in (known.members() if known else ())}
+        names -= {row.stored.info.name for row in own.null_rows}
+        covered = {row.stored.info.name for row in own.covered}
         return self.suite_name(suite) + (f" ({len(covered)} of {len(names)})" if covered < names else "")
 
     def suite_title(self, suite: str | None) -> str:

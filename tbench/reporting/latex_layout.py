@@ -154,7 +154,12 @@ def lay_out(table: Table, typesetter: Typesetter, page_width: float) -> list[Pan
             return chosen
         return min([chosen, *(_panels(table, typesetter, style, page_width) for style in _STYLES[1:])], key=cost)
 
-    return best(table)
+    upright = best(table)
+    if table.columns_name and not is_plain(upright):
+        transposed = best(table.transposed(table.columns_name))
+        if is_plain(transposed):
+            return transposed
+    return upright
 
 
 def is_plain(panels: list[Panel]) -> bool:

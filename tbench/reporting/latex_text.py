@@ -115,8 +115,7 @@ class Typesetter(Struct, frozen=True, dict=True):
 
     @cached_property
     def _names(self) -> re.Pattern[str] | None:
-        """The pattern of the names, longest first. A name without any markup is left as text, as it may be a word."""
-        names = sorted((name for name in self.latex_names if escape_latex(name) != name), key=len, reverse=True)
+        names = sorted(self.latex_names, key=len, reverse=True)
         return re.compile(f"({'|'.join(map(re.escape, names))})") if names else None
 
 
@@ -129,6 +128,24 @@ def without_markup(latex: str) -> str:
     r"""Return about what LaTeX prints: "BERTbase" for `\textsc{BERT}$_{base}$`. A command alone prints its name."""
     text = re.sub(r"\\[a-zA-Z]+\s*(?=\{[^}])|(?<!\\)[{}$_^]", "", latex)
     return re.sub(r"\\(.)", r"\1", re.sub(r"~|\\[ ,;]", " ", text))
+
+
+@lru_cache
+def as_mathtext(latex: str) -> str:
+    """Return a name for a figure. Whatever mathematics matplotlib can set is kept, and other markup is dropped."""
+    from matplotlib.mathtext import MathTextParser
+
+    for command, sign in (("textsubscript", "_"), ("textsuperscript", "^")):
+        latex = re.sub(rf"\\{command}\{{([^{{}}$]*)\}}", rf"${sign}{{\\mathrm{{\1}}}}$", latex)
+    pieces = re.split(r"((?<!\\)\$[^$]+\$)", latex)  # The mathematics is at the odd indices.
+    if len(pieces) == 1:
+        return without_markup(latex)
+    pieces[::2] = [without_markup(piece).replace("$", r"\$") for piece in pieces[::2]]
+    try:
+        MathTextParser("path").parse("".join(pieces))
+    except ValueError:
+        return without_markup(latex)
+    return "".join(pieces)
 
 
 def _stand_in(latex: str) -> str:

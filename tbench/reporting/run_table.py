@@ -8,6 +8,7 @@ from tbench.errors import counted
 from tbench.metrics import metric_name
 from tbench.naming import tuning_mark
 from tbench.paths import path_endings
+from tbench.reporting.blocks import deviation
 from tbench.runner.outcome import Outcome
 from tbench.terminal import one_line, plain_table
 
@@ -97,7 +98,7 @@ def _mean_row(problems: list[list[Outcome]], metrics: list[str]) -> list[str]:
 def _percent(score: SeedMean | None) -> str:
     if score is None:
         return "no scores"
-    return f"{score.mean:.1%}" + ("" if score.sd is None else f" ± {100 * score.sd:.1f}")
+    return f"{score.mean:.1%}" + (f" ± {sd}" if (sd := deviation(score.sd)) else "")
 
 
 def _notes(outcomes: Sequence[Outcome]) -> str:

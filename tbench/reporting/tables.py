@@ -3,10 +3,11 @@
 Every statement of a finding names the test behind it.
 """
 
+import math
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from tbench.errors import counted
 from tbench.metrics import OFFICIAL, metric_name, metric_of
 from tbench.model import PublishedFigure
 from tbench.reporting.blocks import (
+    IN_BOLD,
     Block,
     Cell,
     Heading,
@@ -30,6 +32,7 @@ from tbench.reporting.blocks import (
     TableRow,
     capitalised,
     confidence_level,
+    deviation,
     listed,
     p_value,
     paragraph,
@@ -67,16 +70,16 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
 
     def suite_cell(suite: ScoreTable, column: Column) -> Cell:
         rank = suite.mean_ranks.get(column)
-        return Cell(labels.score(suite.mean_score(column)), rank="" if rank is None else f"{rank:.1f}")
+        return replace(_mean_cell(suite, suite.mean_score, column), rank="" if rank is None else f"{rank:.1f}")
 
     def table_row(column: Column) -> TableRow:
         return [
             labels.classifier_cell(column),
-            _mean_rank_cell(table, analysis, column),
+            _mean_rank_cell(table, analysis, column) if _has_mean_ranks(table) else "",
             *(suite_cell(suite, column) for suite in suites.values()),
-            labels.score(table.mean_score(column)),
-            *([labels.score(table.unseen_mean(column))] if table.unseen else []),
-            *([percent(table.mean_accuracy(column))] if labels.adds_accuracy else []),
+            _mean_cell(table, table.mean_score, column),
+            *([_mean_cell(table, table.unseen_mean, column)] if table.unseen else []),
+            *([_mean_cell(table, table.mean_accuracy, column)] if labels.adds_accuracy else []),
             *([labels.seconds(column)] if times else []),
         ]
 
@@ -93,22 +96,78 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
         each_suite += f" A heading's brackets count the {labels.words.problem}s of the suite that its mean covers."
     return Table(
         "summary",
-        f"Mean rank and mean {labels.metric_with_unit} on {labels.coverage}{accuracy}.{each_suite}",
+        f"{'Mean rank and mean' if _has_mean_ranks(table) else 'Mean'} {labels.metric_with_unit} on {labels.coverage}"
+        f"{accuracy}.{each_suite}{_best_in_bold(table)}",
         [*header, "Seconds"] if times else header,
         [[table_row(column) for column in (*table.best_first, *ranked_in_a_suite)]],
         notes=brief_notes(table, legend),
     ).without_empty_columns()
 
 
+def one_problem_summary(analysis: Analysis, times: bool) -> Table:
+    """Return the leaderboard of a single problem, with each classifier's score and its interval."""
+    table, labels = analysis.table, Labels(analysis.table)
+    [row] = table.covered
+    within = analysis.within.get(row)
+    intervals = {each.classifier: each.interval for each in within.classifiers} if within else {}
+
+    def table_row(column: Column) -> TableRow:
+        score = _mean_cell(table, table.mean_score, column)
+        return [
+            labels.classifier_cell(column),
+            replace(score, sd=deviation(table.sds.get((row, column))), mark=_reference_arrow(analysis, column)),
+            labels.interval(intervals.get(column.name)),
+            _mean_cell(table, table.mean_accuracy, column) if labels.adds_accuracy else "",
+            labels.seconds(column) if times else "",
+        ]
+
+    interval = f", with its {confidence_level(analysis.alpha)} interval" if any(intervals.values()) else ""
+    accuracy = f"{' and' if interval else ', with'} plain accuracy" if labels.adds_accuracy else ""
+    legend = [*_mark_notes(analysis), *_deviation_notes(table), *(machine_notes(table.timing) if times else [])]
+    return Table(
+        "summary",
+        f"{capitalised(labels.metric_with_unit)} on {row.name}{interval}{accuracy}.{_best_in_bold(table)}",
+        ["Classifier", "Score", "Interval", "Accuracy", "Seconds"],
+        [list(map(table_row, table.best_first))],
+        notes=brief_notes(table, legend),
+    ).without_empty_columns()
+
+
+def _best_in_bold(table: ScoreTable) -> str:
+    return f" The best are {IN_BOLD}." if table.covered and len(table.ranked) > 1 else ""
+
+
+def _mean_cell(table: ScoreTable, mean_of: Callable[[Column], float | None], column: Column) -> Cell:
+    """Return a classifier's mean, in bold if there are others and none is better."""
+    mean = mean_of(column)
+    if mean is None:
+        return Cell("")
+    means = [each for each in map(mean_of, table.ranked) if each is not None]
+    best = min(means) if table.lower_is_better else max(means)
+    return Cell(Labels(table).score(mean), best=len(means) > 1 and math.isclose(mean, best, rel_tol=1e-12))
+
+
+def _has_mean_ranks(table: ScoreTable) -> bool:
+    """Whether mean ranks say anything. In one family they would be the ranks of the means, not the means of ranks."""
+    return len(table.ranked) > 1 and bool(table.covered) and not len(table.families) == 1 < len(table.covered)
+
+
 def _mean_rank_cell(table: ScoreTable, analysis: Analysis | None, column: Column) -> Cell:
-    """Return a mean rank, in bold if it is in the top group, and with an arrow if it differs from the focus's."""
+    """Return a mean rank, in bold if it is the best, and with an arrow if it differs from the reference's."""
     if column not in table.mean_ranks:
         return Cell("")
-    text = f"{table.mean_ranks[column]:.2f}"
-    if not analysis or not analysis.pairwise:
-        return Cell(text)
-    against_focus = analysis.pairwise.between(analysis.focus, column) if analysis.focus else None
-    return Cell(text, best=column in analysis.top_group, mark=_arrow(against_focus))
+    mark = _reference_arrow(analysis, column) if analysis else ""
+    return Cell(f"{table.mean_ranks[column]:.2f}", best=column in table.leaders, mark=mark)
+
+
+def _reference_arrow(analysis: Analysis, column: Column) -> Mark:
+    pairwise, reference = analysis.pairwise, analysis.reference
+    return _arrow(pairwise.between(reference, column)) if pairwise and reference else ""
+
+
+def _deviation_notes(table: ScoreTable) -> Iterator[str]:
+    if any(table.sds.values()):
+        yield "± is the standard deviation over seeds" + ("." if all(table.sds.values()) else ", where they differ.")
 
 
 def _unseen_notes(table: ScoreTable) -> Iterator[str]:
@@ -118,12 +177,12 @@ def _unseen_notes(table: ScoreTable) -> Iterator[str]:
 
 
 def _mark_notes(analysis: Analysis, has_mean_ranks: bool = True, has_arrows: bool = False) -> Iterator[str]:
-    """Explain the bold type of the mean ranks, and any arrows."""
-    has_tested_ranks = has_mean_ranks and analysis.pairwise
-    if has_tested_ranks:
-        yield "A marked mean rank is the best, or not significantly worse."
-    if analysis.focus and (has_tested_ranks or has_arrows):
-        yield f"↑ and ↓: significantly better and worse than {analysis.focus.name}, at level {analysis.alpha:g}."
+    """Explain the arrows, beside the mean ranks or in other cells."""
+    has_tested_ranks = has_mean_ranks and analysis.pairwise and analysis.pairwise.pair_tests
+    if (reference := analysis.reference) and (has_tested_ranks or has_arrows):
+        is_beaten = any(_reference_arrow(analysis, column) == "↑" for column in analysis.table.ranked)
+        arrows = "↑ and ↓: significantly better and worse" if analysis.focus or is_beaten else "↓: significantly worse"
+        yield f"{arrows} than {reference.name}, at level {analysis.alpha:g}."
 
 
 def _arrow(pair_test: PairTest | None) -> Mark:
@@ -175,7 +234,9 @@ class ScoresLayout(Struct, frozen=True, dict=True):
             Section(list(map(self._problem_row, table.null_rows)), "Null problems" if has_suites else ""),
             Section([self._summary_row("Seconds", ALL_SUITES, labels.seconds)] if self.times else []),
         ]
-        return Table("scores", self._caption(), header, sections, 1 + len(self._info_columns), self._notes())
+        return Table(
+            "scores", self._caption(), header, sections, 1 + len(self._info_columns), self._notes(), "Classifier"
+        )
 
     @cached_property
     def _labels(self) -> Labels:
@@ -213,17 +274,15 @@ class ScoresLayout(Struct, frozen=True, dict=True):
 
     def _caption(self) -> str:
         ranks = ", with each classifier's rank" if self._is_ranked and self.ranks else ""
-        best = " The best scores are marked." if self._is_ranked else ""
         noun = self._labels.row_noun
         where = f"{'on' if noun == self._labels.words.problem else 'for'} each {noun}"
-        return f"{capitalised(self._labels.metric_with_unit)} {where}{ranks}.{best}"
+        return f"{capitalised(self._labels.metric_with_unit)} {where}{ranks}.{_best_in_bold(self.table)}"
 
     def _notes(self) -> list[str]:
         table, legend = self.table, []
         if self.analysis:
             legend += _mark_notes(self.analysis, len(table.covered) > 1, bool(self._tests_against_focus))
-        if table.sds:
-            legend.append("± is the standard deviation over seeds.")
+        legend += _deviation_notes(table)
         if self.times:
             legend.append("Seconds are for fitting and predicting all that the means cover.")
             legend += machine_notes(table.timing)
@@ -270,28 +329,26 @@ class ScoresLayout(Struct, frozen=True, dict=True):
             labels.score(table.scores[row, column]) + (STALE if is_stale else ""),
             rank=f"{rank:g}" if rank and self.ranks else "",
             best=rank == best_rank,
-            sd=labels.score(table.sds.get((row, column))),
+            sd=deviation(table.sds.get((row, column))),
             mark=_arrow(self._tests_against_focus.get((row, column))),
             link=labels.anchor(row, column),
         )
 
     def _mean_row(self, name: str, scores: ScoreTable, tags: str = ALL_SUITES, kind: str | None = None) -> TableRow:
-        return self._summary_row(name, tags, lambda column: self._labels.score(scores.mean_score(column, kind)))
+        return self._summary_row(name, tags, partial(_mean_cell, scores, partial(scores.mean_score, kind=kind)))
 
     def _unseen_mean_rows(self) -> list[TableRow]:
         if not self.table.unseen:
             return []
-        return [
-            self._summary_row(_UNSEEN_MEAN, ALL_SUITES, lambda each: self._labels.score(self.table.unseen_mean(each)))
-        ]
+        return [self._summary_row(_UNSEEN_MEAN, ALL_SUITES, partial(_mean_cell, self.table, self.table.unseen_mean))]
 
     def _accuracy_row(self) -> TableRow:
         name = "Mean plain accuracy" if len(self.table.covered) > 1 else "Plain accuracy"
-        return self._summary_row(name, ALL_SUITES, lambda column: percent(self.table.mean_accuracy(column)))
+        return self._summary_row(name, ALL_SUITES, partial(_mean_cell, self.table, self.table.mean_accuracy))
 
     def _mean_rank_rows(self) -> list[TableRow]:
-        if not self._is_ranked or len(self.table.families) == 1 < len(self.table.covered):
-            return []  # Within one family, this would be the rank of the mean, and not the mean of the ranks above.
+        if not _has_mean_ranks(self.table):
+            return []
         tags = f"{ALL_SUITES} {ALL_CLASSIFIERS}"
         return [self._summary_row("Mean rank", tags, lambda column: _mean_rank_cell(self.table, self.analysis, column))]
 
@@ -390,7 +447,7 @@ def _pair_tests_table(name: str, analysis: Analysis, pairwise: PairwiseTests, re
     def table_row(pair_test: PairTest) -> TableRow:
         return [
             labels.classifier_cell(pair_test.second),
-            Cell(p_value(pair_test.holm_p), best=pair_test.finding != "no evidence"),
+            Cell(p_value(pair_test.holm_p), mark="" if pair_test.finding == "no evidence" else "*"),
             labels.difference(pair_test.difference),
             labels.interval(pair_test.interval),
             *(["/".join(map(str, pair_test.wins_ties_losses))] if pair_test.wins_ties_losses else []),
@@ -414,7 +471,7 @@ def _pair_tests_table(name: str, analysis: Analysis, pairwise: PairwiseTests, re
     return Table(
         name,
         f"{reference.name} against each other classifier on {where}: its {contents}. "
-        f"Holm p is that of the {pairwise.test}{correction} and is marked where at most {analysis.alpha:g}.",
+        f"Holm p is that of the {pairwise.test}{correction} and is starred where at most {analysis.alpha:g}.",
         ["Against", "Holm p", "Lead", "Interval", *(["W/T/L"] if is_across_problems else []), "Raw p"],
         [list(map(table_row, pair_tests))],
         notes=notes,
@@ -601,7 +658,7 @@ class ProblemDetails(Struct, frozen=True, dict=True):
         rows: list[TableRow] = [
             [
                 labels.classifier_cell(column),
-                Cell(percent(scored.score), sd=percent(scored.sd), link=labels.anchor(self.row, column)),
+                Cell(percent(scored.score), sd=deviation(scored.sd), link=labels.anchor(self.row, column)),
                 Cell(labels.interval(scored.interval), bar=self._bar(scored)),
                 *(cells[index] for cells in optional.values()),
             ]

@@ -7,7 +7,7 @@ from typing import Any
 
 from tabulate import DataRow, TableFormat, tabulate
 
-from tbench.reporting.blocks import Block, Cell, Cite, Figure, Heading, Paragraph, Table
+from tbench.reporting.blocks import IN_BOLD, Block, Cell, Cite, Figure, Heading, Paragraph, Table
 from tbench.terminal import one_line, plain_table, printable
 
 _PROSE_WIDTH = 100
@@ -38,7 +38,7 @@ def as_terminal(blocks: Iterable[Block]) -> str:
             parts.append(_wrap(block.text))
         elif isinstance(block, Table):
             panels = map(_terminal_table, _terminal_panels(block))
-            parts += [_wrap(block.caption), *panels, _wrap(" ".join(block.notes))]
+            parts += [_wrap(block.caption.replace(f" {IN_BOLD}.", " starred.")), *panels, _wrap(" ".join(block.notes))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

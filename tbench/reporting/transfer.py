@@ -13,7 +13,7 @@ _MAX_LOSSES_IN_VERDICT = 4
 _MAX_DOMAINS_IN_TABLE = 12
 _HEADER = ("Classifier", "Mixed", "Across", "Loss", "Interval")
 _MEANING = (
-    "Across: the test's domain was held out of training. Mixed: it was not. A loss is marked if its interval excludes "
+    "Across: the test's domain was held out of training. Mixed: it was not. A loss is starred if its interval excludes "
     "0. Intervals are not corrected for their number, and hold for these domains only."
 )
 
@@ -120,5 +120,5 @@ def _problem_table(transfer: Transfer, pair: RowPair, losses: dict[Column, Loss]
 
 
 def _cells(labels: Labels, column: Column, mixed: float, across: float, interval: Interval | None) -> TableRow:
-    loss = Cell(percent(mixed - across), best=bool(interval and not interval[0] <= 0 <= interval[1]))
+    loss = Cell(percent(mixed - across), mark="*" if interval and not interval[0] <= 0 <= interval[1] else "")
     return [labels.classifier_cell(column), percent(mixed), percent(across), loss, labels.interval(interval)]
