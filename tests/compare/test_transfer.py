@@ -58,7 +58,7 @@ def test_the_loss_is_the_difference_with_an_interval_and_a_score_for_each_domain
 def test_every_format_has_the_losses_and_the_means_are_over_problems():
     tbench.run(CLASSIFIERS, {"f": frame(), "g": frame(["p&q", "r", "s"], 6)}, protocol=BOTH)
     comparison = tbench.report()
-    assert "| topic | 100.0 | 50.0 | **50.0** |" in comparison.render("markdown")
+    assert "| topic | 100.0 | 50.0 | 50.0 * |" in comparison.render("markdown")
     for name, domain in {"table": "p&q", "markdown": "p&amp;q", "latex": r"p\&q", "html": "p&amp;q"}.items():
         assert "The loss across domains: mean" in comparison.render(name)
         assert domain in comparison.render(name)
