@@ -140,10 +140,11 @@ def _tests(analysis: Analysis) -> Parts:
     for procedure in dict.fromkeys(filter(None, procedures)):
         yield from cited(reword(procedure.description), *procedure.citations)
         yield ". "
-    if any(each.pairs for each in within):
-        yield reword("Within problems, Holm's correction covers each problem's tests apart. ")
+    if sum(len(each.pairs) > 1 for each in within) > 1:
+        yield f"Holm's correction covers the paired tests of each {Labels(analysis.table).row_noun} separately. "
     if any(each.test_method for each in analysis.nulls):
-        yield "Holm's correction covers all the tests on null problems together. "
+        yield from cited("Holm's correction", "holm1979")
+        yield " covers all the tests on null problems together. "
     yield from equivalence_details(analysis.equivalence)
     yield from transfer_details(analysis.transfer)
     if analysis.table.sds:

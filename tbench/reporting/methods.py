@@ -200,9 +200,11 @@ def _data(labels: Labels, curves: Sequence[Curve]) -> Parts:
     rows = table.grid.rows
     results = {row: own[0] for row in rows if (own := next(iter(table.results_on(row).values()), None))}
     yield "We tested on "
-    if is_one := len(by_problem(rows)) == 1 and bool(results):
+    is_one = len(by_problem(rows)) == 1 and bool(results)
+    if is_one and not any(each.pretext.join for each in results.values()):  # A joined work may have no case.
         yield f"{number_range([len(set(each.cases.work)) for each in results.values()], labels.words.work)} from "
-    yield from listed_parts([_suite(labels, suite) for suite in dict.fromkeys(row.info.suite for row in rows)])
+    suites = dict.fromkeys(row.info.suite for row in rows)
+    yield from listed_parts([_suite(labels, suite) for suite in suites], ";" if len(suites) > 2 else ",")
     yield f", with {number_range([len(each.classes) for each in results.values()], 'class')}. " if is_one else ". "
     sentences = list(_development_data(labels))
     for fidelity, alike in _rows_by_phrase({row: _fidelity(row) for row in rows}).items():
@@ -300,22 +302,18 @@ def _cutting(labels: Labels, results: dict[Row, Result]) -> dict[Row, str]:
         alike.setdefault((row.problem, replace(result.pretext, case_size=0), unit), {})[row] = size
     phrases = {}
     for (_, pretext, unit), sizes in alike.items():
-        texts = f"{labels.words.case}s" if pretext.whole_works else "texts"
-        if pretext.normalise:
-            start = f"the {texts} were normalised" + (
-                ", with capitals kept," if pretext.keep_case else ", put in lower case"
-            )
-        else:
-            start = f"the {texts} were " + ("not normalised," if pretext.keep_case else "put in lower case")
+        steps = ["normalised"] if pretext.normalise else []
+        steps += [] if pretext.keep_case else ["put in lower case"]
         if pretext.whole_works:
-            end = "classified whole" if pretext.normalise or not pretext.keep_case else "were classified whole"
+            steps.append("classified whole")
         else:
             size_text = f"{'about ' if unit == 'byte' else ''}{_values(list(sizes.values()))[1]} {unit}s"
             # The names of rows say "cases".
             noun = "samples (cases)" if any("case" in row.info.variant for row in sizes) else "samples"
-            end = f"{'joined by class and ' if pretext.join else ''}cut into {noun} of {size_text} after the split"
-            end = end if pretext.normalise or not pretext.keep_case else f"were {end}"
-        phrases |= dict.fromkeys(sizes, f"{start} and {end}")
+            steps += [*(["joined by class"] if pretext.join else []), f"cut into {noun} of {size_text} after the split"]
+        end = (", with capitals kept" if pretext.normalise else ", without normalisation") if pretext.keep_case else ""
+        texts = "examples" if labels.words.case == "example" else "texts"
+        phrases |= dict.fromkeys(sizes, f"the {texts} were {listed(steps)}{end}")
     return phrases
 
 
@@ -390,6 +388,8 @@ def _statistics(analysis: Analysis, labels: Labels) -> Parts:
     if len(table.families) > 1:
         yield from (f"{note} " for note in family_notes(table))
     pairs = f"{analysis.focus.name} with each other classifier" if analysis.focus else "the classifiers in pairs"
+    if len(table.ranked) == 2:
+        pairs = " with ".join(column.name for column in table.best_first)
     if not analysis.why_untestable:
         yield from cited(f"Across {words.problem}s", "demsar2006")
         yield from cited(f", we compared {pairs} by Wilcoxon signed-rank tests", "wilcoxon1945")
@@ -399,14 +399,16 @@ def _statistics(analysis: Analysis, labels: Labels) -> Parts:
         start = f"For each {labels.row_noun}, we" if len(table.grid.rows) > 1 else "We"
         what = f"compared {pairs} by" if analysis.why_untestable else "used"
         yield f"{start} {what} "
-        names = {test.name: test.citations for test in tests}
-        yield from listed_parts([cited(f"{name}s", *keys) for name, keys in names.items()])
+        for index, (name, keys) in enumerate({test.name: test.citations for test in tests}.items()):
+            yield from cited(f"{' or ' if index else ''}{name}s", *keys)
         yield f", paired by {words.work}. "
     if tests or not analysis.why_untestable:
-        yield from cited(f"These tests are two-sided, at level {analysis.alpha:g} after Holm's correction", "holm1979")
+        yield f"These tests are two-sided, at level {analysis.alpha:g}"
+        if len(table.ranked) > 2:
+            yield from cited(" after Holm's correction", "holm1979")
         yield ". "
     if len(table.covered) > len(table.families) == 1:
-        yield f"The {labels.row_noun}s share their texts, so we made no test across them. "
+        yield f"We made no test across {labels.row_noun}s, because their scores come from shared texts. "
     if any(each.interval_method for each in within):
         yield from cited(f"Scores have {confidence_level(analysis.alpha)} Korn-Graubard intervals", "korn1998")
         has_parts = any(each.works < each.cases for each in within)

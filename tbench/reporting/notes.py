@@ -46,11 +46,14 @@ def all_notes(table: ScoreTable) -> list[str]:
 
 
 def _legend(table: ScoreTable) -> list[str]:
+    rebuilt = [row for row in table.grid.rows if row.info.fidelity]
+    owners = dict.fromkeys(Labels(table).suite_title(row.info.suite) if row.info.suite else row.name for row in rebuilt)
+    whose = f" of {listed(owners)}" if 0 < len(rebuilt) < len(table.real_rows) else ""
     return applicable(
         {
             "† Shipped with tbench.": shipped_seeds(table),
             "‡ Imported predictions.": imported_seeds(table),
-            "The texts are not the original files.": any(row.info.fidelity for row in table.grid.rows),
+            f"The texts{whose} are not the original files.": rebuilt,
         }
     )
 

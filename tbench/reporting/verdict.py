@@ -9,7 +9,7 @@ from tbench.compare.scores import ScoreTable
 from tbench.errors import counted
 from tbench.reporting.blocks import confidence_level, listed
 from tbench.reporting.equivalence import equivalence_verdict
-from tbench.reporting.labels import Labels
+from tbench.reporting.labels import Labels, by_problem
 from tbench.reporting.transfer import transfer_verdict
 
 _MAX_CLASSIFIERS_IN_VERDICT = 4
@@ -42,7 +42,8 @@ def _leader(analysis: Analysis) -> str:
     if len(table.covered) == 1:
         where = f"on {table.covered[0].name}"
     else:
-        where = f"across {labels.coverage}"  # "Leads on ten problems" would read as ten wins.
+        # "Leads on ten problems" would read as ten wins.
+        where = f"{'on' if len(by_problem(table.covered)) == 1 else 'across'} {labels.coverage}"
         score = f"mean {score}"
     if labels.is_dev:
         where += ", on development data"
@@ -77,7 +78,7 @@ def _margin(analysis: Analysis, first: Column, second: Column) -> str:
     else:
         text = f"level with {second.name}"
     if len(table.covered) > 1:
-        text += " on average over families" if 1 < len(table.families) < len(table.covered) else " on average"
+        text += " on average over families" if len(set(map(len, table.families))) > 1 else " on average"
     if pairwise and pair_test and (interval := (pair_test if difference >= 0 else pair_test.swapped()).interval):
         kind = "uncorrected " if len(pairwise.pair_tests) > 1 else ""
         text += f" ({kind}{confidence_level(analysis.alpha)} interval {labels.interval(interval)})"
@@ -101,7 +102,7 @@ def _test_result(analysis: Analysis) -> str:
         reason = labels.why_untestable(within) if within else ""
         return f"The difference can't be tested: {reason or labels.words.reword(analysis.why_untestable or '')}."
     else:
-        text = f"The {labels.row_noun}s share their texts, so there is no test across them."
+        text = f"There is no test across {labels.row_noun}s, because their scores come from shared texts."
     return f"{text} {_findings_by_row(analysis, reference)}".strip()
 
 
@@ -111,16 +112,17 @@ def _findings_by_row(analysis: Analysis, reference: Column) -> str:
     if not findings:
         return ""
     start = f"Paired tests for each {noun}, at level {analysis.alpha:g}, find"
-    clauses = []
+    clauses, total = [], len(analysis.table.covered)
     for finding in ("better", "worse"):
         counts = {other.name: own[finding] for other, own in findings.items() if own[finding]}
         if len(counts) > _MAX_CLASSIFIERS_IN_VERDICT:
             clauses.append(f"{finding} than {len(counts)} others in at least one")
         elif counts:
-            each = (f"{name} in {count} of the {len(analysis.table.covered)}" for name, count in counts.items())
+            each = (f"{name} in {'all' if n == total else f'{n} of the'} {total}" for name, n in counts.items())
             clauses.append(f"{finding} than {listed(each)}")
     if not clauses:
-        return f"{start} no evidence of a difference between {reference.name} and any other classifier."
+        others = next(iter(findings)).name if len(findings) == 1 else "any other classifier"
+        return f"{start} no evidence of a difference between {reference.name} and {others}."
     return f"{start} {reference.name} {', and '.join(clauses)}."
 
 

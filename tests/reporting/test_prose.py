@@ -183,7 +183,7 @@ def test_the_methods_say_only_what_was_done_and_cite_it(cli, essays):
     methods = Path("paper/methods.md").read_text()
     assert "sign-flip" in methods and "Friedman" not in methods and "cross-validation" not in methods
     cited = re.findall(r"\[@(\w+)\]", methods)
-    assert sorted(cited) == ["holm1979", "joachims1998", "khmelev2001", "korn1998"]
+    assert sorted(cited) == ["joachims1998", "khmelev2001", "korn1998"]
     assert re.findall(r"@\w+\{(\w+),", Path("paper/references.bib").read_text()) == cited
 
 
@@ -212,9 +212,9 @@ def test_a_curve_is_one_problem_and_its_tests_are_told():
     store_curve()
     comparison = tbench.report()
     assert comparison.to_dict()["verdict"] == (
-        "a leads across novels at 3 sample sizes (mean balanced accuracy 95.0%), 35.0 points ahead of b on average. "
-        "The sample sizes share their texts, so there is no test across them. "
-        "Paired tests for each sample size, at level 0.05, find a better than b in 3 of the 3."
+        "a leads on novels at 3 sample sizes (mean balanced accuracy 95.0%), 35.0 points ahead of b on average. "
+        "There is no test across sample sizes, because their scores come from shared texts. "
+        "Paired tests for each sample size, at level 0.05, find a better than b in all 3."
     )
     text = methods(comparison)
     assert "20 texts from the corpus novels" in text and "of about 250, 500 or 1,000 bytes" in text
