@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from tbench.metrics import Scorer, class_numbers, ratio
+from tbench.metrics import Scorer, ratio
 from tbench.results.record import Result
 
 ConfusionCounts = Counter[tuple[str, str | None]]
@@ -42,10 +42,7 @@ def class_scores(results: Sequence[Result]) -> list[ClassScore]:
     """Return the figures of each class that has a test case or was predicted, given a result for each seed."""
     classes = results[0].classes
     scorer = Scorer("accuracy", len(classes))
-    by_seed = [
-        scorer.counts(class_numbers(classes, result.cases.label), class_numbers(classes, result.cases.predicted))
-        for result in results
-    ]
+    by_seed = [scorer.counts(*result.numbered) for result in results]
     right, true, predicted = np.stack(by_seed, axis=1)[:3]
     figures = ratio(right, predicted), ratio(right, true), ratio(2 * right, true + predicted), true
     means = np.mean(figures, axis=1).T.tolist()
@@ -60,7 +57,10 @@ def class_scores(results: Sequence[Result]) -> list[ClassScore]:
 
 def confusion_counts(results: Sequence[Result]) -> ConfusionCounts:
     """Count the cases of these results by their true and predicted classes."""
-    return Counter(pair for each in results for pair in zip(each.cases.label, each.cases.predicted, strict=True))
+    counts: ConfusionCounts = Counter()
+    for result in results:
+        counts.update(zip(result.cases.label, result.cases.predicted, strict=True))
+    return counts
 
 
 def class_sizes(counts: ConfusionCounts) -> Counter[str]:
@@ -75,7 +75,7 @@ def confusion_matrix(counts: ConfusionCounts, classes: Sequence[str]) -> list[li
     """Return the counts with true classes in rows and predicted ones in columns, or None if the classes are many."""
     if len(classes) > _MOST_CLASSES_IN_MATRIX:
         return None
-    return [[counts[label, predicted] for predicted in classes] for label in classes]
+    return [[counts.get((label, predicted), 0) for predicted in classes] for label in classes]
 
 
 def confusions(counts: ConfusionCounts) -> list[Confusion]:

@@ -222,7 +222,7 @@ class ScoreTable(Struct, frozen=True, dict=True):
 
     def unanswered(self, column: Column) -> int:
         """Count the cases to which the classifier gave no answer, over all problems and seeds."""
-        return sum(result.cases.predicted.count(None) for cell in self.results_of(column).values() for result in cell)
+        return sum(result.unanswered for cell in self.results_of(column).values() for result in cell)
 
     def _signed_mean(self, rows: Iterable[Row], column: Column) -> float:
         """Return the mean score on these problems, negated if lower is better."""

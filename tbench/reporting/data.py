@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,6 +13,7 @@ from tbench.compare.by_class import class_scores
 from tbench.compare.grid import CellKey, Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.scores_file import FORMULA_STARTS
+from tbench.compare.within import ProblemAnalysis
 from tbench.metrics import metric_of
 from tbench.reporting.cost import ClassifierCost, cost_of
 from tbench.reporting.document import Document
@@ -22,13 +22,23 @@ from tbench.reporting.labels import STALE, Labels
 from tbench.reporting.notes import all_notes
 from tbench.terminal import one_line
 
-_LIST_OF_COUNTS = re.compile(r"\[\n[\d,\s]+\]")
+_INDENTED_LEVELS = 3
 
 
 def as_json(document: Document) -> str:
-    """Return the report as indented JSON. A list of counts stays on one line, since there may be thousands."""
-    compact = json.dumps(msgspec.to_builtins(_report(document)), allow_nan=False)
-    return _LIST_OF_COUNTS.sub(lambda counts: "".join(counts[0].split()), msgspec.json.format(compact)) + "\n"
+    """Return the report as JSON. Only its outer levels are indented, since spaces would be half of a large file."""
+    return _indented(msgspec.to_builtins(_report(document))) + "\n"
+
+
+def _indented(value: Any, level: int = 0) -> str:
+    if level == _INDENTED_LEVELS or not value or not isinstance(value, dict | list):
+        return json.dumps(value, allow_nan=False, separators=(",", ":"))
+    if isinstance(value, dict):
+        brackets, items = "{}", [f"{json.dumps(key)}: {_indented(each, level + 1)}" for key, each in value.items()]
+    else:
+        brackets, items = "[]", [_indented(each, level + 1) for each in value]
+    margin = "\n" + "  " * level
+    return brackets[0] + ",".join(f"{margin}  {item}" for item in items) + margin + brackets[1]
 
 
 def _report(document: Document) -> dict[str, Any]:
@@ -64,13 +74,24 @@ def _report(document: Document) -> dict[str, Any]:
         "nemenyi_groups": [_names(group) for group in tests.nemenyi_groups] if tests else [],
         **equivalence_data(analysis.equivalence),
         "null_verdicts": analysis.nulls,
-        "within": list(analysis.within.values()),
+        "within": [_within(each, document.details) for each in analysis.within.values()],
         **({"by_class": _by_class(table)} if document.details else {}),
         **(_cost(table) if document.times else {}),
         "curves": document.curves,
         "transfer": [loss for losses in analysis.transfer.losses.values() for loss in losses.values()],
         "notes": all_notes(table) + untested,
     }
+
+
+def _within(problem: ProblemAnalysis, details: bool) -> dict[str, Any]:
+    """Return one problem's statistics. Each classifier's own lists of errors are long, so they need `details`."""
+    data: dict[str, Any] = msgspec.to_builtins(problem)
+    if not details:
+        for scored in data["standings"]:
+            del scored["most_missed"]
+            if scored["confusion"]:
+                del scored["confusions"]
+    return data
 
 
 def _by_class(table: ScoreTable) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from tbench.errors import first_few
 from tbench.reporting.blocks import Figure
@@ -22,23 +23,40 @@ _STYLE: dict[Any, Any] = {
 }
 # By default matplotlib records the date and its own version, which would change the bytes.
 _METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None, "Creator": None}}
+_POINTS_PER_INCH = 72
+_MARGIN = 0.03  # In inches.
+# A page holds the same figures that are written beside it. An entry goes when its figure does.
+_DRAWN: WeakKeyDictionary[object, dict[str, bytes]] = WeakKeyDictionary()
 
 
 def image(figure: Figure, file_format: str) -> bytes:
-    """Draw the figure, and return the contents of its file. `file_format` is "pdf" or "svg"."""
+    """Return the contents of the figure's file. `file_format` is "pdf" or "svg"."""
+    if figure.draw not in _DRAWN:
+        _DRAWN[figure.draw] = _files(figure)
+    return _DRAWN[figure.draw][file_format]
+
+
+def _files(figure: Figure) -> dict[str, bytes]:
+    """Draw and measure the figure once, and save it in each format."""
     import matplotlib.figure
     import matplotlib.style
+    from matplotlib.backends.backend_pdf import FigureCanvasPdf
 
-    stream = io.BytesIO()
+    files = {}
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # notify_of_missing_glyphs reports this once, and by name.
         warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
-        drawing = matplotlib.figure.Figure()
+        drawing = matplotlib.figure.Figure(dpi=_POINTS_PER_INCH)
+        FigureCanvasPdf(drawing)
         figure.draw(drawing)
-        drawing.savefig(
-            stream, format=file_format, metadata=_METADATA[file_format], bbox_inches="tight", pad_inches=0.03
-        )
-    return stream.getvalue()
+        drawing.draw_without_rendering()
+        drawing.set_layout_engine(None)
+        box = drawing.get_tightbbox().padded(_MARGIN)
+        for file_format, metadata in _METADATA.items():
+            stream = io.BytesIO()
+            drawing.savefig(stream, format=file_format, metadata=metadata, bbox_inches=box)
+            files[file_format] = stream.getvalue()
+    return files
 
 
 def notify_of_missing_glyphs(names: Iterable[str], can_rename: bool = True) -> None:

@@ -6,6 +6,7 @@ docs/result-format.md describes, so renaming one needs a new format number and a
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -15,7 +16,7 @@ from msgspec.structs import asdict, replace
 from numpy.typing import NDArray
 
 from tbench.hashing import digest
-from tbench.metrics import Scorer, class_numbers, entry_of, scorer_for
+from tbench.metrics import Ints, Scorer, class_numbers, entry_of, scorer_for
 from tbench.model import ClassifierInfo, Pretext, ProblemInfo, Sketch, Task, Trial
 from tbench.model_selection.dataset import Dataset
 from tbench.model_selection.domains import domains_of_rows
@@ -93,7 +94,7 @@ class FailedTrial(Record, frozen=True, kw_only=True):
     reason: str
 
 
-class Result(Record, frozen=True, kw_only=True):
+class Result(Record, frozen=True, kw_only=True, dict=True):
     """A trial's predictions, with how they were made.
 
     Attributes:
@@ -148,8 +149,26 @@ class Result(Record, frozen=True, kw_only=True):
 
     def score(self, metric: str) -> float:
         """Return the score by a metric, as `--metric` spells it. The cases of all folds are pooled."""
-        cases = self.cases
-        return self.scorer(metric).score_labels(self.classes, cases.label, cases.predicted, cases.scores)
+        if metric not in self._known_scores:
+            scorer = self.scorer(metric)
+            counts = scorer.counts(*self.numbered, scorer.against_rest(self.cases.scores))
+            self._known_scores[metric] = float(scorer.score(counts))
+        return self._known_scores[metric]
+
+    @cached_property
+    def numbered(self) -> tuple[Ints, Ints]:
+        """The true and the predicted classes, as `class_numbers` gives them."""
+        return class_numbers(self.classes, self.cases.label), class_numbers(self.classes, self.cases.predicted)
+
+    @cached_property
+    def unanswered(self) -> int:
+        """The number of cases to which the classifier gave no answer."""
+        return self.cases.predicted.count(None)
+
+    @cached_property
+    def _known_scores(self) -> dict[str, float]:
+        """A report asks for each score many times."""
+        return {}
 
     def lacks_scores_for(self, metric: str) -> bool:
         """Return whether the metric is of the classes' scores, and the result has none."""

@@ -5,18 +5,20 @@ A matrix of scores has a row for each problem and a column for each classifier. 
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from msgspec import Struct
-from scipy import stats
+from scipy import special, stats
 
-from tbench.metrics import Floats
+from tbench.metrics import Floats, count_below
 from tbench.stats.equivalence import Lead
 from tbench.stats.intervals import Interval
 from tbench.stats.paired import sign_flip
 
 _SIGNIFICANT_DIGITS = 12
 _WILCOXON_EXACT_UP_TO = 13
+_WILCOXON_EXACT_WITHOUT_TIES_UP_TO = 50
 
 
 class Friedman(Struct, frozen=True):
@@ -31,7 +33,7 @@ class Friedman(Struct, frozen=True):
 
 def ranks(scores: Floats) -> Floats:
     """Rank the classifiers on each problem. The best has rank 1, and those that tie share their mean rank."""
-    return np.array([stats.rankdata(-_rounded(row, row)) for row in scores]).reshape(scores.shape)
+    return np.array([_ranked(-_rounded(row, row)) for row in scores]).reshape(scores.shape)
 
 
 def friedman(scores: Floats) -> Friedman:
@@ -53,6 +55,7 @@ def friedman(scores: Floats) -> Friedman:
     return Friedman(chi2, tie_corrected, f, dof, float(stats.f.sf(f, *dof)))
 
 
+@cache
 def critical_difference(n_classifiers: int, n_problems: int, alpha: float) -> float:
     """Return the gap between two mean ranks beyond which Nemenyi's test finds that the classifiers differ."""
     q = float(stats.studentized_range.ppf(1 - alpha, n_classifiers, np.inf)) / math.sqrt(2)
@@ -70,11 +73,28 @@ def nemenyi_groups(mean_ranks: Sequence[float], difference: float) -> list[tuple
 
 
 def wilcoxon(one: Floats, other: Floats) -> float:
-    """Return the two-sided p of Wilcoxon's signed-rank test of two classifiers' scores."""
+    """Return the two-sided p of Wilcoxon's signed-rank test of two classifiers' scores.
+
+    The p is that of SciPy's `wilcoxon` with `zero_method="zsplit"`, which is too slow for a page's thousands of pairs.
+    """
     ranked = signed_ranks(one, other)
-    if len(ranked) > _WILCOXON_EXACT_UP_TO and ranked.any():
-        return float(stats.wilcoxon(ranked, zero_method="zsplit").pvalue)
-    return sign_flip(ranked)  # The same exact test as SciPy's, which takes seconds a pair when there are ties.
+    n, n_zeros, total = len(ranked), int((ranked == 0).sum()), abs(float(ranked.sum()))
+    if n <= _WILCOXON_EXACT_UP_TO or n_zeros == n:
+        return sign_flip(ranked)
+    if n <= _WILCOXON_EXACT_WITHOUT_TIES_UP_TO and len(set(np.abs(ranked).tolist()) - {0}) == n:
+        smaller_sum = round((n * (n + 1) / 2 - total) / 2)
+        return min(2 * float(_rank_sum_distribution(n)[smaller_sum]), 1.0)
+    squares = float(ranked @ ranked) + n_zeros * ((n_zeros + 1) / 2) ** 2
+    return 2 * float(special.ndtr(-total / math.sqrt(squares)))
+
+
+@cache
+def _rank_sum_distribution(n: int) -> Floats:
+    """Return the chance that a random subset of the ranks 1 to n adds up to at most 0, 1, 2 and so on."""
+    chances = np.ones(1)
+    for rank in range(1, n + 1):
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    return np.cumsum(chances)
 
 
 def signed_ranks(one: Floats, other: Floats) -> Floats:
@@ -86,7 +106,7 @@ def signed_ranks(one: Floats, other: Floats) -> Floats:
     differences = _rounded_differences(one, other)
     ties = np.flatnonzero(differences == 0)
     differences = np.delete(differences, ties[: len(ties) % 2])
-    return np.asarray(np.sign(differences) * stats.rankdata(np.abs(differences)))
+    return np.asarray(np.sign(differences) * _ranked(np.abs(differences)))
 
 
 def wins_ties_losses(one: Floats, other: Floats) -> tuple[int, int, int]:
@@ -111,6 +131,11 @@ def mean_difference(one: Floats, other: Floats, alpha: float) -> tuple[float, In
 def smallest_attainable_p(n_problems: int, n_comparisons: int) -> float:
     """Return Wilcoxon's p, after Holm's correction, for a classifier that wins on every problem."""
     return min(n_comparisons * 2.0 ** (1 - n_problems), 1.0)
+
+
+def _ranked(values: Floats) -> Floats:
+    """Rank the values from 1 for the least. Those that tie share their mean rank."""
+    return count_below(values, values) + 0.5
 
 
 def _rounded_differences(one: Floats, other: Floats) -> Floats:

@@ -5,6 +5,7 @@ a jackknife that leaves out each test work in turn. docs/statistics.md has the m
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import fmean
 
 import numpy as np
@@ -59,7 +60,7 @@ class EncodedPredictions(Struct, frozen=True, eq=False):
         return labels
 
 
-class Estimate(Struct, frozen=True, eq=False):
+class Estimate(Struct, frozen=True, eq=False, dict=True):
     """A classifier's score, and what intervals and tests need to know of it.
 
     Seeds are averaged, and never count as more works or cases.
@@ -84,7 +85,7 @@ class Estimate(Struct, frozen=True, eq=False):
     variance_inflation: float
     is_one_split: bool
 
-    @property
+    @cached_property
     def score(self) -> float:
         """The mean score over the seeds."""
         return fmean(self.scores.tolist())
@@ -94,7 +95,7 @@ class Estimate(Struct, frozen=True, eq=False):
         """The score of guessing on the same cases."""
         return fmean(self.scorer.chance(true) for _, true, _ in self.counts)
 
-    @property
+    @cached_property
     def span(self) -> float:
         """How far the score would rise from all cases wrong to all right. It is 1 for a share."""
         return 1 - fmean(self.scorer.all_wrong(true) for _, true, _ in self.counts)
@@ -163,7 +164,7 @@ def variance_inflation(n_folds: int) -> float:
 
 def add_seed_variance(variance: float, dof: float, by_seed: Floats) -> tuple[float, float]:
     """Add the variance of a mean over seeds, and return the sum with Satterthwaite's (1946) degrees of freedom."""
-    if by_seed.min() == by_seed.max():
+    if len(by_seed) == 1 or by_seed.min() == by_seed.max():
         return variance, dof
     between = float(by_seed.var(ddof=1)) / len(by_seed)
     combined_dof = (variance + between) ** 2 / (variance**2 / dof + between**2 / (len(by_seed) - 1))

@@ -47,7 +47,7 @@ def paired_test(one: Estimate, other: Estimate, alpha: float) -> Difference:
     if can_flip_signs(one) and can_flip_signs(other):
         sign_flip_p = sign_flip(_differences_by_work(one, other))
         # Flipping the works' signs can't see luck that a seed brings to every work at once, but the t test can.
-        p = max(sign_flip_p, p) if np.ptp(by_seed) else sign_flip_p
+        p = max(sign_flip_p, p) if len(by_seed) > 1 and np.ptp(by_seed) else sign_flip_p
         if (near > 0) != (p <= alpha):
             near = _test_based_limit(abs(value), p, alpha)
     low, high = (near, far) if value >= 0 else (-far, -near)
@@ -162,8 +162,7 @@ def _gradient(scorer: Scorer, counts: Floats) -> Floats:
     A complex step (Squire and Trapp, 1998) differentiates any metric's formula to the last digit. A finite difference
     would be too rough for the sign-flip test, which must see when two works' parts are equal.
     """
-    sums, rows = scorer.terms(counts).sum(axis=-1), []
-    for step in np.eye(len(counts)) * _COMPLEX_STEP * 1j:
-        stepped = sums[:, None] + 1j * scorer.terms(counts + step[:, None]).imag
-        rows.append(scorer.metric.combine(*stepped).imag * sums[1] / _COMPLEX_STEP)
-    return np.array(rows)
+    sums = scorer.terms(counts).sum(axis=-1)
+    steps = np.eye(len(counts))[:, :, None] * (_COMPLEX_STEP * 1j)
+    stepped = sums[:, None, None] + 1j * scorer.terms(counts[:, None] + steps).imag
+    return np.asarray(scorer.metric.combine(*stepped).imag * sums[1] / _COMPLEX_STEP)

@@ -45,7 +45,9 @@ def rows(records):
 
 
 def test_scores_are_averaged_and_counts_are_added_over_seeds():
-    [figures] = within(result("bba?bbbbcc"), result("bcaabbbacc", seed=1), result(LABELS, seed=2))["standings"]
+    results = result("bba?bbbbcc"), result("bcaabbbacc", seed=1), result(LABELS, seed=2)
+    [figures] = within(*results, details=True)["standings"]
+    assert figures.keys() - within(*results)["standings"][0].keys() == {"confusions", "most_missed"}
     assert (figures["score"], figures["sd"]) == pytest.approx((0.8, 0.03**0.5))
     assert (figures["seeds"], figures["unanswered"], figures["score_without_repeats"]) == (3, 1, None)
     assert figures["confusion"] == [[7, 3, 1], [1, 11, 0], [0, 0, 6]]

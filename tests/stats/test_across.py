@@ -54,6 +54,17 @@ def test_wilcoxon_is_two_sided_at_every_size(differences, p):
     assert across.wilcoxon(one, other) == across.wilcoxon(other, one) == pytest.approx(p)
 
 
+@pytest.mark.parametrize("size", [14, 30, 50, 51])
+@pytest.mark.parametrize("spread", [3, 40, 10**6])
+def test_wilcoxon_agrees_with_scipy(size, spread):
+    rng = np.random.default_rng(size + spread)
+    for zeros in (0, 2, 4):
+        differences = rng.integers(1, spread, size) * rng.choice([-1.0, 1, 1], size)
+        differences[:zeros] = 0
+        expected = stats.wilcoxon(differences, zero_method="zsplit").pvalue
+        assert across.wilcoxon(differences, np.zeros(size)) == pytest.approx(expected)
+
+
 def test_wilcoxon_with_tied_ranks_is_normal_above_thirteen_problems():
     one = np.array([1.0] * 11 + [-1.0] * 3)
     assert across.wilcoxon(one, 0 * one) == pytest.approx(2 * stats.norm.sf(8 / 14**0.5))
