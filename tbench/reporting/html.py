@@ -46,7 +46,8 @@ def _environment() -> Environment:
         kind=lambda block: type(block).__name__,
         asset=_asset,
         figure_files=_figure_files,
-        printed_panels=_printed_panels,
+        shares_of_paper=_shares_of_paper,
+        zip=zip,
         suffix_widths=_suffix_widths,
     )
     return environment
@@ -72,14 +73,17 @@ def _figure_files(figure: Figure) -> dict[str, object]:
 
 def _suffix_widths(table: Table) -> list[int]:
     """Return the length of each column's longest suffix. Every cell gets that much space, so the numbers line up."""
-    return [max(len(cell.suffix) for cell in (heading, *cells)) for heading, cells in table.columns]
+    return [
+        max([len(cell.suffix) for cell in cells if cell.sd or cell.mark or cell.rank], default=0)
+        for _, cells in table.columns
+    ]
 
 
-def _printed_panels(table: Table) -> list[Table]:
-    """Return the panels that are printed in place of a table that is too wide for paper, or none if it fits."""
-    widths = []
+def _shares_of_paper(table: Table) -> list[float]:
+    """Return each column's width in print, as a share of the page's. A wider table is printed in panels."""
+    shares = []
     for (heading, cells), suffix_width in zip(table.columns, _suffix_widths(table), strict=True):
         heading_width = max(map(len, re.split("[ -]", heading.text)))  # Headings wrap at spaces and hyphens.
-        cell_width = max((len(cell.text) for cell in cells), default=0) + suffix_width
-        widths.append(min(max(heading_width, cell_width), _MAX_PRINTED_COLUMN_WIDTH) + 2)
-    return table.panels(widths, _PRINTED_PAGE_WIDTH) if sum(widths) > _PRINTED_PAGE_WIDTH else []
+        cell_width = max([len(cell.text) for cell in cells], default=0) + suffix_width
+        shares.append((min(max(heading_width, cell_width), _MAX_PRINTED_COLUMN_WIDTH) + 2) / _PRINTED_PAGE_WIDTH)
+    return shares

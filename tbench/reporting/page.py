@@ -62,7 +62,7 @@ class _MetricScores(Struct, frozen=True):
 
 def as_interactive_page(document: Document, request: PageRequest) -> str:
     """Return the report as one HTML page, with a view for each metric on each suite and on all suites."""
-    analysis, labels = document.analysis, document.labels
+    analysis, labels, columns = document.analysis, document.labels, document.analysis.table.columns
     by_metric = [document, *(_with_table(document, table) for table in in_other_metrics(analysis.table))]
     views = [view for each in by_metric for view in _views(each)]
     # Only the report's own metric has tests within problems, because those take most of the time.
@@ -74,10 +74,11 @@ def as_interactive_page(document: Document, request: PageRequest) -> str:
         views=views,
         scores=scores,
         nulls=document.captioned(null_blocks(analysis)),
-        classifiers={labels.classifier_tag(column): labels.classifier(column) for column in analysis.table.columns},
-        suites={labels.suite_tag(suite): labels.suite_name(suite) for suite in analysis.table.suites},
+        classifiers={labels.classifier_tag(each): (each.name, labels.classifier(each)) for each in columns},
+        suites={labels.suite_tag(suite): (labels.suite_name(suite),) * 2 for suite in analysis.table.suites},
         settings={
             "command": _command_parts(document, request),
+            "dummies": [labels.classifier_tag(column) for column in columns if column.info.dummy],
             "spellings": _escaped_texts(views, scores),
             "unicodeMacro": UNICODE_MACRO,
         },

@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from selenium import webdriver
@@ -15,7 +16,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 import tbench
 from support.results import make_result, store
 from support.writing import save
-from tbench.model import ProblemInfo
+from tbench.model import ClassifierInfo, ProblemInfo
 from tbench.results.store import ResultsFolder
 
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
@@ -113,6 +114,18 @@ def test_the_table_on_screen_can_be_taken_away(page):
     assert r"=a\_b\&50\% \\" in exported(page, "latex")
 
 
+def test_each_figure_is_saved_as_the_command_writes_it(page, report, tmp_path):
+    tbench.report(NAMES, results=report.with_name("results")).save("paper")
+    page.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path / "saved")})
+    links = shown(page, "figure a")
+    assert len(links) == 2 * len(shown(page, "figure")) > 0
+    for link in links:
+        link.send_keys(Keys.ENTER)
+        saved = tmp_path / "saved" / link.get_attribute("download")
+        expected = (tmp_path / "paper" / saved.name).read_bytes()
+        WebDriverWait(page, 10, 0.05).until(lambda _, a=saved, b=expected: a.exists() and a.read_bytes() == b)
+
+
 def test_a_column_sorts_and_its_mean_stays_last(page):
     shown(page, ".scores th button")[1].send_keys(Keys.ENTER)
     assert texts(page, ".scores td:first-child")[:3] == ["q", "p", "Mean, aaac (2 of 15)"]
@@ -129,6 +142,52 @@ def test_a_score_leads_to_its_own_errors_and_back(page):
     assert page.switch_to.active_element == score
 
 
+def test_the_address_keeps_the_choices_and_the_order(page):
+    toggle(page, "c1")
+    toggle(page, "s0")
+    Select(page.find_element(By.NAME, "metric")).select_by_value("macro-f1")
+    shown(page, ".scores th button")[1].send_keys(Keys.ENTER)
+    address, before = page.current_url, texts(page, ".verdict, .scores .caption, .scores tr")
+    page.get("about:blank")
+    page.get(address)
+    assert texts(page, ".verdict, .scores .caption, .scores tr") == before
+    assert texts(page, ".scores td:first-child")[:2] == ["s", "r"] and "Macro F1 (%)" in " ".join(before)
+    assert texts(page, ".scores thead th")[1:] == NAMES[::2] and page.get_log("browser") == []
+
+
+def test_back_returns_to_each_place_that_the_reader_left(page):
+    places = []
+    for selector, anchor in ((".scores a[href='#p1']", "p1"), ("#p1 table a[href='#p1-c2']", "p1-c2")):
+        [link] = shown(page, selector)
+        page.execute_script("arguments[0].scrollIntoView({block: 'center'})", link)
+        places.append((link, page.execute_script("return scrollY")))
+        link.click()
+        WebDriverWait(page, 10, 0.05).until(lambda _, anchor=anchor: shown(page, f"#{anchor}[open]"))
+    is_back = "return document.activeElement === arguments[0] && Math.abs(scrollY - arguments[1]) < 16"
+    for place in reversed(places):
+        page.back()
+        WebDriverWait(page, 10, 0.05).until(lambda _, place=place: page.execute_script(is_back, *place))
+
+
+def test_details_say_that_they_are_not_in_the_chosen_metric(page):
+    for metric, notices in (("balanced-accuracy", 0), ("macro-f1", 1)):
+        Select(page.find_element(By.NAME, "metric")).select_by_value(metric)
+        shown(page, ".scores a[href='#p1-c2']")[0].send_keys(Keys.ENTER)
+        WebDriverWait(page, 10, 0.05).until(lambda _: shown(page, "[data-name=q-missed]"))
+        assert sum("are by balanced accuracy" in text for text in texts(page, "#p1-c2 > p")) == notices
+
+
+def test_the_verdict_and_the_ranks_hold_without_a_dummy(browser):
+    for problem in "pq":
+        for classifier, score in (("one", 0.9), ("other", 0.8), (ClassifierInfo("guess", dummy=True), 0.5)):
+            store(problem, classifier, score)
+    browser.get(save("report.html", tbench.report().render("html")).resolve().as_uri())
+    before = texts(browser, ".verdict, .rank, [data-name=summary]")
+    browser.find_element(By.CSS_SELECTOR, "input[data-name=guess]").send_keys(Keys.SPACE)
+    assert texts(browser, ".scores thead th")[1:] == ["one", "other"]
+    assert texts(browser, ".verdict, .rank, [data-name=summary]") == before
+
+
 def test_a_phone_shows_the_corrected_p_and_never_scrolls_the_page_sideways(page):
     phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": True}
     page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
@@ -140,21 +199,30 @@ def test_a_phone_shows_the_corrected_p_and_never_scrolls_the_page_sideways(page)
         page.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
+def printed(browser):
+    Path("report.pdf").write_bytes(base64.b64decode(browser.print_page()))
+    return subprocess.run(["pdftotext", "-raw", "report.pdf", "-"], capture_output=True, text=True, check=True).stdout
+
+
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
-def test_print_loses_no_classifier_or_section_even_without_scripts(browser, tmp_path):
+def test_print_gives_what_is_on_screen_and_loses_no_column_even_without_scripts(browser):
     for column in range(30):
         store("p", f"classifier{column}", 0.6 + column / 100)
-    path = save("report.html", tbench.report(focus="classifier0").render("html"))
+    address = save("report.html", tbench.report(focus="classifier0").render("html")).resolve().as_uri()
     browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
     try:
-        browser.get(path.resolve().as_uri())
-        (tmp_path / "report.pdf").write_bytes(base64.b64decode(browser.print_page()))
+        browser.get(address)
+        text = printed(browser)
     finally:
         browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
-    text = subprocess.run(["pdftotext", "-raw", "report.pdf", "-"], capture_output=True, text=True, check=True).stdout
     scores = text.partition("on each problem")[2].partition("Figures")[0]
-    assert all(f"{60 + column}.0" in scores for column in range(30))
-    assert text.count("Usually taken for") == 30
+    assert all(f"{60 + column}.0" in scores for column in range(30)) and "Usually taken for" not in text
+
+    browser.get(f"{address}?classifier=classifier29&classifier=classifier1")
+    shown(browser, ".scores a[href^='#p0-']")[0].click()
+    WebDriverWait(browser, 10, 0.05).until(lambda _: shown(browser, ".errors[open]"))
+    text = printed(browser)
+    assert "p 89.0 61.0\n" in text and text.count("Usually taken for") == 1
 
 
 def test_many_classes_get_their_commonest_confusions_and_no_matrix(tmp_path):

@@ -1,8 +1,7 @@
 // Show the view that a reader has chosen. Every number is already on the page: this only hides and reveals.
 
-const { command } = JSON.parse(document.getElementById("settings").textContent);
+const { command } = settings;
 const form = document.getElementById("choices");
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const MOST_FLAT_HEADINGS = 12;
 const verdicts = document.getElementById("verdicts");
 const firstMetric = document.querySelector(".scores").dataset.metric;
@@ -16,7 +15,8 @@ function chosen(name, known) {
 function readChoice() {
   const classifiers = chosen("classifier", command.classifiers);
   const suites = chosen("suite", command.suites);
-  const allClassifiers = classifiers.length === Object.keys(command.classifiers).length;
+  // Dummies enter no rank or test, so these hold without them.
+  const allClassifiers = Object.keys(command.classifiers).every(tag => [...classifiers, ...settings.dummies].includes(tag));
   const allSuites = suites.length === Object.keys(command.suites).length;
   const tags = new Set([...classifiers, ...suites, "mean"]);
   if (allClassifiers) tags.add("all-classifiers");
@@ -56,6 +56,10 @@ function filterByTags(tags) {
   for (const head of all(".scores .scroll thead")) {
     head.classList.toggle("crowded", all("th:not([hidden])", head).length > MOST_FLAT_HEADINGS);
   }
+  for (const table of all(".scores .table")) {
+    const widths = all(".scroll thead th:not([hidden])", table).map(heading => Number(heading.dataset.width ?? 0));
+    table.classList.toggle("fits-paper", widths.reduce((sum, width) => sum + width, 0) <= 1);
+  }
   for (const panel of all(".scores .print-only")) {
     panel.hidden = !panel.querySelector("thead th[data-tags]:not([hidden])") && !!panel.querySelector("th[data-tags]");
   }
@@ -84,15 +88,38 @@ function show() {
   document.getElementById("command").textContent = commandFor(choice);
   const isAsMade = choice.allClassifiers && choice.allSuites && choice.metric === firstMetric;
   for (const notice of all(".as-made")) notice.hidden = isAsMade;
+  for (const notice of all(".in-first-metric")) notice.hidden = choice.metric === firstMetric;
 }
 
-form.addEventListener("change", show);
+// The address has names, and not tags, so that it still holds when the report is made again with more classifiers.
+function rememberChoice() {
+  const { metric } = readChoice();
+  remember("metric", metric === firstMetric ? [] : [metric]);
+  for (const kind of ["suite", "classifier"]) {
+    const names = all(`input[name=${kind}]:checked`, form).map(box => box.dataset.name);
+    const areAll = !form.querySelector(`input[name=${kind}]:not(:checked)`);
+    remember(kind, areAll ? [] : names.length ? names : [""]);
+  }
+  show();
+}
+
+function chooseAsRecalled() {
+  for (const box of all("input", form)) {
+    const names = recalled(box.name);
+    box.checked = !names.length || names.includes(box.dataset.name);
+  }
+  const options = all("option", form);
+  const option = options.find(each => recalled("metric").includes(each.value)) ?? options[0];
+  if (option) option.selected = true;
+  show();
+}
+
+form.addEventListener("change", rememberChoice);
 form.addEventListener("click", ({ target }) => {
   verdicts.style.minHeight = `${verdicts.offsetHeight}px`; // So that the boxes don't move from under the pointer.
   if (!target.dataset.check) return;
   for (const box of all("input", target.closest("fieldset"))) box.checked = target.dataset.check === "all";
-  show();
+  rememberChoice();
 });
 form.hidden = false;
-// A browser may restore the boxes when the page is reloaded.
-addEventListener("pageshow", show);
+followAddress(chooseAsRecalled);

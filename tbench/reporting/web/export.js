@@ -1,7 +1,6 @@
 // Take the table on screen away as LaTeX, Markdown or CSV. How each text is escaped was worked out in Python.
 
-const { spellings, unicodeMacro } = JSON.parse(document.getElementById("settings").textContent);
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const { spellings, unicodeMacro } = settings;
 const textOf = element => element?.textContent.replace(/\s+/g, " ").trim() ?? "";
 const spelt = (text, format) => (Object.hasOwn(spellings, text) && spellings[text][format]) || text;
 
