@@ -109,7 +109,7 @@ def write_leaderboard(folder: Path, suites: list[str], metric: str, title: str, 
     """Write the comparison of the built-ins on these suites as Markdown, with its critical-difference diagram."""
     with tempfile.TemporaryDirectory() as scratch:
         comparison = tbench.report(
-            suite=suites, results=scratch, baselines=True, metric=metric, focus=FOCUS, times=True, title=title
+            suite=suites, results=scratch, baselines=True, metric=metric, focus=FOCUS, title=title
         )
         comparison.save(scratch)
         diagram = Path(scratch, _DIAGRAM).read_bytes()

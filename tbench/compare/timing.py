@@ -15,18 +15,14 @@ from tbench.results.store import is_shipped
 
 
 class TimedOn(Struct, frozen=True):
-    """Where a result was timed. A shipped result never counts as timed on the user's machine, even on one of its kind.
-
-    `machine` is None if the result doesn't say, as those of earlier releases don't.
-    """
+    """Where a result was timed. `machine` is None if the result doesn't say, as those of earlier releases don't."""
 
     machine: Machine | None
-    shipped: bool = False
 
 
-def timed_on(result: Result) -> TimedOn:
-    """Return where a result was timed."""
-    return TimedOn(result.cost.machine, is_shipped(result))
+def timed_on(result: Result) -> TimedOn | None:
+    """Return where a result was timed, or None for a shipped result, which has no times."""
+    return None if is_shipped(result) else TimedOn(result.cost.machine)
 
 
 class Timing(Struct, frozen=True, dict=True):
@@ -50,24 +46,24 @@ class Timing(Struct, frozen=True, dict=True):
     def shown(self) -> TimedOn | None:
         """The machine whose times are shown, or None if there are none.
 
-        Of those on which some classifier was wholly timed, the user's go before the shipped, and of the user's a known
-        one before an unknown. Then comes the one with most classifiers, and then the one with the newest result.
+        Of those on which some classifier was wholly timed, a known one goes before an unknown. Then comes the one with
+        most classifiers, and then the one with the newest result.
         """
         by_column = [set(map(timed_on, results)) for results in self.results.values()]
         oldest_first = sorted(
             (result for cell in self.grid.results.values() for result in cell), key=lambda result: result.created
         )
-        newest = {timed_on(result): place for place, result in enumerate(oldest_first)}
+        newest = {where: place for place, result in enumerate(oldest_first) if (where := timed_on(result))}
 
-        def preference(each: TimedOn) -> tuple[bool, bool, bool, int, int]:
-            count, is_own = by_column.count({each}), not each.shipped
-            return count > 0, is_own, is_own and each.machine is not None, count, newest[each]
+        def preference(each: TimedOn) -> tuple[bool, bool, int, int]:
+            count = by_column.count({each})
+            return count > 0, each.machine is not None, count, newest[each]
 
         return max(newest, key=preference, default=None)
 
     @property
     def elsewhere(self) -> list[Column]:
-        """The classifiers that have no total because some of their results were timed on another machine."""
+        """The classifiers that have no total because some of their results are shipped, or timed elsewhere."""
         return [column for column in self.results if self.total_seconds(column) is None]
 
     def seconds(self, row: Row, column: Column) -> float | None:
@@ -103,4 +99,4 @@ class Timing(Struct, frozen=True, dict=True):
     def _comparable(self, row: Row, column: Column) -> list[Result]:
         """Return a cell's results if all were timed on the machine that is shown, and otherwise none."""
         results = [] if column.classifier.is_imported else self.grid.results.get((row, column), [])
-        return results if all(timed_on(result) == self.shown for result in results) else []
+        return results if self.shown and all(timed_on(result) == self.shown for result in results) else []

@@ -76,18 +76,13 @@ def _notes(timing: Timing, costs: list[ClassifierCost]) -> Iterator[str]:
 
 def machine_notes(timing: Timing) -> Iterator[str]:
     """Say on what machine the times were measured, whose times are left out, and whose had competition."""
-    if not (shown := timing.shown):
-        return
-    if shown.shipped:
-        kind = f" ({shown.machine})" if shown.machine else ""
-        yield f"The times came with tbench, and are a rough guide, since their machine{kind} had other work."
-    elif shown.machine:
+    if (shown := timing.shown) and shown.machine:
         yield f"The times are from one kind of machine: {shown.machine}."
-    else:
+    elif shown:
         yield "These results don't say which machine timed them. Run them again with --force before you compare times."
     if names := [column.name for column in timing.elsewhere]:
         yield f"No time is given for {first_few(names, _MAX_NAMED)}, which may have been timed on another machine."
-    if not shown.shipped and (names := [each.name for each in timing.results if timing.total_cost(each).parallel]):
+    if names := [each.name for each in timing.results if timing.total_cost(each).parallel]:
         yield f"Several fits ran at once for {first_few(names, _MAX_NAMED)}, which can lengthen times."
 
 

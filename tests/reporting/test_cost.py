@@ -62,11 +62,11 @@ def test_another_machines_time_is_nowhere(cli, other):
     assert "<text" in (figure := Path("paper/score-time.svg").read_text()) and ">c<" not in figure
 
 
-def test_a_shipped_time_is_not_set_beside_the_users_even_from_the_same_kind_of_machine(monkeypatch, capsys):
+def test_a_shipped_result_has_no_time_even_from_the_same_kind_of_machine(monkeypatch, capsys):
     shipped = [replace(each, cost=Cost(machine=this_machine())) for each in read_shipped(["FEDS"])]
     monkeypatch.setattr("tbench.compare.selection.read_shipped", lambda problems, dev=False: [] if dev else shipped)
     chosen = {"classifiers": ["markov", "svm"], "problems": "FEDS", "baselines": True}
-    assert all(figures[0] for figures in costs(**chosen).values())
+    assert [figures[0] for figures in costs(**chosen).values()] == [None, None]
     [own] = [each for each in shipped if each.classifier.name == "markov"]
     ResultsFolder(Path("results")).save(replace(own, created="2030", seconds=7))
     assert {name: figures[0] for name, figures in costs(**chosen).items()} == {"markov": 7, "svm": None}
