@@ -1,6 +1,7 @@
 """The methods section for a paper. It says only what was really run and tested, and leaves detail to the appendix."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -296,11 +297,11 @@ def _values(values: Sequence[int | None]) -> tuple[str, str]:
 
 def _cutting(labels: Labels, results: dict[Row, Result]) -> dict[Row, str]:
     """Say how each row's works became cases. Rows that differ only in the size of a case get one phrase."""
-    alike: dict[tuple[str, Pretext, str], dict[Row, int]] = {}
+    alike: dict[tuple[str, Pretext, Literal["byte", "word"]], dict[Row, int]] = {}
     for row, result in results.items():
         size, unit = split_size(result.pretext.case_size)
         alike.setdefault((row.problem, replace(result.pretext, case_size=0), unit), {})[row] = size
-    phrases = {}
+    phrases: dict[Row, str] = {}
     for (_, pretext, unit), sizes in alike.items():
         steps = ["normalised"] if pretext.normalise else []
         steps += [] if pretext.keep_case else ["put in lower case"]

@@ -18,8 +18,8 @@ def test_the_main_job_imports_nothing_heavy(essays, arguments):
 
 def test_a_run_of_several_ends_with_the_comparison(cli, essays):
     write_folder("more")
-    assert "Mean rank" not in cli("run -c markov -p essays more").out
-    assert "Mean rank" in cli("run -c markov letters -p essays more").out
+    assert "For the verdict" not in cli("run -c markov -p essays more").out
+    assert "Mean plain accuracy" in cli("run -c markov letters -p essays more").out
 
 
 def test_all_is_every_built_in_that_needs_no_extra(cli, essays):
