@@ -59,7 +59,7 @@ class Command(BaseEstimator):
     depends_on: str | list[str] | None = None
 
     version = 1
-    isolated = True  # Whatever the program starts then ends with the worker's process group.
+    isolated = True  # Whatever the program starts then ends with the worker.
 
     def __post_init__(self) -> None:
         if not isinstance(self.run, str):
@@ -94,7 +94,7 @@ class Command(BaseEstimator):
 
     def predict(self, texts: Sequence[str]) -> list[str | None]:
         """Run the program, and return its label for each text, or None where it gave no answer."""
-        with tempfile.TemporaryDirectory(prefix="tbench-command-") as folder:
+        with tempfile.TemporaryDirectory(prefix="tbench-command-", ignore_cleanup_errors=True) as folder:
             train, test, output, log = (Path(folder, name) for name in ("train.jsonl", "test.jsonl", "labels", "log"))
             _write_json_lines(train, self.cases_)
             _write_json_lines(test, ({"text": text} for text in as_texts(texts)))
@@ -111,8 +111,10 @@ class Command(BaseEstimator):
     def _arguments(self) -> list[str]:
         if _exists(self.run):  # A program with a blank in its path, and no arguments.
             return [self.run]
-        # On Windows a backslash is part of a path.
-        words = shlex.split(self.run.replace("\\", "\\\\") if os.name == "nt" else self.run)
+        words = shlex.shlex(self.run, posix=True)
+        words.whitespace_split, words.commenters = True, ""
+        if os.name == "nt":  # There a backslash is part of a path.
+            words.escape = ""
         return [str(Path(word).expanduser()) if word.startswith("~/") else word for word in words]
 
     def _run_program(self, files: list[Path], log: Path) -> None:
@@ -121,8 +123,9 @@ class Command(BaseEstimator):
         program = arguments[0]
         environment = os.environ | {"TBENCH_SEED": str(self.random_state)}
         environment.pop("PYTHONSAFEPATH", None)  # It would stop a Python script from importing its neighbours.
+        found = shutil.which(program) or program  # Windows by itself would miss a .bat file, and look beyond PATH.
         try:
-            status = _run_and_relay([*arguments, *map(str, files)], environment, log)
+            status = _run_and_relay([found, *arguments[1:], *map(str, files)], environment, log)
         except OSError as error:
             message = f"{program} can't be started: {error.strerror}."
             if _exists(program):

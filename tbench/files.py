@@ -128,11 +128,25 @@ def write_together(files: Mapping[Path, bytes]) -> None:
             stack.enter_context(_staged(path)).write_bytes(data)
 
 
+def check_writable(folder: Path) -> None:
+    """Raise an OSError unless a file can be made in the folder.
+
+    `tempfile` won't do. On Windows, up to Python 3.12, it takes a refusal for a name in use, and tries without end.
+    """
+    probe = folder / _partial_name()
+    probe.touch()
+    probe.unlink()
+
+
+def _partial_name() -> str:
+    return f".{os.urandom(8).hex()}.partial"
+
+
 @contextmanager
 def _staged(path: Path) -> Iterator[Path]:
     """Yield a hidden path to write to, which replaces `path` unless an exception is raised."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.urandom(8).hex()}.partial")
+    partial = path.with_name(_partial_name())
     try:
         yield partial
         partial.replace(path)

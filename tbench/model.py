@@ -4,7 +4,6 @@
 the order of their fields must not change.
 """
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -13,7 +12,7 @@ from typing import ClassVar, Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tbench.paths import paths_found_in, paths_relative_to
+from tbench.paths import found_path, paths_found_in, paths_relative_to, stored_path
 
 Split = Literal["train", "dev", "test", "aside"]
 Kind = Literal["authorship", "chronology", "subject", "miscellaneous", "null"]
@@ -335,13 +334,13 @@ class Trial(Struct, frozen=True, omit_defaults=True):
         """Return the trial as it is stored, with paths relative to the folder. In memory they are absolute."""
         start = storable(folder.resolve())
         classifier = self.classifier.with_values(lambda _, value: paths_relative_to(value, Path(start)))
-        return self._with_paths(classifier, lambda path: Path(os.path.relpath(path, start)).as_posix())
+        return self._with_paths(classifier, lambda path: stored_path(path, start))
 
     def found_in(self, folder: Path) -> Self:
         """Return a trial that was stored in this folder, with its paths made absolute again."""
         start = storable(folder.resolve())
         classifier = self.classifier.with_values(lambda _, value: paths_found_in(value, Path(start)))
-        return self._with_paths(classifier, lambda path: os.path.normpath(Path(start, path)))
+        return self._with_paths(classifier, lambda path: found_path(path, start))
 
     def _with_paths(self, classifier: ClassifierId, convert: Callable[[str], str]) -> Self:
         problem, reading = self.problem, self.problem.reading

@@ -20,6 +20,7 @@ from msgspec.structs import asdict
 
 from tbench.errors import TbenchError, counted, suggest
 from tbench.model import Duplicates, NumberedFiles, ReadOptions, Setting, Size, split_size
+from tbench.paths import relative_path
 from tbench.privacy import hide
 
 
@@ -373,7 +374,7 @@ def as_arguments(values: Setting | ReadOptions) -> Iterator[str]:
                 yield spelling
         elif value:
             yield option.flag
-            yield from map(os.path.relpath if option.kind is PATH else str, as_list(value))
+            yield from map(relative_path if option.kind is PATH else str, as_list(value))
 
 
 def flag_of(keyword: str) -> str:

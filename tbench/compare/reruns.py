@@ -1,6 +1,5 @@
 """Write the `tbench run` commands that run trials again, in a form that works when it is pasted into a shell."""
 
-import os
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from tbench.data import catalogue
 from tbench.model import ClassifierId, ProblemId, Trial
 from tbench.options import as_arguments
+from tbench.paths import relative_path
 from tbench.privacy import MARK, variable_behind
 
 
@@ -69,9 +69,9 @@ def _problem_option(problem: ProblemId, suite: str | None) -> tuple[str, str]:
 
 def _path(absolute: str | Path) -> str:
     """Return a path from the working folder that can't be taken for an option, or for a built-in problem or suite."""
-    path = os.path.relpath(absolute)
+    path = relative_path(absolute)
     is_ambiguous = path.startswith(("-", "~")) or path.lower() in {*catalogue.built_in(), *catalogue.built_in_suites()}
-    return f".{os.sep}{path}" if is_ambiguous else path
+    return f"./{path}" if is_ambiguous else path
 
 
 def _options(trial: Trial) -> Iterator[str]:

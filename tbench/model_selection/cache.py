@@ -3,7 +3,6 @@
 A cache file holds a line with the CRC of the header, a line of JSON that is the header, and the texts end to end.
 """
 
-import os
 import sys
 import zlib
 from functools import cache
@@ -16,6 +15,7 @@ from msgspec.structs import replace
 from tbench.files import cache_folder, read_bytes, written_whole
 from tbench.hashing import checksum, digest
 from tbench.model import Problem, Work
+from tbench.paths import relative_path
 from tbench.terminal import notify
 
 # All of tbench counts as code that prepares works, except these packages, which that code may not import. A name that
@@ -81,7 +81,7 @@ class CachedProblem:
             notify(f"Could not cache {problem.info.name} in {self.path.parent}: {error.strerror}. Going on without.")
 
     def _checksums(self, paths: list[Path]) -> dict[str, str]:
-        return {os.path.relpath(path, self._spec.parent): checksum(path.read_bytes()) for path in paths}
+        return {relative_path(path, self._spec.parent): checksum(path.read_bytes()) for path in paths}
 
 
 def _read_header(stream: BinaryIO) -> _Header:

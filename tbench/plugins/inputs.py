@@ -20,6 +20,7 @@ from msgspec.structs import replace
 from tbench.hashing import checksum, digest, plain_source
 from tbench.model import storable
 from tbench.output import MANIFEST
+from tbench.paths import found_path, stored_path
 
 Kind = Literal["contents", "listing", "present", "absent", "written", "working folder", "code"]
 Place = tuple[str, str]
@@ -54,11 +55,11 @@ class Input(Struct, frozen=True, omit_defaults=True, order=True):
 
     def relative_to(self, folder: Path) -> Self:
         """Return the input as it is stored, with its path relative to the folder."""
-        return replace(self, path=Path(os.path.relpath(self.path, storable(folder))).as_posix())
+        return replace(self, path=stored_path(self.path, storable(folder)))
 
     def found_in(self, folder: Path) -> Self:
         """Return the input with its path made absolute again."""
-        return replace(self, path=os.path.normpath(Path(storable(folder), self.path)))
+        return replace(self, path=found_path(self.path, storable(folder)))
 
     def holds(self) -> bool:
         """Return whether the classifier would find the same thing now."""
@@ -142,7 +143,8 @@ def signature(status: os.stat_result) -> tuple[int, ...]:
 def _checksum(path: Path) -> str:
     """Return a file's checksum. A process reads a large file only once, unless it changes."""
     status = path.stat()
-    may_hide_an_edit = status.st_size < _SMALL_BYTES and time.time() - status.st_ctime < _RECENT_SECONDS
+    changed = max(status.st_ctime, status.st_mtime)  # On Windows the first is the time when the file was made.
+    may_hide_an_edit = status.st_size < _SMALL_BYTES and time.time() - changed < _RECENT_SECONDS
     return (_read_checksum.__wrapped__ if may_hide_an_edit else _read_checksum)(path, signature(status))
 
 

@@ -7,6 +7,7 @@ A classifier may read a file once and remember it. So a process keeps one log fo
 all that the plugin has read there so far.
 """
 
+import genericpath
 import importlib.util
 import os
 import re
@@ -27,7 +28,10 @@ from tbench.plugins.dependencies import built_in_folder, is_installed
 from tbench.plugins.inputs import Input, contents, listing, place_of, signature
 from tbench.plugins.registry import Reference, live_reference
 
-_SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/run", "/etc", "/usr", "/bin", "/sbin", "/lib", "/lib64", "/System")
+if sys.platform == "win32":
+    _SYSTEM_FOLDERS = (r"\\.", *filter(None, map(os.getenv, ("SYSTEMROOT", "PROGRAMFILES", "PROGRAMFILES(X86)"))))
+else:
+    _SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/run", "/etc", "/usr", "/bin", "/sbin", "/lib", "/lib64", "/System")
 # These modules look through the import path and at source files for Python's own purposes.
 _MACHINERY = re.compile(r"_frozen_importlib\w*|importlib\.(_bootstrap\w*|metadata.*)|zipimport|pkgutil|linecache")
 _EVENTS = frozenset(
@@ -67,7 +71,8 @@ class UserFolders:
         return any(part.startswith(".") for part in Path(path).parts)
 
     def _innermost(self, path: str) -> str | None:
-        return next((each for each in self._innermost_first if (path + os.sep).startswith(each + os.sep)), None)
+        path = os.path.normcase(path + os.sep)
+        return next((each for each in self._innermost_first if path.startswith(os.path.normcase(each + os.sep))), None)
 
 
 class _Log:
@@ -217,6 +222,8 @@ def _add_audit_hook() -> None:
     for functions in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
         if _real_stat in functions:  # shutil asks these sets what `os.stat` can do.
             functions.add(_watched_stat)
+    for name in ("exists", "isfile", "isdir"):  # On Windows these are otherwise compiled, and don't call `os.stat`.
+        setattr(os.path, name, getattr(genericpath, name))
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:

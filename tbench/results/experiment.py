@@ -1,6 +1,5 @@
 """Write and read experiment.yaml, which lists the trials behind a report so that `reproduce` can check them."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from tbench.errors import TbenchError
 from tbench.files import read_text
 from tbench.hashing import digest
 from tbench.model import Package, Trial, storable
-from tbench.paths import short_path
+from tbench.paths import found_path, short_path, stored_path
 from tbench.results.migrations import trial_of_experiment_1
 from tbench.results.record import Result
 from tbench.results.store import is_shipped
@@ -74,7 +73,7 @@ def listed(result: Result) -> ListedTrial:
 def manifest(results: Iterable[Result], folder: Path) -> str:
     """Return the text of experiment.yaml for a report in this folder. Its paths are relative to the folder."""
     trials = [replace(each, trial=each.trial.relative_to(folder)) for each in map(listed, results)]
-    directory = storable(Path(os.path.relpath(Path.cwd(), folder.resolve())).as_posix())
+    directory = storable(stored_path(Path.cwd(), folder.resolve()))
     data = msgspec.json.decode(msgspec.json.encode(Experiment(FORMAT, directory, trials)))
     dumper: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
     return _HEADING + yaml.dump(
@@ -97,4 +96,4 @@ def read_experiment(given: Path) -> Experiment:
     trials = [replace(each, trial=each.trial.found_in(path.parent)) for each in experiment.trials]
     if experiment.format == 1:
         trials = [replace(each, trial=trial_of_experiment_1(each.trial)) for each in trials]
-    return Experiment(FORMAT, os.path.normpath(path.parent.resolve() / experiment.directory), trials)
+    return Experiment(FORMAT, found_path(experiment.directory, path.parent.resolve()), trials)

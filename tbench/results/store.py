@@ -6,7 +6,6 @@ for each problem, which is opened only when a report asks for that problem. Thos
 
 import lzma
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -16,7 +15,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tbench.errors import TbenchError
-from tbench.files import cache_folder, write_whole
+from tbench.files import cache_folder, check_writable, write_whole
 from tbench.hashing import digest
 from tbench.model import ProblemInfo, storable
 from tbench.output import MANIFEST, written_names
@@ -91,9 +90,11 @@ class ResultsFolder:
     def require_writable(self, problem: ProblemInfo) -> None:
         """Raise an error if this problem's results could not be stored, so that no work is done in vain."""
         own = self.path / _file_name(problem.full_name)
-        nearest = next(folder for folder in (own, *own.parents) if folder.exists())
+        nearest = next(
+            (folder for folder in (own, *own.parents) if folder.exists()), self.path
+        )  # A drive may be absent.
         try:
-            tempfile.TemporaryFile(dir=nearest).close()
+            check_writable(nearest)
         except OSError as error:
             raise TbenchError(
                 f"Results can't be stored in {nearest}: {error.strerror}. Name a writable folder with --results."

@@ -4,12 +4,14 @@
 replies over its standard input and output. A second process, guardian.py, ends the worker however the run ends.
 """
 
+import ctypes
 import faulthandler
 import json
 import os
 import pickle
 import queue
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
@@ -20,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
+import psutil
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -33,6 +36,8 @@ _STACK_SECONDS = 0.25  # The time allowed, beyond the timeout, for the worker to
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _SERVE = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from tbench.runner.worker import serve; serve()"
 _GUARDIAN = Path(__file__).with_name("guardian.py")
+# Ctrl-C must reach only the run, or a guardian would die before its worker. The flag is CREATE_NEW_PROCESS_GROUP.
+_APART_FROM_TERMINAL: dict[str, Any] = {"creationflags": 0x200} if os.name == "nt" else {"start_new_session": True}
 
 
 class _Part(Struct, frozen=True):
@@ -56,7 +61,8 @@ class Worker:
         scratch = tempfile.mkdtemp(prefix="tbench-")
         self._stack_file = Path(scratch, "stack")
         # A .pyc file can hide an edit made within the same second, so none is written here or by a plugin's processes.
-        environment = os.environ | {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": scratch}
+        environment = os.environ | {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1"}
+        environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch)
         if threads:
             environment |= dict.fromkeys(_THREAD_VARIABLES, str(threads))
         import_path = json.dumps([str(each) for each in (*sys.path, folder) if each is not None])
@@ -66,12 +72,12 @@ class Worker:
             stdout=subprocess.PIPE,
             cwd=folder,
             env=environment,
-            start_new_session=True,
+            **_APART_FROM_TERMINAL,
         )
         self._guardian = subprocess.Popen(
-            [sys.executable, "-I", "-S", _GUARDIAN, str(self._process.pid), scratch],
+            [sys.executable, "-I", "-S", _GUARDIAN, str(self._process.pid), scratch, Path(psutil.__file__).parents[1]],
             stdin=subprocess.PIPE,
-            start_new_session=True,
+            **_APART_FROM_TERMINAL,
         )
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._read_replies, daemon=True).start()
@@ -157,6 +163,7 @@ def _describe_exit(status: int) -> str:
 
 def serve() -> None:
     """Be a worker process: read calls from standard input, and reply to each, until that input ends."""
+    _bind_children_on_windows()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # The two pipes are hidden from the plugin, and what it prints goes to standard error.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -177,6 +184,19 @@ def serve() -> None:
         reply = _reply_to(payload, lambda part: send(_Part(part)))
         faulthandler.cancel_dump_traceback_later()
         send(reply)
+
+
+def _bind_children_on_windows() -> None:
+    """Have Windows end all that this process starts when it ends, even a process whose own parent is gone.
+
+    Elsewhere the guardian kills the process group for this purpose. Windows has a job object in its place.
+    """
+    if sys.platform == "win32":
+        kernel = ctypes.windll.kernel32
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        limits = struct.pack("16xI124x", 0x2000)  # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, with KILL_ON_JOB_CLOSE.
+        kernel.SetInformationJobObject(job, 9, limits, len(limits))
+        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(kernel.GetCurrentProcess()))
 
 
 def _reply_to(payload: bytes, listener: Listener) -> Any:

@@ -122,6 +122,13 @@ def test_a_fault_fails_that_result_alone_and_leaves_no_child(cli, essays, fault,
     wait_until(lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie", seconds=10)
 
 
+def test_a_timeout_ends_a_child_that_has_left_the_process_group(cli, essays):
+    child = "open('pid', 'w').write(str(subprocess.Popen(['sleep', '99'], start_new_session=True).pid))"
+    assert "timed out" in cli(RUN, program(f"{child}; time.sleep(99)"), "--timeout", 3).out
+    pid = int(Path("pid").read_text())
+    wait_until(lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie", seconds=10)
+
+
 def test_it_is_listed_and_shown_but_is_not_one_of_all(cli):
     listed = {each["name"]: each["description"] for each in cli("list --format json").json["classifiers"]}
     in_all = {reference.name for reference in registry.resolve_all(["all"])}

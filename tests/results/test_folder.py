@@ -63,7 +63,7 @@ def test_a_read_only_folder_serves_what_it_has_and_refuses_work_before_it_starts
 
     save(stored.with_name("markov.other.version.json"), stored.read_bytes())  # Then a hit would like to write.
     # No mode keeps root from writing.
-    monkeypatch.setattr("tbench.results.store.tempfile.TemporaryFile", denied)
+    monkeypatch.setattr("tbench.results.store.check_writable", denied)
     monkeypatch.setattr("tbench.results.store.write_whole", denied)
     assert cli(RUN).json[0]["cached"]
     cli("run -p essays -c", plugin(fit="Path('fitted').touch()")).refuses("can't be stored", "--results")

@@ -62,6 +62,8 @@ def with_texts_of_files(
         return []
 
     # Names are stored with results, so they start from a folder that holds all the files, and are never absolute.
+    if len(drives := sorted({path.drive.upper() for path in by_path})) > 1:
+        raise TbenchError(f"{table.origin}: lists files on {' and '.join(drives)}. Put them all on one drive.")
     folder, common = Path(_path_in(table, ".")), Path(os.path.commonpath([path.parent for path in by_path]))
     summary.root = folder if common.is_relative_to(folder) else common
     summary.listed_files = list(by_path)

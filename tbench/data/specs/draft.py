@@ -1,6 +1,5 @@
 """Write a spec for a folder or a table of texts, as `tbench new problem` does."""
 
-import os
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from tbench.data.specs.schema import READING_KEYS
 from tbench.data.specs.yaml_reader import FORMAT
 from tbench.errors import TbenchError
 from tbench.model import Duplicates, ReadOptions
+from tbench.paths import relative_path
 
 _HEADING = """\
 # Also allowed: title, kind, texts, notes, protocol, pretext, and steps that clean the texts. See docs/spec-format.md.
@@ -27,7 +27,7 @@ def draft_spec(path: Path, name: str, spec_folder: Path, reading: ReadOptions, d
         classes.setdefault(label, Counter())[split or "works"] += 1
     if len(classes) < 2:
         raise TbenchError(f"{path}: a problem needs at least two classes, and this has {len(classes)}.")
-    relative = Path(os.path.relpath(path.resolve(), spec_folder.resolve())).as_posix()
+    relative = relative_path(path.resolve(), spec_folder.resolve())
     spec = {
         "format": FORMAT,
         "name": name,
