@@ -137,15 +137,16 @@ class Document(Struct, frozen=True, dict=True):
     def scores(self, compact: bool = False, problem_tests: bool = True) -> Table:
         """Return the table of scores.
 
-        A `compact` table leaves out the ranks if it has many columns, deviations or arrows. Without `problem_tests`,
-        the tests within each problem are not made, and mark no score.
+        A `compact` table leaves out the ranks if it has many columns, deviations or arrows, and names the rows of a
+        curve by their sizes. Without `problem_tests`, the tests within each problem are not made, and mark no score.
         """
         table = self.analysis.table
         is_crowded = (
             len(table.columns) > _MAX_COMPACT_COLUMNS_WITH_RANKS or any(table.sds.values()) or bool(self.analysis.focus)
         )
         has_ranks = not (compact and is_crowded)
-        [block] = self.captioned([ScoresLayout(table, self.analysis, self.times, has_ranks, problem_tests).block()])
+        layout = ScoresLayout(table, self.analysis, self.times, has_ranks, problem_tests, short_names=compact)
+        [block] = self.captioned([layout.block()])
         return block.transposed(block.columns_name) if self.transpose else block
 
     @cached_property

@@ -221,7 +221,7 @@ _MIN_PANEL_WIDTH = 0.7
 _PANEL_GAP = 0.24
 _TICK_STEPS = (1, 2, 5, 10, 20, 25, 50, 100)  # In percentage points.
 _MAX_STRETCH_TO_SHARE = 2  # Panels share an axis if it is at most so many times as long as each would need.
-_LINE_SPACING = 0.9
+_MAX_PANELS_WITH_OPEN_LINES = 4
 
 
 class _IntervalLayout:
@@ -231,14 +231,14 @@ class _IntervalLayout:
         labels, panels = Labels(analysis.table), len(analysis.within)
         self.names = {column.name: _wrap(labels, labels.classifier(column)) for column in columns}
         name_width, name_height = _label_size(self.names.values())
-        self.line_height = _LINE_SPACING * name_height
+        self.line_height = name_height * (1.25 if panels <= _MAX_PANELS_WITH_OPEN_LINES else 0.9)
 
         width = (_COLUMN_WIDTH if panels == 1 else _PAGE_WIDTH) - name_width
         self.ncols = max(1, min(panels, int(width / (_MIN_PANEL_WIDTH + _PANEL_GAP))))
         self.panel_width = width / self.ncols - _PANEL_GAP
 
         letters = int((self.panel_width + _PANEL_GAP) / _LETTER_WIDTH) - 1
-        self.titles = {row: _wrap(labels, labels.problem(row), letters) for row in analysis.within}
+        self.titles = {row: _wrap(labels, labels.short_problem(row), letters) for row in analysis.within}
         self.title_height = _label_size(self.titles.values())[1] + 0.06
         self.panel_height = self.title_height + self.line_height * len(columns) + 1.4 * _LINE_HEIGHT
         self.panels_per_page = self.ncols * max(1, int(_PAGE_HEIGHT / self.panel_height))
@@ -292,8 +292,9 @@ def interval_figures(analysis: Analysis) -> Iterator[blocks.Figure]:
 
     ticks = _axis_ticks(analysis, layout)
     which = "each classifier" if len(shown) == len(table.columns) else counted(len(shown), "classifier")
+    where = f" on {rows[0].info.name}" if labels.is_one_curve else ""
     caption = (
-        f"{capitalised(labels.metric_with_unit)} of {which}, with {confidence_level(analysis.alpha)} "
+        f"{capitalised(labels.metric_with_unit)} of {which}{where}, with {confidence_level(analysis.alpha)} "
         "Korn-Graubard intervals."
     )
     if len(set(ticks.values())) > 1:
@@ -347,6 +348,7 @@ def _draw_interval_panel(
     top, bottom = min(y_of.values()) - layout.line_height / 2, max(y_of.values()) + layout.line_height / 2
     tick_x = [x_of(tick / 100) for tick in ticks]
     axes.vlines(tick_x, top, bottom, color="0.88", linewidth=0.5, clip_on=False, zorder=1)
+    axes.hlines(list(y_of.values()), tick_x[0], tick_x[-1], color="0.92", linewidth=0.5, zorder=1)
     axes.plot([tick_x[0], tick_x[-1]], [bottom] * 2, color="0.35", linewidth=0.6, clip_on=False)
     if _is_on_axis(within.chance, ticks):
         axes.plot([x_of(within.chance)] * 2, [top, bottom], ":", color="0.3", linewidth=0.8, clip_on=False)
@@ -388,6 +390,8 @@ def curve_figures(curves: Sequence[Curve], labels: Labels, alpha: float) -> Iter
         caption = f"{metric} against {axis}{where}."
         if any(point.interval for curve in alike for line in curve.lines for point in line.points):
             caption += f" Bars are {confidence_level(alpha)} Korn-Graubard intervals."
+        if len(classifiers) > 1:
+            caption += " The lines are shifted slightly sideways, to keep them apart."
         per_page = math.ceil(len(alike) / math.ceil(len(alike) / _CURVES_PER_FIGURE))
         for page, start in enumerate(range(0, len(alike), per_page), 1):
             draw = partial(_draw_curves, labels, alike[start : start + per_page], classifiers, axis)

@@ -183,6 +183,15 @@ class Labels(Struct, frozen=True, dict=True):
         """Return a problem's name, marked if it is a null problem."""
         return f"{row.name} (null)" if row.info.is_null else row.name
 
+    @cached_property
+    def is_one_curve(self) -> bool:
+        """Whether the rows are one problem at several sizes, each of which its marks name."""
+        return self.row_noun.endswith(" size") and all(row.info.variant for row in self.table.grid.rows)
+
+    def short_problem(self, row: Row) -> str:
+        """Return a problem's name for print. If the table is one curve, it is only the size: "500-word samples"."""
+        return self.words.reword(row.info.variant) if self.is_one_curve and not row.whole_name else self.problem(row)
+
     def suite_name(self, suite: str | None) -> str:
         """Return a suite's short name. The suite of a user's own problems is None."""
         return suite or "own problems"

@@ -77,13 +77,13 @@ def _figure(figure: Figure, label: str, typesetter: Typesetter) -> str:
 
 
 def _table(table: Table, label: str, typesetter: Typesetter) -> list[str]:
-    """Return a table's floats. One that is plain only on a wide page is written in two forms, and TeX chooses."""
+    """Return a table's floats. One that fits a wide page much better is written in two forms, and TeX chooses."""
     panels = layout.lay_out(table, typesetter, layout.NARROW_PAGE)
     floats = list(_floats(panels, label))
-    if layout.is_plain(panels) or len(floats) > _MAX_FLOATS_WITH_A_WIDE_FORM:
+    if (layout.is_plain(panels) and not panels[0].is_cramped) or len(floats) > _MAX_FLOATS_WITH_A_WIDE_FORM:
         return floats
     wide_panels = layout.lay_out(table, typesetter, layout.WIDE_PAGE)
-    if not layout.is_plain(wide_panels):
+    if not layout.is_plain(wide_panels) or (layout.is_plain(panels) and wide_panels[0].is_cramped):
         return floats
     lines = [
         "% The first form of this table is for a wide page, as in most two-column papers, and the second for others.",

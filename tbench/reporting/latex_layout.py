@@ -67,6 +67,11 @@ class Panel(Struct, frozen=True, dict=True):
         return self.style.headings == "rotated"
 
     @property
+    def is_cramped(self) -> bool:
+        """Whether the columns stand very close, or any cell of words takes several lines."""
+        return self.style.padding < _STYLES[0].padding or any(self._row_height(row) > 1 for row in self.table.rows)
+
+    @property
     def float_width(self) -> float:
         return self.page_width if self.is_wide else _COLUMN_WIDTH
 
@@ -146,7 +151,7 @@ def lay_out(table: Table, typesetter: Typesetter, page_width: float) -> list[Pan
     def cost(panels: list[Panel]) -> tuple[bool, float, bool]:
         overflows = any(panel.width > page_width for panel in panels)
         count = 2 * len(panels) + 0.5 if panels[0].is_rotated else len(panels)
-        return overflows, count, any(panel.is_wide for panel in panels)
+        return overflows, count, any(panel.is_wide or panel.is_cramped for panel in panels)
 
     def best(table: Table) -> list[Panel]:
         chosen = _panels(table, typesetter, _STYLES[0], page_width)

@@ -92,10 +92,13 @@ class Typesetter(Struct, frozen=True, dict=True):
         return 1 if width <= max_width else math.ceil(_RAGGED * width / max_width)
 
     def wrap(self, text: str, max_width: float) -> list[str]:
-        """Break text into lines at spaces, or after a hyphen, colon or comma. A wider word widens all the lines."""
+        """Break text into lines at spaces, or after a hyphen, colon or comma. A wider word widens all the lines.
+
+        A last character, as in "Holm p", never stands alone.
+        """
         words = [""]
         for is_name, run in self._runs(text):
-            first, *others = [run] if is_name else re.split(r"(?<= )(?=\S)|(?<=\w[-:,])(?=\w)", run)
+            first, *others = [run] if is_name else re.split(r"(?<= )(?=\S.)|(?<=\w[-:,])(?=\w\w)", run)
             words += [""] if words[-1].endswith(" ") else []
             words[-1:] = [words[-1] + first, *others]
         max_width = max(max_width, *(self.width(word.strip()) for word in words))

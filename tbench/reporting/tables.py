@@ -211,6 +211,7 @@ class ScoresLayout(Struct, frozen=True, dict=True):
 
     Without an `analysis`, nothing is marked by a test. `times` adds a row of seconds, `ranks` adds each score's rank,
     and `problem_tests` adds an arrow to each score that differs from the focus's on that problem.
+    `short_names` names the rows of a curve by their sizes alone.
     """
 
     table: ScoreTable
@@ -218,12 +219,13 @@ class ScoresLayout(Struct, frozen=True, dict=True):
     times: bool = False
     ranks: bool = True
     problem_tests: bool = True
+    short_names: bool = False
 
     def block(self) -> Table:
         """Return the table: the real problems with their means, then the null problems, and then the times."""
         table, labels = self.table, self._labels
         header: TableRow = [
-            capitalised(labels.words.problem),
+            capitalised(labels.row_noun if self._is_by_size else labels.words.problem),
             *self._info_columns,
             *map(labels.classifier_cell, table.columns),
         ]
@@ -264,6 +266,10 @@ class ScoresLayout(Struct, frozen=True, dict=True):
         }
 
     @property
+    def _is_by_size(self) -> bool:
+        return self.short_names and self._labels.is_one_curve
+
+    @property
     def _is_ranked(self) -> bool:
         return bool(self.table.covered) and len(self.table.ranked) > 1
 
@@ -276,6 +282,8 @@ class ScoresLayout(Struct, frozen=True, dict=True):
         ranks = ", with each classifier's rank" if self._is_ranked and self.ranks else ""
         noun = self._labels.row_noun
         where = f"{'on' if noun == self._labels.words.problem else 'for'} each {noun}"
+        if self._is_by_size:
+            where = f"on {self.table.grid.rows[0].info.name} {where}"
         return f"{capitalised(self._labels.metric_with_unit)} {where}{ranks}.{_best_in_bold(self.table)}"
 
     def _notes(self) -> list[str]:
@@ -312,7 +320,8 @@ class ScoresLayout(Struct, frozen=True, dict=True):
     def _problem_row(self, row: Row) -> TableRow:
         labels = self._labels
         caution = "§" if row.info.cautions and "Fidelity" not in self._info_columns else ""
-        name = Cell(labels.problem(row) + caution, link=labels.anchor(row), tags=labels.suite_tag(row.info.suite))
+        text = labels.short_problem(row) if self._is_by_size else labels.problem(row)
+        name = Cell(text + caution, link=labels.anchor(row), tags=labels.suite_tag(row.info.suite))
         best_rank = min((self.table.ranks.get((row, column), 0) for column in self.table.ranked), default=0)
         scores = (self._score_cell(row, column, best_rank) for column in self.table.columns)
         return [name, *(cell_of(row) for cell_of in self._info_columns.values()), *scores]

@@ -43,6 +43,38 @@ def test_names_stay_text():
     assert "Overfull" not in log
 
 
+def test_only_a_name_that_is_asked_for_is_latex():
+    store_field(["a", "b", "c$_{d}$"], problems=2)
+    names = {"a": r"\textsc{Bert}$_{\alpha}$ large", "problem 0": r"\emph{Tales}"}
+    tbench.report(rename_latex=names, rename={"b": r"\emph{b}"}).save("paper")
+    text, log = typeset(inputs("summary", "scores", "tests", "problems", "figures", "methods", "appendix"), "twocolumn")
+    assert "α" in text and "Tales" in text and r"\emph{b}" in text and "c$" in text and "Overfull" not in log
+    assert "textsc" not in text and "alpha" not in text and "{Tales}" not in text
+
+
+def test_two_reports_share_a_paper():
+    store_field(["alder", "birch", "cedar", "damson"], problems=1)
+    for prefix, names in (("one", ["alder", "birch"]), ("two", ["cedar", "damson"])):
+        tbench.report(names, label_prefix=prefix).save(f"paper/{prefix}")
+    body = inputs("one/summary", "one/figures", "two/summary", "two/figures")
+    text, _ = typeset(body)
+    labels = re.findall(r"\\newlabel\{(.+?)\}", Path("paper/paper.aux").read_text())
+    assert len(set(labels)) == len(labels) and {"tab:one-summary", "fig:two-intervals"} <= set(labels)
+    assert text.count("birch") == text.count("damson") == 2  # In the summary, and in the figure of intervals.
+
+
+@pytest.mark.parametrize(("classifiers", "problems", "first_heading"), [(8, 12, "Problem"), (16, 3, "Classifier")])
+def test_headings_are_wrapped_or_transposed_and_not_rotated(classifiers, problems, first_heading):
+    header = ["problem", *(f"boosted-forest-{number}" for number in range(classifiers))]
+    rows = [[f"p{row}", *(f"{50 + row + column}.5" for column in range(classifiers))] for row in range(problems)]
+    tbench.report(scores=save("scores.csv", "\n".join(map(",".join, [header, *rows])))).save("paper")
+    latex = Path("paper/scores.tex").read_text()
+    assert "rotatebox" not in latex and f"\\toprule\n{first_heading} & " in latex
+    assert "Overfull" not in typeset(inputs("scores"), "12pt")[1]
+    text, log = typeset(inputs("scores"), "twocolumn")
+    assert "Overfull" not in log and "Continued" not in text
+
+
 def test_any_letter_can_be_set():
     letters = [chr(code) for code in (*range(0x20, 0x530), *range(0x1E00, 0x2200), 0x4E2D, 0x1F600)]
     store(ProblemInfo("p", cautions=(" ".join([*letters, "Finis"]),)), "a", 0.9)

@@ -57,10 +57,10 @@ def test_every_format_begins_with_the_verdict(ten_problems):
         assert text.index("A leads across 10 problems") < text.index("on each problem")
 
 
-def test_the_bold_and_the_bars_follow_the_verdict(ten_problems):
+def test_the_arrows_and_the_bars_follow_the_verdict(ten_problems):
     comparison = tbench.report(scores=ten_problems)
     assert comparison.to_dict()["groups"] == [["A", "B"]]
-    assert "| Mean | 21.0 | 20.0 | 4.5 |\n| Mean rank | **1.40** | **1.60** | 3.00 |" in comparison.render("markdown")
+    assert "| Mean | **21.0** | 20.0 | 4.5 |\n| Mean rank | **1.40** | 1.60 | 3.00 ↓ |" in comparison.render("markdown")
 
 
 def test_a_focus_that_trails_is_said_to(ten_problems):
@@ -161,7 +161,7 @@ def test_suites_have_their_own_means_and_a_table_can_be_transposed():
         store(ProblemInfo(name, suite=suite, suite_title=f"the {suite} suite"), "a", accuracy)
         store(ProblemInfo(name, suite=suite), "b", 0.5)
     text = tbench.report(transpose=True).render("markdown")
-    assert "| a | **1.25** | 80.0 (1.0) | 50.0 (1.5) | 65.0 |" in text
+    assert "| a | **1.25** | **80.0** (1.0) | **50.0** (1.5) | **65.0** |" in text
     assert "| Classifier | p | q | Mean, x | r | s | Mean, y | Mean rank | Mean |" in text
 
 
