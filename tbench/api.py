@@ -300,6 +300,8 @@ class Results:
         focus: str | None = None,
         equivalence: float | None = None,
         rename: Mapping[str, str] | Iterable[str] | None = None,
+        rename_latex: Mapping[str, str] | Iterable[str] | None = None,
+        label_prefix: str | None = None,
         title: str | None = None,
         transpose: bool = False,
     ) -> "Comparison":
@@ -325,7 +327,11 @@ class Results:
         equivalence : float, default=None
             Also test whether the classifiers are within this many points of each other, by two one-sided tests.
         rename : dict or list of str, default=None
-            Other names to show classifiers under, as in {"svm": "SVM"} or ["svm=SVM"].
+            Other names to show classifiers or problems under, as in {"svm": "SVM"} or ["svm=SVM"].
+        rename_latex : dict or list of str, default=None
+            As `rename`, but the new names are LaTeX, as in {"bert": "BERT$_{base}$"}. All other names stay text.
+        label_prefix : str, default=None
+            What each LaTeX label begins with, so that two reports can share a paper: "dev" gives `tab:dev-summary`.
         title : str, default=None
             The report's title.
         transpose : bool, default=False
@@ -386,6 +392,8 @@ def report(
     focus: str | None = None,
     equivalence: float | None = None,
     rename: Mapping[str, str] | Iterable[str] | None = None,
+    rename_latex: Mapping[str, str] | Iterable[str] | None = None,
+    label_prefix: str | None = None,
     title: str | None = None,
     transpose: bool = False,
 ) -> "Comparison":
@@ -445,7 +453,11 @@ def report(
     equivalence : float, default=None
         Also test whether the classifiers are within this many points of each other, by two one-sided tests.
     rename : dict or list of str, default=None
-        Other names to show classifiers under, as in {"svm": "SVM"} or ["svm=SVM"].
+        Other names to show classifiers or problems under, as in {"svm": "SVM"} or ["svm=SVM"].
+    rename_latex : dict or list of str, default=None
+        As `rename`, but the new names are LaTeX, as in {"bert": "BERT$_{base}$"}. All other names stay text.
+    label_prefix : str, default=None
+        What each LaTeX label begins with, so that two reports can share a paper: "dev" gives `tab:dev-summary`.
     title : str, default=None
         The report's title.
     transpose : bool, default=False

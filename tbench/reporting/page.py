@@ -18,7 +18,7 @@ from tbench.reporting.data import escape_csv
 from tbench.reporting.document import Document
 from tbench.reporting.html import render_template
 from tbench.reporting.labels import ALL_SUITES
-from tbench.reporting.latex import UNICODE_MACRO, escape_latex
+from tbench.reporting.latex_text import UNICODE_MACRO, escape_latex
 from tbench.reporting.notes import all_notes
 from tbench.reporting.tables import null_blocks, pairwise_blocks
 from tbench.reporting.text import escape_markdown
@@ -137,7 +137,7 @@ def _suite_option(name: str | None, suite: ScoreTable, request: PageRequest) -> 
     """Return the option that chooses just those problems of a suite that the report has."""
     if name and request.whole_suites and not any(row.info.variant for row in suite.grid.rows):
         return shlex.join(["--suite", name])
-    return shlex.join(["-p", *(row.name for row in suite.grid.rows)])
+    return shlex.join(["-p", *(row.stored.name for row in suite.grid.rows)])
 
 
 def _escaped_texts(views: Sequence[_View], scores: Sequence[_MetricScores]) -> dict[str, dict[str, str]]:

@@ -20,7 +20,7 @@ def test_the_axis_of_intervals_fits_them_and_no_dummy_stretches_it():
     store("p", ClassifierInfo("guess", dummy=True), 0.5)
     comparison = tbench.report()
     comparison.save("paper")
-    ends = [100 * end for each in comparison.to_dict()["within"][0]["classifiers"][:2] for end in each["interval"]]
+    ends = [100 * end for each in comparison.to_dict()["within"][0]["standings"][:2] for end in each["interval"]]
     ticks = numbers_in("intervals")
     assert 70 <= min(ticks) <= min(ends) and max(ends) <= max(ticks) <= 100
     assert "dotted" not in Path("paper/figures.tex").read_text()
@@ -31,7 +31,14 @@ def test_a_curve_comes_first_and_its_panels_share_their_axes():
         for step, size in enumerate((300, 700)):
             info, cutting = ProblemInfo(problem, variant=f"{size}-byte cases"), Pretext(case_size=size)
             for name in "ab":
-                store(info, name, level + step / 10, setting=Setting(case_size=size), pretext=cutting)
+                store(
+                    info,
+                    name,
+                    level + step / 10,
+                    setting=Setting(case_size=size),
+                    pretext=cutting,
+                    fingerprint=info.full_name,
+                )
     tbench.report().save("paper")
     first = Path("paper/figures.tex").read_text().partition(r"\end{figure")[0]
     assert r"\begin{figure*}" in first and "fig:curve-case-size" in first

@@ -60,7 +60,7 @@ def test_two_reports_share_a_paper():
     text, _ = typeset(body)
     labels = re.findall(r"\\newlabel\{(.+?)\}", Path("paper/paper.aux").read_text())
     assert len(set(labels)) == len(labels) and {"tab:one-summary", "fig:two-intervals"} <= set(labels)
-    assert text.count("birch") == text.count("damson") == 2  # In the summary, and in the figure of intervals.
+    assert text.count("birch") == text.count("damson") > 1  # In the summary, and in the figures.
 
 
 @pytest.mark.parametrize(("classifiers", "problems", "first_heading"), [(8, 12, "Problem"), (16, 3, "Classifier")])

@@ -12,7 +12,7 @@ from tbench.model import Pretext, ProblemInfo, Setting
 def store_sizes(problem="p"):
     for size, accuracy in ((300, 0.7), (700, 0.8)):
         info, cutting = ProblemInfo(problem, variant=f"{size}-byte cases"), Pretext(case_size=size)
-        store(info, "a", accuracy, setting=Setting(case_size=size), pretext=cutting)
+        store(info, "a", accuracy, setting=Setting(case_size=size), pretext=cutting, fingerprint=info.full_name)
 
 
 @pytest.mark.parametrize("focus", [None, "A", "C"])
@@ -64,10 +64,12 @@ def test_a_problem_in_a_file_of_scores_is_renamed():
 
 
 def test_a_renamed_problem_still_counts_in_its_suite_and_keeps_its_name_in_commands():
-    comparison = tbench.report(["svm", "markov"], ["FEDS", "trec"], baselines=True, rename={"FEDS": "Federalist"})
-    plain = tbench.report(["svm", "markov"], ["FEDS", "trec"], baselines=True)
-    assert comparison.to_dict()["suites"][0]["mean_scores"] == plain.to_dict()["suites"][0]["mean_scores"]
-    assert "-p FEDS" in comparison.render("html")
+    problems = ["FEDS", "WY", "trec"]
+    comparison = tbench.report(["svm", "markov"], problems, baselines=True, rename={"FEDS": "Federalist"})
+    plain = tbench.report(["svm", "markov"], problems, baselines=True)
+    assert "(2 of " in plain.render("markdown")
+    assert comparison.render("markdown") == plain.render("markdown").replace("FEDS", "Federalist")
+    assert "-p FEDS WY" in comparison.render("html")
 
 
 @pytest.mark.parametrize(
