@@ -60,7 +60,7 @@ class Document(Struct, frozen=True, dict=True):
         opening = self._opening(compact)
         shown = {note for block in opening if isinstance(block, Table) for note in block.notes}
         notes = [note for note in all_notes(self.analysis.table) if note not in shown]
-        rest = [Heading("Appendix"), paragraph(*notes)] if notes else []
+        rest: list[Block] = [Heading("Appendix"), paragraph(*notes)] if notes else []
         return [*title, *opening, *self.tests, *rest, *(self.problem_blocks if self.details else [])]
 
     def illustrated(self) -> list[Block]:
@@ -220,9 +220,9 @@ class Document(Struct, frozen=True, dict=True):
         return methods(self.analysis, self.curves)
 
     @cached_property
-    def appendix(self) -> list[Paragraph]:
+    def appendix(self) -> list[Paragraph | Table]:
         """What the methods and the notes under the tables leave out."""
-        return appendix(self.analysis)
+        return self.captioned(appendix(self.analysis))
 
 
 def _named_or_counted(names: list[str], noun: str) -> str:

@@ -100,7 +100,7 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
         f"{accuracy}.{each_suite}{_best_in_bold(table)}",
         [*header, "Seconds"] if times else header,
         [[table_row(column) for column in (*table.best_first, *ranked_in_a_suite)]],
-        notes=brief_notes(table, legend),
+        notes=brief_notes(table, legend, is_summary=True),
     ).without_empty_columns()
 
 
@@ -129,7 +129,7 @@ def one_problem_summary(analysis: Analysis, times: bool) -> Table:
         f"{capitalised(labels.metric_with_unit)} on {row.name}{interval}{accuracy}.{_best_in_bold(table)}",
         ["Classifier", "Score", "Interval", "Accuracy", "Seconds"],
         [list(map(table_row, table.best_first))],
-        notes=brief_notes(table, legend),
+        notes=brief_notes(table, legend, is_summary=True),
     ).without_empty_columns()
 
 
@@ -287,7 +287,8 @@ class ScoresLayout(Struct, frozen=True, dict=True):
         return f"{capitalised(self._labels.metric_with_unit)} {where}{ranks}.{_best_in_bold(self.table)}"
 
     def _notes(self) -> list[str]:
-        table, legend = self.table, []
+        table = self.table
+        legend: list[str] = []
         if self.analysis:
             legend += _mark_notes(self.analysis, len(table.covered) > 1, bool(self._tests_against_focus))
         legend += _deviation_notes(table)
@@ -468,7 +469,7 @@ def _pair_tests_table(name: str, analysis: Analysis, pairwise: PairwiseTests, re
         contents = f"mean lead in {labels.metric}, with Student's {interval}, and its wins, ties and losses"
     else:
         contents = f"lead in {labels.metric}, with its {interval}"
-    correction = f", corrected for {comparisons:,} comparisons," if comparisons > 1 else ""
+    correction = f", adjusted for {comparisons:,} comparisons," if comparisons > 1 else ""
     notes = []
     if is_across_problems and analysis.is_underpowered:
         notes.append(
