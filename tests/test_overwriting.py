@@ -153,10 +153,15 @@ def test_only_a_commands_own_unedited_leftovers_are_removed(cli, essays):
     save("out/critical-difference.svg", "<svg>Edited.</svg>")
     save("out/curve-mine.pdf", "Mine.")
     assert "Kept critical-difference.svg" in cli(f"{SMALL_REPORT} --output out").err
-    figures = {"critical-difference.svg", "curve-mine.pdf", "scores-1.svg"}
-    assert {path.name for path in Path("out").glob("*.[ps][dv][fg]")} == {*figures, "scores-2.svg"}
+    figures = {"critical-difference.svg", "curve-mine.pdf", "map.svg", "map.pdf"}
+    assert figures < (both := {path.name for path in Path("out").glob("*.[ps][dv][fg]")})
+    assert {name for name in both - figures if not name.startswith(("scores-", "features-"))} == set()
     cli(f"{ATTRIBUTE} letter.txt --output out")
-    assert {path.name for path in Path("out").glob("*.[ps][dv][fg]")} == figures
+    assert (
+        {path.name for path in Path("out").glob("*.[ps][dv][fg]")}
+        == {name for name in both if "-2." not in name}
+        < both
+    )
 
 
 def test_a_leftover_that_is_the_input_stays(tmp_path):

@@ -1,154 +1,214 @@
-"""Write the page that shows the evidence for each attribution, with its plots and its JSON beside it."""
+"""Write the page that explains each attribution, with its figures and its JSON beside it.
+
+The page's layout and its fixed words are in `reporting/web/attribution.html.jinja`.
+"""
 
 import json
-import math
+import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, partial
-from itertools import pairwise
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
-import numpy as np
+from markupsafe import Markup, escape
+from msgspec import Struct
 from msgspec.structs import replace
 
-from tbench.attribution.summary import assumptions, headline, ranking_table, segments_table, trust_sentences
-from tbench.attribution.verdicts import Attribution, AttributionResults, Window
+from tbench.attribution import summary
+from tbench.attribution.components import principal_components
+from tbench.attribution.evidence import Comparison, comparisons, count_words, distinctive_words, explain_all
+from tbench.attribution.excerpts import DividedText, divide
+from tbench.attribution.figures import Palette, map_figure, plot_area, scores_figure
+from tbench.attribution.method import method_paragraph
+from tbench.attribution.questioned import QuestionedText
+from tbench.attribution.verdicts import CHANGE_OF_HAND, Attribution, AttributionOptions, AttributionResults
 from tbench.errors import counted
 from tbench.model import names_by_class
+from tbench.options import RunOptions
 from tbench.output import write_output
 from tbench.paths import short_file_names
-from tbench.pretext import word_pattern
-from tbench.reporting.blocks import Block, Figure, Heading, Table, listed, paragraph
-from tbench.reporting.html import as_page
-from tbench.reporting.images import image
-from tbench.terminal import one_line
-
-if TYPE_CHECKING:
-    import matplotlib.figure
+from tbench.reporting import explanation
+from tbench.reporting.blocks import Cell, Figure, Section, Table, capitalised
+from tbench.reporting.html import render_template
+from tbench.reporting.images import image, notify_of_missing_glyphs
 
 _PAGE = "attribution.html"
-_SHOWN_WORDS, _COMPARED_WORDS = 15, 1000
-# Okabe and Ito's colours, and a dash for each, so that the lines differ without colour too.
-_LINES = (("#0072B2", "-"), ("#D55E00", "--"), ("#009E73", "-."), ("#CC79A7", ":"), ("#E69F00", (0, (6, 1.5))))
-_LONGEST_NAME = 24
-_LARGEST_SCORE = 1e100
-
-_WordCounts = Callable[[str], Counter[str]]  # This counts the words in a candidate's training works.
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_LIKE_WORKS = (
+    "The known works are taken to be rightly attributed, and to be like the questioned text in genre and date. If they "
+    "are not, the figures on this page are too hopeful."
+)
 
 
-def write_page(results: AttributionResults, folder: Path, inputs: Collection[Path], overwrite: bool) -> Path:
-    """Write the page, the JSON and the plots, and return the page's path. A plot has the number of its file."""
+class _Evidence(Struct, frozen=True):
+    title: str
+    introduction: str
+    table: Table
+    figure: Figure | None = None
 
-    @cache
-    def word_counts(candidate: str) -> Counter[str]:
-        return _count_words("\n".join(work.text for work in results.training_works if work.label == candidate))
 
+class _File(Struct, frozen=True):
+    """The part of the page that is about one file. Its `table` has the ranking, or the segments if the hand changes."""
+
+    number: int
+    attribution: Attribution
+    headline: str
+    trust: list[str]
+    table: Table | None
+    text: DividedText
+    scores: Figure | None
+    evidence: list[_Evidence]
+
+
+def write_page(
+    results: AttributionResults,
+    options: AttributionOptions,
+    run_options: RunOptions,
+    folder: Path,
+    inputs: Collection[Path],
+    overwrite: bool,
+) -> Path:
+    """Write the page, the JSON and the figures, and return the page's path. A figure has the number of its file."""
     names = short_file_names([each.file for each in results.attributions])
     attributions = [replace(each, file=name) for each, name in zip(results.attributions, names, strict=True)]
-    by_candidate = names_by_class(results.training_works)
-    candidates = listed(f"{label} ({counted(len(works), 'work')})" for label, works in by_candidate.items())
-    blocks: list[Block] = [
-        Heading("Who wrote this?", 1),
-        paragraph(
-            f"The {'candidates are' if len(by_candidate) > 1 else 'candidate is'} {candidates}.",
-            *assumptions(attributions[0]),
-        ),
-    ]
-    files = {}
-    for number, (attribution, text) in enumerate(zip(attributions, results.texts, strict=True), 1):
-        for block in _section(attribution, text.whole.text, word_counts):
-            blocks.append(block)
-            if isinstance(block, Figure):
-                files[f"{block.name}-{number}.svg"] = image(block, "svg")
+    page = _Page(replace(results, attributions=attributions), run_options)
+    files = {f"{each.name}.{suffix}": image(each, suffix) for each in page.figures for suffix in ("svg", "pdf")}
     files["attribution.json"] = json.dumps(msgspec.to_builtins(attributions), indent=2).encode()
-    files[_PAGE] = as_page(blocks).encode()
+    files[_PAGE] = page.render(method_paragraph(results, options)).encode()
     write_output(folder, "attribution", files, inputs=inputs, overwrite=overwrite)
+    features = [each.feature for explained in page.explanations.values() for each in explained.leading]
+    if page.figures:
+        notify_of_missing_glyphs([*page.palette.styles, *map(explanation.visible, features)], can_rename=False)
     return folder / _PAGE
 
 
-def _section(attribution: Attribution, text: str, word_counts: _WordCounts) -> Iterator[Block]:
-    """Yield the part of the page that is about one file."""
-    yield Heading(attribution.file)
-    yield paragraph(f"{'Verdict' if attribution.verdict else 'Answer'}: {headline(attribution)}")
-    if sentences := trust_sentences(attribution):
-        yield paragraph(*sentences)
-    if len(attribution.ranking) < 2:
-        return
-    yield ranking_table(attribution)
-    if attribution.windows:
-        yield _scores_figure(attribution)
-        yield segments_table(attribution)
-    yield _words_table(attribution, text, word_counts)
+class _Page:
+    """The page's parts. A candidate's tag gives that candidate's colour to whatever element has it."""
+
+    def __init__(self, results: AttributionResults, run_options: RunOptions) -> None:
+        self._results, dataset = results, results.dataset
+        candidates = sorted(names_by_class(results.training_works))
+        self.palette = Palette(candidates, results.attributions)
+        self._tags = {name: f"candidate-{number}" for number, name in enumerate(candidates, 1)}
+        self._word_counts: dict[str, Counter[str]] = {}
+        pairs = list(zip(results.attributions, results.texts, strict=True))
+        self._compared = [comparisons(*pair, dataset.pretext) if dataset else [] for pair in pairs]
+        compared = [each for own in self._compared for each in own]
+        self.explanations = (
+            explain_all(compared, dataset, results.model, run_options) if dataset and results.model else {}
+        )
+        self._files = [self._file(number, *pair) for number, pair in enumerate(pairs, 1)]
+        self._map = self._map_figure()
+
+    @property
+    def figures(self) -> list[Figure]:
+        evidence = (each.figure for file in self._files for each in file.evidence)
+        return list(filter(None, [*(file.scores for file in self._files), *evidence, self._map]))
+
+    def render(self, method: str) -> str:
+        first = self._results.attributions[0]
+        return render_template(
+            "attribution.html.jinja",
+            title=f"Who wrote {first.file if len(self._files) == 1 else 'these texts'}?",
+            files=self._files,
+            trust=[*summary.accuracy_on_whole_works(first), "Each text's own section says how sure its answer is."],
+            assumptions=[*summary.assumptions(first), _LIKE_WORKS],
+            map=self._map,
+            method=method,
+            palette=self.palette,
+            tags=self._tags,
+            plot_area=plot_area,
+            capitalised=capitalised,
+            as_written=_as_written,
+        )
+
+    def _file(self, number: int, attribution: Attribution, text: QuestionedText) -> _File:
+        divided, compared = divide(attribution, text.original), self._compared[number - 1]
+        scores = scores_figure(f"scores-{number}", divided, self.palette) if len(divided.windows) > 1 else None
+        evidence = [
+            self._evidence(f"features-{number}{f'-{part}' if each.is_part else ''}", each, attribution)
+            for part, each in enumerate(compared, 1)
+        ]
+        headline, trust = summary.headline(attribution), summary.trust_sentences(attribution)
+        return _File(number, attribution, headline, trust, self._table(attribution, text), divided, scores, evidence)
+
+    def _table(self, attribution: Attribution, text: QuestionedText) -> Table | None:
+        if len(attribution.ranking) < 2:
+            return None
+        if attribution.reason == CHANGE_OF_HAND:
+            table = replace(summary.segments_table(attribution), left=3)
+        else:
+            n_cases = len(text.whole.cases)
+            notes = [
+                f"The score says how like a candidate's known works {attribution.classifier} finds the text. Higher is "
+                "closer. It is no probability, and only its differences between candidates mean anything.",
+                "The margin is a candidate's lead in score over the next one.",
+                f"The text was scored in {counted(n_cases, 'piece')}, called cases, and cases won is the share of them "
+                "in which the candidate was closest.",
+            ]
+            table = replace(summary.ranking_table(attribution), notes=notes)
+        rows = [[Cell(name.text, tags=self._tags[name.text]), *others] for name, *others in table.rows]
+        return replace(table, sections=[rows])
+
+    def _evidence(self, name: str, compared: Comparison, attribution: Attribution) -> _Evidence:
+        closest, rival, classifier = compared.closest, compared.rival, attribution.classifier
+        subject = f"the part that is closest to {closest}" if compared.is_part else "this text"
+        caveat = f"It compares these two alone, so it does not show that {closest} is the author."
+        if not (explained := self.explanations.get(compared)):
+            introduction = (
+                f"This is a description of the texts, not the reasons of {classifier}, which gave none. Subject moves "
+                f"words too. {caveat} For a method that gives its own reasons, run again with -c cosine-delta."
+            )
+            title = f"A description: the words of {subject}, beside {closest}'s and {rival}'s"
+            return _Evidence(title, introduction, self._words_table(compared))
+        offset = f", with a constant of {explained.intercept:+.3g}," if explained.intercept else ""
+        introduction = (
+            f"These are the method's own reasons. {classifier} weighs "
+            f"{counted(len(explained.contributions), 'feature')} of {subject}, and each makes a contribution towards "
+            f"{closest} (+) or {rival} (−). Together{offset} they add up to the margin between the two scores, which "
+            f"is {explained.difference:+z.3f}. {caveat}"
+        )
+        table = explanation.table(explained)
+        notes = [*table.notes, "In a feature, ␣ is a blank. A feature can also count by being rarer than expected."]
+        figure = explanation.features_figure(explained, (self.palette.colour(closest), self.palette.colour(rival)))
+        title = f"Why {classifier} puts {closest} before {rival}{', in that part' if compared.is_part else ''}"
+        return _Evidence(title, introduction, replace(table, notes=notes), replace(figure, name=name))
+
+    def _words_table(self, compared: Comparison) -> Table:
+        pair = compared.closest, compared.rival
+        for candidate in pair:
+            if candidate not in self._word_counts:
+                own = (work.text for work in self._results.training_works if work.label == candidate)
+                self._word_counts[candidate] = count_words("\n".join(own))
+        text, first, second = count_words(compared.passage.text), *(self._word_counts[name] for name in pair)
+        for_first, for_second = distinctive_words(text, first, second), distinctive_words(text, second, first)
+        for_second = {word: [own, one, other] for word, (own, other, one) in for_second.items()}
+        sections = [
+            Section([[word, *(f"{1000 * rate:.2f}" for rate in words[word])] for word in words], f"More like {name}")
+            for name, words in zip(pair, (for_first, for_second), strict=True)
+        ]
+        caption = "The words that lean most each way, with their occurrences in 1,000 words."
+        return Table("words", caption, ["Word", "Text", *pair], sections)
+
+    def _map_figure(self) -> Figure | None:
+        """Return the map, with a point for each text or, where the hand changes, for each hand's part."""
+        results, points = self._results, []
+        for file, text, compared in zip(self._files, results.texts, self._compared, strict=True):
+            number = str(file.number) if len(self._files) > 1 else ""
+            parts = [(f"{number} part closest to {each.closest}", each.passage) for each in compared if each.is_part]
+            points += parts or ([(number, text.whole)] if text.whole.cases else [])
+        # A single candidate's works would fill the map, however unlike the text they were.
+        is_alone = len(self._tags) == 1
+        works = [*results.training_works, *(results.impostors if is_alone else [])]
+        components = principal_components(works, [passage.text for _, passage in points]) if points else None
+        if not components:
+            return None
+        others = "Impostors" if is_alone else "Other candidates"
+        figure = map_figure(components, [label for label, _ in points], self.palette, others)
+        numbers = " A star has its text's number on this page." if len(self._files) > 1 else ""
+        return replace(figure, caption=figure.caption + numbers)
 
 
-def _words_table(attribution: Attribution, text: str, word_counts: _WordCounts) -> Table:
-    """Return a table of the words that most favour the first candidate over the second. No verdict rests on them."""
-    first, second = (each.candidate for each in attribution.ranking[:2])
-    words = _distinctive_words(_count_words(text), word_counts(first), word_counts(second))
-    rows = [[word, *(f"{1000 * rate:.2f}" for rate in rates)] for word, rates in words.items()]
-    caption = f"The words whose rates, for each thousand words, most favour {first} over {second}."
-    note = f"This is a description of the texts, not the reasons of {attribution.classifier}. Subject moves words too."
-    return Table("words", caption, ["Word", "This text", first, second], [rows], notes=[note])
-
-
-def _distinctive_words(questioned: Counter[str], first: Counter[str], second: Counter[str]) -> dict[str, list[float]]:
-    """Return the words that most favour the first candidate, each with its rate in the three counts.
-
-    Words are ranked by their Poisson log-likelihood ratio, so a word of the second candidate's that the questioned text
-    lacks counts too.
-    """
-    length, first_length, second_length = (max(counts.total(), 1) for counts in (questioned, first, second))
-    smoothing = 1 / min(first_length, second_length)
-    ratios, rates = {}, {}
-    for word, _ in (first + second).most_common(_COMPARED_WORDS):
-        one, other = first[word] / first_length, second[word] / second_length
-        ratios[word] = questioned[word] * math.log((one + smoothing) / (other + smoothing)) - length * (one - other)
-        rates[word] = [questioned[word] / length, one, other]
-    best = sorted((word for word in ratios if ratios[word] > 0), key=lambda word: -ratios[word])
-    return {word: rates[word] for word in best[:_SHOWN_WORDS]}
-
-
-def _count_words(text: str) -> Counter[str]:
-    return Counter(word_pattern().findall(text.lower()))
-
-
-def _scores_figure(attribution: Attribution) -> Figure:
-    """Return a plot of the scores along the text. The candidates who win most windows get the coloured lines."""
-    windows = [window for window in attribution.windows or [] if window.scores]
-    wins = Counter(max(window.scores, key=window.scores.__getitem__) for window in windows)
-    names = sorted((each.candidate for each in attribution.ranking), key=lambda name: -wins[name])
-    caption = "Each candidate's score along the text, less the mean of all. Higher is likelier."
-    changes = [segment.start for segment in (attribution.segments or [])[1:]]
-    if changes:
-        caption += " A vertical line marks a change of hand."
-    if len(names) > len(_LINES):
-        caption += " The thin grey lines are the other candidates."
-    return Figure("scores", caption, partial(_draw_scores, windows, changes, names))
-
-
-def _draw_scores(
-    windows: Sequence[Window], changes: Sequence[int], names: Sequence[str], figure: "matplotlib.figure.Figure"
-) -> None:
-    figure.set_size_inches(3.3, 2.1)
-    axes = figure.subplots()
-    scores = np.clip([[window.scores[name] for name in names] for window in windows], -_LARGEST_SCORE, _LARGEST_SCORE)
-    scores -= scores.mean(axis=1, keepdims=True)
-    between = ((one.end + other.start) / 2 for one, other in pairwise(windows))  # Windows may overlap.
-    edges = np.array([windows[0].start, *between, windows[-1].end]) / 1000
-    for others in scores.T[len(_LINES) :]:
-        axes.stairs(others, edges, baseline=None, color="0.7", linewidth=0.4)
-    named = [
-        axes.stairs(own, edges, baseline=None, color=colour, linestyle=dash, linewidth=1.1)
-        for own, (colour, dash) in zip(scores.T, _LINES, strict=False)
-    ]
-    for change in changes:
-        axes.axvline(change / 1000, color="0.3", linewidth=0.6, zorder=0)
-    axes.set(xlim=(edges[0], edges[-1]), xlabel="Thousands of bytes into the text", ylabel="Score")
-    labels = [_truncated(one_line(name)) for name in names[: len(named)]]
-    axes.legend(named, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False, borderaxespad=0)
-
-
-def _truncated(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+def _as_written(text: str) -> Markup:
+    """Escape questioned text. Its marks of direction stay in force, since each ends with its paragraph."""
+    return Markup(_DIRECTION_MARKS.sub(lambda mark: f"&#{ord(mark[0])};", escape(text.replace("\f", ""))))

@@ -7,6 +7,7 @@ work.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean, median_low
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -56,8 +57,23 @@ class AttributionDataset(Dataset):
         self.design = replace(self.design, splitter=KFold(len(self.tests)))
 
 
-def score_cases(dataset: Dataset, reference: Reference, tuning: Tuning, options: RunOptions) -> Scores:
-    """Run a classifier on every fold, and return its scores for the test cases. Nothing is stored."""
+class FinalModel(Struct, frozen=True):
+    """How to fit again the model that scored the questioned texts, and what to say of it.
+
+    `reference` has any tuned values. `chosen` has them too, without secrets. An `isolated` model needs its own process.
+    """
+
+    reference: Reference
+    seed: int
+    isolated: bool
+    description: str
+    chosen: dict[str, Any]
+
+
+def score_cases(
+    dataset: Dataset, reference: Reference, tuning: Tuning, options: RunOptions
+) -> tuple[Scores, FinalModel]:
+    """Run a classifier on every fold. Return its scores for the test cases, and its last model. Nothing is stored."""
     with LocalExecutor(options) as local:
         [spec] = with_tuning([classifier_spec(reference, local)], tuning, local)
         if isinstance(spec.identity, Failure):
@@ -69,11 +85,13 @@ def score_cases(dataset: Dataset, reference: Reference, tuning: Tuning, options:
         ):
             trial = scheduler.start(lambda: run_trial(spec, dataset, scheduler, options.timeout, advance))
             try:
-                fits = trial.result().fits
+                outcome = trial.result()
             except TrialFailedError as error:
                 raise _failed(reference, error.failure) from None
-    rows = np.concatenate([_scores_or_votes(fit.predictions, dataset.classes) for fit in fits])
-    return {(case.work, case.text): row for case, row in zip(dataset.tested, rows, strict=True)}
+    rows = np.concatenate([_scores_or_votes(fit.predictions, dataset.classes) for fit in outcome.fits])
+    final, seed = outcome.last_fit or (reference, dataset.seed)  # There is none only if no text could be scored.
+    model = FinalModel(final, seed, spec.identity.isolated, spec.info.description, outcome.fits[-1].chosen or {})
+    return {(case.work, case.text): row for case, row in zip(dataset.tested, rows, strict=True)}, model
 
 
 def mean_scores(scores: Floats) -> Floats:

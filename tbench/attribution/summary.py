@@ -25,7 +25,8 @@ def as_text(attributions: Sequence[Attribution]) -> str:
             details.append(_plain(ranking_table(each)))
         parts.append(one_line(f"{each.file}: {headline(each)}"))
         parts += [textwrap.indent(text, "  ") for text in details if text]
-    return "\n\n".join([*parts, _wrapped(assumptions(attributions[0]))])
+    closing = [*accuracy_on_whole_works(attributions[0]), *assumptions(attributions[0])]
+    return "\n\n".join([*parts, _wrapped(closing)])
 
 
 def headline(attribution: Attribution) -> str:
@@ -100,27 +101,29 @@ def _wording(confidence: float) -> str:
     return next(words for least, words in _WORDINGS if confidence >= least)
 
 
+def accuracy_on_whole_works(attribution: Attribution) -> list[str]:
+    """Say how many known works the classifier gets right, if one was used. That holds for every file."""
+    if attribution.cross_validated_accuracy is None:
+        return []
+    return [
+        f"In cross-validation by work, {attribution.classifier} gets {attribution.cross_validated_accuracy:.1%} of "
+        f"the {counted(attribution.known_works, 'known work')} right when it sees each whole."
+    ]
+
+
 def assumptions(attribution: Attribution) -> list[str]:
-    """Say what holds for every file: the accuracy on whole works, and what a verdict assumes or would need."""
-    sentences = []
-    if attribution.cross_validated_accuracy is not None:
-        sentences.append(
-            f"In cross-validation by work, {attribution.classifier} gets {attribution.cross_validated_accuracy:.1%} of "
-            f"the {counted(attribution.known_works, 'known work')} right when it sees each whole."
-        )
+    """Say what a verdict assumes or would need. That holds for every file."""
     if attribution.closed:
-        assumed = "With --closed, a verdict assumes that the author is among the candidates. That was not tested."
-        return [*sentences, assumed]
+        return ["With --closed, a verdict assumes that the author is among the candidates. That was not tested."]
     if attribution.impostors:
         return [
-            *sentences,
             "The test against impostors names a candidate for about one text in ten by anyone else, if that author is "
             "no more like the candidates than the impostors are. A text that fails may still be a candidate's.",
         ]
-    sentences.append(
+    sentences = [
         "A verdict needs grounds. Give --closed if you know that the author is among the candidates. Otherwise give "
         f"--impostors with works by at least {MIN_IMPOSTORS} other authors of the same language, period and genre."
-    )
+    ]
     if names := attribution.suggested_impostors:
         options = listed((f"--impostors {name}" for name in names), "or")
         sentences.append(f"Built-in texts in this language may serve, if they are like yours: {options}.")

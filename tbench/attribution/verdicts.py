@@ -16,6 +16,7 @@ from tbench.attribution.scoring import (
     QUESTIONED,
     AtLength,
     AttributionDataset,
+    FinalModel,
     HeldOutWorks,
     Scores,
     mean_scores,
@@ -103,15 +104,17 @@ class Attribution(Struct, frozen=True):
 
 
 class AttributionResults(Struct, frozen=True):
-    """The attributions, the questioned text of each, and the works that were trained on.
+    """The attributions, the questioned text of each, the works that were trained on, and those of any impostors.
 
-    The last fold of `dataset` has the cases that the classifier was finally fitted on. A single candidate has none.
+    The last fold of `dataset` has the cases that `model` was fitted on. A single candidate has neither.
     """
 
     attributions: list[Attribution]
     texts: list[QuestionedText]
     training_works: list[Work]
+    impostors: list[Work] = []
     dataset: AttributionDataset | None = None
+    model: FinalModel | None = None
 
 
 def attribute(
@@ -131,7 +134,7 @@ def attribute(
         test = ImpostorsTest(works, impostors or [], options.seed)
         name = options.impostors.info.name if options.impostors else None
         attributions = [replace(_verify(each, works, test), impostors=name) for each in questioned]
-        return AttributionResults(attributions, questioned, works)
+        return AttributionResults(attributions, questioned, works, impostors or [])
     # On a null problem a trial also scores its training cases, which is not wanted here.
     known = replace(known, info=replace(known.info, kind=None), works=tuple(works))
     candidates = choose_candidates(known, options.setting)
@@ -145,13 +148,13 @@ def attribute(
     if cases := [text for each in questioned for passage in (each.whole, *each.windows) for text in passage.cases]:
         dataset.add_questioned(list(dict.fromkeys(cases)))
         training_works = dataset.training_works(-1)
-    scores = score_cases(dataset, options.classifier, options.tuning, run_options or RunOptions())
+    scores, model = score_cases(dataset, options.classifier, options.tuning, run_options or RunOptions())
 
     impostors_test = None if impostors is None else ImpostorsTest(training_works, impostors, options.seed)
     rule = _DecisionRule(options, candidates, dataset, held_out, scores, impostors_test)
     suggested = [] if options.closed or options.impostors else suggest_impostors(works, known.info.name)
     attributions = [replace(rule.attribution(each), suggested_impostors=suggested) for each in questioned]
-    return AttributionResults(attributions, questioned, training_works, dataset)
+    return AttributionResults(attributions, questioned, training_works, impostors or [], dataset, model)
 
 
 def _verify(text: QuestionedText, works: list[Work], test: ImpostorsTest) -> Attribution:

@@ -38,7 +38,12 @@ class _FilesLastCommand(shared.ListsCommand):
 @shared.add(Option("impostors", NAME, "Give a verdict if it holds against these works by other authors.", "PROBLEM"))
 @shared.add(Option("window", SIZE, "Look for changes of hand, by windows of bytes, or of words as in 500w.", "SIZE"))
 @shared.add(Option("step", SIZE, "The distance between windows.  [default: the window]", "SIZE", bounds=_SIZES))
-@click.option("--output", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write a page here.")
+@click.option(
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write a page here. It holds the questioned text.",
+)
 @shared.overwrite
 @shared.output_format()
 @shared.one_seed
@@ -90,7 +95,8 @@ def attribute(
         from tbench.attribution.page import write_page
 
         inputs = [*files, *(path for entry in entries for path in own_files(entry))]
-        notify(f"Wrote {write_page(results, output, inputs, overwrite)}.")
+        page = write_page(results, attribution_options, run_options, output, inputs, overwrite)
+        notify(f"Wrote {page}. It holds the questioned text in full, so anyone who has the page can read it.")
 
 
 def _find_problems(known: str, given: dict[str, Any]) -> list["Entry"]:

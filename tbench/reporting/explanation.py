@@ -101,10 +101,10 @@ def write(explanation: Explanation, folder: Path, inputs: Collection[Path], over
     return list(files)
 
 
-def features_figure(explanation: Explanation) -> Figure:
+def features_figure(explanation: Explanation, colours: tuple[str, str] = _COLOURS) -> Figure:
     """Return a bar for each leading feature, which points right for the first class and left for the second."""
     caption = f"The features that count most for {explanation.a} and for {explanation.b}."
-    return Figure("features", caption, partial(_draw_features, explanation))
+    return Figure("features", caption, partial(_draw_features, explanation, colours))
 
 
 def matrices_figure(explanation: Explanation, name: str = "transitions") -> Figure:
@@ -115,7 +115,7 @@ def matrices_figure(explanation: Explanation, name: str = "transitions") -> Figu
     return Figure(name, caption, partial(_draw_matrices, explanation.matrices, one_line(a), one_line(b)), wide=True)
 
 
-def _draw_features(explanation: Explanation, drawing: "matplotlib.figure.Figure") -> None:
+def _draw_features(explanation: Explanation, colours: tuple[str, str], drawing: "matplotlib.figure.Figure") -> None:
     for_a, for_b = (
         [each for each in explanation.leading if each.favours == label] for label in (explanation.a, explanation.b)
     )
@@ -125,7 +125,7 @@ def _draw_features(explanation: Explanation, drawing: "matplotlib.figure.Figure"
     for side, (label, group) in enumerate(((explanation.a, for_a), (explanation.b, for_b))):
         if group:
             lengths = [(-1) ** side * abs(each.contribution) for each in group]
-            axes.barh(list(map(features.index, group)), lengths, color=_COLOURS[side], label=f"For {one_line(label)}")
+            axes.barh(list(map(features.index, group)), lengths, color=colours[side], label=f"For {one_line(label)}")
     axes.set_yticks(range(len(features)), [visible(each.feature) for each in features])
     axes.set_ylim(len(features) - 0.4, -0.6)
     axes.axvline(0, color="black", linewidth=0.6)

@@ -107,6 +107,7 @@ class TrialFits(Struct, frozen=True):
         reads: What the classifier found in the user's files, in any fit, including those of tuning.
         n_resumed: How many fits an earlier run had made.
         n_resumed_cases: How many cases it had answered in the fits that it left unfinished.
+        last_fit: The classifier with any tuned values, and the seed, from which the last fold's fit can be made again.
     """
 
     fits: list[FitResult]
@@ -116,6 +117,7 @@ class TrialFits(Struct, frozen=True):
     reads: Set[Input] = frozenset()
     n_resumed: int = 0
     n_resumed_cases: int = 0
+    last_fit: tuple[Reference, int] | None = None
 
     @property
     def versions(self) -> dict[str, str]:
@@ -186,7 +188,9 @@ def run_trial(
     report_replies(trial_title(spec, dataset), _replies(fits), fitter.inner_replies)
     tuned_on = _describe_tuning(spec, dataset) if candidates else None
     cost = combined(fitter.costs)
-    return TrialFits(fits, fitter.seconds, cost, tuned_on, fitter.reads, len(fitter.resumed), sum(fitter.resumed_cases))
+    resumed = len(fitter.resumed), sum(fitter.resumed_cases)
+    last_fit = spec.with_values(best[folds[-1]]), fitter.seed(dataset, folds[-1])
+    return TrialFits(fits, fitter.seconds, cost, tuned_on, fitter.reads, *resumed, last_fit)
 
 
 class _Fitter:
@@ -225,6 +229,10 @@ class _Fitter:
     @property
     def seconds(self) -> float:
         return sum(self._durations)
+
+    def seed(self, dataset: Dataset, fold: int | None) -> int:
+        """Return the classifier's `random_state` in a fold."""
+        return derive_seed(dataset.seed, self._seed_name, fold)
 
     def start_counting(self, n_cases: int) -> None:
         """Tell progress by case from now on, if the classifier answers in batches. The trial has this many cases."""
@@ -285,7 +293,7 @@ class _Fitter:
             train=train,
             test_texts=texts,
             classes=dataset.classes,
-            seed=derive_seed(dataset.seed, self._seed_name, fold),
+            seed=self.seed(dataset, fold),
             shuffle_seed=derive_seed(dataset.seed, "order", fold),
             return_train_score=dataset.info.is_null and not (is_zero_shot or is_batched),  # Batched answers are costly.
             libraries=self._identity.libraries,

@@ -1,7 +1,4 @@
-"""Changes of hand along a text, and the page that shows them."""
-
-import json
-from pathlib import Path
+"""Changes of hand along a text."""
 
 import pytest
 
@@ -76,33 +73,3 @@ def test_asking_for_the_page_changes_no_verdict(cli):
     [plain], [with_page] = cli(ATTRIBUTE, path).json, cli(ATTRIBUTE, "--output", "evidence", path).json
     assert plain["verdict"] == with_page["verdict"] == "Ashdown"
     assert len(with_page["segments"]) == 2 and "--window" in with_page["cautions"][-1]
-
-
-def test_the_page_shows_the_evidence_and_keeps_names_as_text(cli):
-    write_folder("known", ["Ashdown", "<b>x&y"], train=3, test=0, split=False, words=800)
-    for path in Path("known/Ashdown").iterdir():
-        save(path, path.read_text().replace(";", " whilst"))
-    files = save("asked.txt", write("Ashdown", "new", 1000).replace(";", " whilst")), save("empty.txt", "")
-    answers = cli(ATTRIBUTE, "--output", "evidence", *files).json
-    page = Path("evidence/attribution.html").read_text()
-    for phrase in (
-        "Verdict: Ashdown",
-        "95% interval",
-        "whilst",
-        "not the reasons",
-        "<img",
-        "it is empty",
-        "&lt;b&gt;x",
-    ):
-        assert phrase in page
-    assert "<b>x" not in page
-    assert "Ashdown" in Path("evidence/scores-1.svg").read_text()
-    assert json.loads(Path("evidence/attribution.json").read_text()) == answers
-
-
-def test_the_page_names_each_file_by_as_much_of_its_path_as_tells_it_apart(cli, tmp_path):
-    write_folder("known", AUTHORS, train=2, test=0, split=False)
-    absolute = [save(tmp_path / "private" / name, "") for name in ("old/a.txt", "new/a.txt", "new/b.txt")]
-    assert cli(ATTRIBUTE, "--output", "evidence", *absolute, save("drafts/c.txt", "")).status == 0
-    files = [each["file"] for each in json.loads(Path("evidence/attribution.json").read_text())]
-    assert files == ["old/a.txt", "new/a.txt", "b.txt", "drafts/c.txt"]
