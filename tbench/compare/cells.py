@@ -258,11 +258,11 @@ def _common_seeds(cells: list[_BySeed]) -> list[int]:
 
 def _on_commonest_cases(cells: list[list[Result]]) -> Result:
     """Return the newest of the results whose cases most of the cells have."""
-
-    def cells_with_cases_of(result: Result) -> int:
-        return sum(any(on_same_cases(each, result) for each in cell) for cell in cells)
-
-    return max((each for cell in cells for each in cell), key=lambda each: (cells_with_cases_of(each), each.created))
+    newest_of_each: list[Result] = []
+    for result in sorted((each for cell in cells for each in cell), key=lambda each: each.created, reverse=True):
+        if not any(on_same_cases(result, known) for known in newest_of_each):
+            newest_of_each.append(result)
+    return max(newest_of_each, key=lambda one: sum(any(on_same_cases(own, one) for own in cell) for cell in cells))
 
 
 def _notes_on_left_out(grid: Grid, cells: _Cells, folder: Path | None) -> Iterator[str]:

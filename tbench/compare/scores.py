@@ -195,9 +195,14 @@ class ScoreTable(Struct, frozen=True, dict=True):
 
     def mean_accuracy(self, column: Column) -> float | None:
         """Return a ranked classifier's plain accuracy, averaged over the covered problems, whatever the metric."""
-        if not self.metric or column not in self.mean_ranks:
-            return None
-        return fmean(mean_over_seeds(self.grid.results[row, column], "accuracy") for row in self.covered)
+        return self._mean_accuracies.get(column)
+
+    @cached_property
+    def _mean_accuracies(self) -> dict[Column, float]:
+        return {
+            column: fmean(mean_over_seeds(self.grid.results[row, column], "accuracy") for row in self.covered)
+            for column in (self.mean_ranks if self.metric else ())
+        }
 
     def results_in(self, row: Row, column: Column) -> list[Result]:
         """Return the results in one cell, unless the metric can't score them."""

@@ -5,6 +5,7 @@ Blocks belong to no format. All their text is plain, and each format escapes it 
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
 from msgspec import Struct
@@ -61,7 +62,7 @@ class Section(Struct, frozen=True):
     title: str = ""
 
 
-class Table(Struct, frozen=True):
+class Table(Struct, frozen=True, dict=True):
     """A table with its caption and notes. The first `left` columns hold words, and the others hold numbers.
 
     A plain string can stand for a cell, and a list of rows for a section. The properties give the full forms.
@@ -77,23 +78,23 @@ class Table(Struct, frozen=True):
     notes: Sequence[str] = ()
     columns_name: str = ""
 
-    @property
+    @cached_property
     def headings(self) -> list[Cell]:
         """The cells of the header."""
         return _as_cells(self.header)
 
-    @property
+    @cached_property
     def body(self) -> list[tuple[str, list[list[Cell]]]]:
         """The title and rows of each section that has rows."""
         sections = (each if isinstance(each, Section) else Section(each) for each in self.sections)
         return [(each.title, [_as_cells(row) for row in each.rows]) for each in sections if each.rows]
 
-    @property
+    @cached_property
     def rows(self) -> list[list[Cell]]:
         """The rows of all the sections."""
         return [row for _, rows in self.body for row in rows]
 
-    @property
+    @cached_property
     def columns(self) -> list[tuple[Cell, list[Cell]]]:
         """The heading of each column, and the cells below it."""
         return [(heading, cells) for heading, *cells in zip(self.headings, *self.rows, strict=True)]

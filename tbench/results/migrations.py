@@ -66,7 +66,7 @@ def decode_result(data: bytes, on_secret: Callable[[], None] = lambda: None) -> 
         if stored_format > FORMAT:
             raise NewerFormatError(f"has result format {stored_format}, which needs a newer tbench")
         result = _from_format_1(data) if stored_format == 1 else msgspec.json.decode(data, type=Result)
-        if stored_format == FORMAT and header.digest not in (None, stored_digest(data)):
+        if stored_format == FORMAT and header.digest is not None and header.digest != stored_digest(data):
             raise ValueError("it has been edited since it was stored, so its digest is wrong")
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UnreadableResultError(f"is damaged, or is not a result ({error})") from None

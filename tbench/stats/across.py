@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 from msgspec import Struct
-from scipy import special, stats
+from scipy import special
 
 from tbench.metrics import Floats, count_below
 from tbench.stats.equivalence import Lead
@@ -52,14 +52,29 @@ def friedman(scores: Floats) -> Friedman:
         # Every problem ranks them alike. F is then infinite, so p is the exact chance of such agreement.
         return Friedman(chi2, tie_corrected, None, dof, math.exp(-(n - 1) * math.lgamma(k + 1)))
     f = (n - 1) * chi2 / (n * (k - 1) - chi2)
-    return Friedman(chi2, tie_corrected, f, dof, float(stats.f.sf(f, *dof)))
+    return Friedman(chi2, tie_corrected, f, dof, float(special.fdtrc(*dof, f)))
+
+
+def critical_difference(n_classifiers: int, n_problems: int, alpha: float) -> float:
+    """Return the gap between two mean ranks beyond which Nemenyi's test finds that the classifiers differ."""
+    q = _studentized_range(n_classifiers, alpha) / math.sqrt(2)
+    return q * math.sqrt(n_classifiers * (n_classifiers + 1) / (6 * n_problems))
 
 
 @cache
-def critical_difference(n_classifiers: int, n_problems: int, alpha: float) -> float:
-    """Return the gap between two mean ranks beyond which Nemenyi's test finds that the classifiers differ."""
-    q = float(stats.studentized_range.ppf(1 - alpha, n_classifiers, np.inf)) / math.sqrt(2)
-    return q * math.sqrt(n_classifiers * (n_classifiers + 1) / (6 * n_problems))
+def _studentized_range(k: int, alpha: float) -> float:
+    """Return the value that the range of k standard normal variables exceeds with probability `alpha`.
+
+    `scipy.stats` has this too, but takes longer to import than the rest of a small report takes to make.
+    """
+    least, step = np.linspace(-12, 12, 1201, retstep=True)
+    weights = k * np.exp(-(least**2) / 2) / math.sqrt(2 * math.pi) * step
+    low, high = 0.0, 20.0
+    while high - low > 1e-12:
+        middle = (low + high) / 2
+        chance_within = weights @ (special.ndtr(least + middle) - special.ndtr(least)) ** (k - 1)
+        low, high = (middle, high) if chance_within < 1 - alpha else (low, middle)
+    return low
 
 
 def nemenyi_groups(mean_ranks: Sequence[float], difference: float) -> list[tuple[int, int]]:

@@ -171,13 +171,6 @@ def add_seed_variance(variance: float, dof: float, by_seed: Floats) -> tuple[flo
     return variance + between, min(combined_dof, dof)
 
 
-def sparse_crosstab(works: Ints, classes: Ints) -> tuple[Ints, Ints, Ints]:
-    """Return the work, the class and the count of each pair that occurs. A full table of the pairs could be huge."""
-    width = int(classes.max(initial=0)) + 1
-    cells, counts = np.unique(works * width + classes, return_counts=True)
-    return cells // width, cells % width, counts
-
-
 def _sample(run: EncodedPredictions, scorer: Scorer) -> EncodedPredictions:
     """Return the cases on which the score rests. For a precision, those are the ones predicted as its class."""
     if not scorer.metric.rests_on_predicted:

@@ -4,13 +4,13 @@ A work with several classes has no one label to exchange, so its labels are shuf
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
 
 from tbench.metrics import Floats, Ints, Scorer, count_below
-from tbench.stats.intervals import INFLATION_FOR_MANY_FOLDS, EncodedPredictions, Estimate, sparse_crosstab
+from tbench.stats.intervals import INFLATION_FOR_MANY_FOLDS, EncodedPredictions, Estimate
 
 SHUFFLES = 9999
 _ENOUGH_AS_HIGH = 30
@@ -49,9 +49,9 @@ def _shuffled_scores(estimated: Estimate, n_shuffles: int) -> Iterator[Floats]:
     batch_size = math.ceil(_CELLS_IN_A_BATCH / max(len(tested), scorer.n_classes))
     for start in range(0, n_shuffles, batch_size):
         size = min(batch_size, n_shuffles - start)
-        among_works = rng.permuted(np.tile(labels[:n_whole], (size, 1)), axis=1)
-        within_works = labels[n_whole:][np.argsort(blocks + rng.random((size, len(blocks))))]
-        shuffles = np.hstack([among_works, within_works])
+        shuffles = np.tile(labels, (size, 1))
+        rng.permuted(shuffles[:, :n_whole], axis=1, out=shuffles[:, :n_whole])
+        shuffles[:, n_whole:] = labels[n_whole:][np.argsort(blocks + rng.random((size, len(blocks))))]
         yield np.mean([scorer.score(count(shuffles)) for count in counters], axis=0)
 
 
@@ -86,12 +86,12 @@ def _occurrence(values: Ints) -> Ints:
 
 def _answer_counter(run: EncodedPredictions, scorer: Scorer, tested: Ints) -> Callable[[Ints], Floats]:
     """Return a function that gives a run's counts under each shuffle, which is a row with a label for each work."""
-    works, named, times = sparse_crosstab(np.searchsorted(tested, run.work), run.predicted)
+    works, sizes = np.searchsorted(tested, run.work), run.work_sizes()[tested]
     _, _, predicted = run.counts(scorer)
 
     def count(shuffles: Ints) -> Floats:
-        labels = shuffles[:, works]
-        right, true = _sums_by_class(labels, scorer, np.where(labels == named, times, 0), times)
+        named = (np.bincount(works[run.predicted == each], minlength=len(tested)) for each in range(scorer.n_classes))
+        right, true = _sums_by_class(shuffles, named, sizes)
         return np.array([right, true, np.tile(predicted, (len(shuffles), 1))])
 
     return count
@@ -104,15 +104,16 @@ def _win_counter(run: EncodedPredictions, scorer: Scorer, tested: Ints) -> Calla
     below = np.array([run.sum_by_work(count_below(scores, scores))[tested] for scores in run.scores.T])
 
     def count(shuffles: Ints) -> Floats:
-        ranks, own = _sums_by_class(shuffles, scorer, below[shuffles, np.arange(len(tested))], sizes)
+        ranks, own = _sums_by_class(shuffles, below, sizes)
         return np.array([ranks - own**2 / 2, own, len(run.work) - own])
 
     return count
 
 
-def _sums_by_class(labels: Ints, scorer: Scorer, *values: Floats | Ints) -> list[Floats]:
-    """Add up each array of values by shuffle and by class. `labels` has a row for each shuffle."""
-    cells = (labels + scorer.n_classes * np.arange(len(labels))[:, None]).ravel()
-    shape = len(labels), scorer.n_classes
-    sums = (np.bincount(cells, np.broadcast_to(each, labels.shape).ravel(), math.prod(shape)) for each in values)
-    return [np.asarray(each, float).reshape(shape) for each in sums]
+def _sums_by_class(shuffles: Ints, values: Iterable[Floats | Ints], sizes: Floats) -> Floats:
+    """Add up the values and the sizes of the works that have each label, by shuffle and by class.
+
+    `values` has a row for each class, with what each work counts for if it has that label.
+    """
+    sums = [(shuffles == label) @ np.column_stack([own, sizes]) for label, own in enumerate(values)]
+    return np.transpose(sums, (2, 1, 0))

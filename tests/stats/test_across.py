@@ -65,6 +65,12 @@ def test_wilcoxon_agrees_with_scipy(size, spread):
         assert across.wilcoxon(differences, np.zeros(size)) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("k", "alpha"), [(2, 0.05), (3, 0.9), (17, 0.001), (500, 0.05)])
+def test_the_critical_difference_agrees_with_scipy(k, alpha):
+    expected = stats.studentized_range.ppf(1 - alpha, k, np.inf) * (k * (k + 1) / 120) ** 0.5
+    assert across.critical_difference(k, 10, alpha) == pytest.approx(expected)
+
+
 def test_wilcoxon_with_tied_ranks_is_normal_above_thirteen_problems():
     one = np.array([1.0] * 11 + [-1.0] * 3)
     assert across.wilcoxon(one, 0 * one) == pytest.approx(2 * stats.norm.sf(8 / 14**0.5))
