@@ -1,4 +1,4 @@
-"""Call a classifier's methods, and refuse any output that breaks the contract in docs/classifiers.md."""
+"""Call a classifier's methods, and refuse any output that breaks the contract in docs/plugin-contract.md."""
 
 import inspect
 import math
