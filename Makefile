@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-transformer test-llm test-tags lint benchmark simulate abstention reports
+.PHONY: run test test-transformer test-llm test-tags test-windows lint benchmark simulate abstention reports
 
 run: .venv/base.installed
 	$(BIN)/tbench run --classifier markov
@@ -24,6 +24,23 @@ test-llm: .venv/base.installed
 # The other tests of tags use a stand-in for spaCy.
 test-tags: .venv/test.installed .venv/tagger.installed
 	$(BIN)/pytest tests/classifiers/test_spacy.py
+
+# WINDOWS_PYTHON is the python.exe of a CPython for 64-bit Windows, of the same minor version as PYTHON. pip reads a
+# dependency's conditions for this system, so those that only Windows needs are named. Wine's own C library is too
+# incomplete for NumPy, so it takes the ucrtbase.dll that lies beside python.exe.
+WINE ?= wine
+WINDOWS = $(CURDIR)/.venv/windows
+test-windows: export WINEPREFIX = $(WINDOWS)/wine
+test-windows: export WINEDEBUG = -all
+test-windows: export WINEDLLOVERRIDES = ucrtbase=n,b
+test-windows:
+	@test -f "$(WINDOWS_PYTHON)" || { echo "Run: make test-windows WINDOWS_PYTHON=PATH/python.exe"; exit 2; }
+	$(PYTHON) -m pip install --quiet --upgrade --no-compile --platform win_amd64 --only-binary :all: \
+		--target "$(WINDOWS)/packages" '.[llm]' colorama hypothesis pytest tzdata
+	$(WINE) winecfg -v win10
+	mkdir -p "$(WINDOWS)/drive/read-only" && chmod a-w "$(WINDOWS)/drive/read-only"
+	ln -sfn "$(WINDOWS)/drive" "$(WINEPREFIX)/dosdevices/d:"
+	PYTHONPATH="Z:$(WINDOWS)/packages" TBENCH_TEST_DRIVE=D:/ $(WINE) "$(WINDOWS_PYTHON)" -P -m pytest tests/windows $(OPTIONS)
 
 lint: .venv/lint.installed
 	$(BIN)/ruff check .
