@@ -1,6 +1,5 @@
 """Run an experiment's trials again, and say which differ and what has changed."""
 
-import shlex
 from collections.abc import Hashable, Iterator
 from contextlib import chdir, suppress
 from importlib import metadata
@@ -10,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.data import catalogue
 from tbench.data.catalogue import Entry
 from tbench.errors import TbenchError, counted
@@ -226,7 +226,7 @@ def _what_to_install(package: Package | None) -> list[str]:
     with suppress(metadata.PackageNotFoundError, ValueError):
         if metadata.version(package.name) == package.version:
             return []
-    command = shlex.join(["pip", "install", f"{package.name}=={package.version}"])
+    command = shell.join(["pip", "install", f"{package.name}=={package.version}"])
     return [
         f"it came from the package {package.name} {package.version}. Install that from its author, as in: {command}"
     ]

@@ -10,6 +10,7 @@ import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 IS_WINDOWS = os.name == "nt"
 
@@ -23,10 +24,11 @@ def join(words: Iterable[str]) -> str:
     return " ".join(map(quote, words))
 
 
-def quote(word: str) -> str:
+def quote(given: str | Path) -> str:
     """Return a word in the form in which the shell passes it on unchanged."""
+    word = str(given)
     if not IS_WINDOWS:
-        return "\"'\"" if word == "'" else shlex.quote(word)
+        return '"\'"' if word == "'" else shlex.quote(word)
     if _PLAIN.fullmatch(word):
         return word
     if not _NEEDS_ONE_SHELL.search(word):

@@ -3,6 +3,7 @@
 Notices and progress go to standard error, so that standard output holds only data.
 """
 
+import io
 import logging
 import re
 import sys
@@ -17,6 +18,13 @@ _is_wanted: ContextVar[Callable[[str], bool]] = ContextVar("is_wanted", default=
 _PLACEHOLDER = "\ue000"
 # U+202A to U+202E and U+2066 to U+2069 set the direction of all the text that follows them.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def print_in_utf8() -> None:
+    """Make this process print UTF-8, even to a pipe or a file on Windows, which would get a legacy code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def notify(message: str) -> None:

@@ -67,7 +67,7 @@ def needs_extra(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise ImportError(
-            f"{extra} needs {error.name}. Install the extra from tbench's checkout: pip install '.[{extra}]'"
+            f'{extra} needs {error.name}. Install the extra from tbench\'s checkout: pip install ".[{extra}]"'
         ) from None
 
 

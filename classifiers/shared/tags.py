@@ -35,8 +35,8 @@ class Tagger:
             spacy = importlib.import_module("spacy")
         except ModuleNotFoundError as error:
             raise ImportError(
-                f"tokens=pos needs {error.name}. Install the extra from tbench's checkout, and then a pipeline: "
-                f"pip install '.[pos]' && python -m spacy download {DEFAULT_TAGGER}"
+                f"tokens=pos needs {error.name}. Install the extra from tbench's checkout: "
+                f'pip install ".[pos]". Then install a pipeline: python -m spacy download {DEFAULT_TAGGER}'
             ) from None
         if not (Path(name).is_dir() or spacy.util.is_package(name)):
             if not name.isidentifier():

@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.attribution.calibration import Calibration, calibrate
 from tbench.attribution.questioned import Passage, evenly_spaced, rounded_length
 from tbench.errors import UnavailableError
@@ -202,7 +203,9 @@ def _scores_or_votes(predictions: Predictions, classes: Sequence[str]) -> Floats
 
 
 def _failed(reference: Reference, failure: Failure) -> UnavailableError:
-    return UnavailableError(f"{reference.name} failed: {failure.reason}. Try: tbench check {reference.name}")
+    return UnavailableError(
+        f"{reference.name} failed: {failure.reason}. Try: tbench check {shell.quote(reference.name)}"
+    )
 
 
 def _total_bytes(texts: Iterable[str]) -> int:

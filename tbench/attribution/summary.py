@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
+from tbench import shell
 from tbench.attribution.impostors import MIN_IMPOSTORS
 from tbench.attribution.verdicts import CHANGE_OF_HAND, NO_GROUNDS, Attribution
 from tbench.errors import counted
@@ -125,7 +126,7 @@ def assumptions(attribution: Attribution) -> list[str]:
         f"--impostors with works by at least {MIN_IMPOSTORS} other authors of the same language, period and genre."
     ]
     if names := attribution.suggested_impostors:
-        options = listed((f"--impostors {name}" for name in names), "or")
+        options = listed((f"--impostors {shell.quote(name)}" for name in names), "or")
         sentences.append(f"Built-in texts in this language may serve, if they are like yours: {options}.")
     return sentences
 

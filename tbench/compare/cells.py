@@ -6,7 +6,6 @@ unless stale ones are allowed.
 
 import os
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.compare.families import with_families
 from tbench.compare.grid import CellKey, Column, Grid, Row
 from tbench.compare.histories import History, is_same_code, make_rows
@@ -303,7 +303,7 @@ def _notes_on_lacking(
         return
     missing = f"{column.name} has no result on {first_few([row.name for row in lacking], _MOST_NAMED)}"
     if elsewhere:
-        option = shlex.join(["-p", *elsewhere[:_MOST_NAMED]])
+        option = shell.join(["-p", *elsewhere[:_MOST_NAMED]])
         yield f"{missing}, but has on {first_few(elsewhere, _MOST_NAMED)}. To see that, give {option}."
     else:
         yield f"{missing}."
@@ -318,7 +318,7 @@ def _notes_on_lacking(
 def _offer_runs(trials: Iterable[Trial], folder: Path | None, in_note: str, in_notice: str) -> Iterator[str]:
     """Yield a note with each command that runs these trials, or give it in a notice if it names a folder."""
     for command in run_commands(trials, folder)[:_MOST_NAMED]:
-        if os.sep in command:  # A report is for other people, who are not to see the user's folders.
+        if "/" in command or os.sep in command:  # A report is for other people, who are not to see the user's folders.
             notify(f"{in_notice}: {command}")
         else:
             yield f"{in_note}: {command}"

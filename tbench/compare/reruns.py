@@ -1,9 +1,10 @@
 """Write the `tbench run` commands that run trials again, in a form that works when it is pasted into a shell."""
 
-import shlex
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from tbench import shell
 from tbench.data import catalogue
 from tbench.model import ClassifierId, ProblemId, Trial
 from tbench.options import as_arguments
@@ -43,10 +44,15 @@ def run_commands(
         names.setdefault((None if force else name, rest), []).append(name)
     commands = []
     for (_, arguments), classifiers in names.items():
-        command = shlex.join(["tbench", "run", "-c", *classifiers, *arguments, *(["--force"] if force else [])])
-        # A mark stands within single quotes, which must be left for the shell to put the secret back.
-        commands.append(MARK.sub(lambda mark: f"'\"${v}\"'" if (v := variable_behind(mark[0])) else mark[0], command))
+        command = shell.join(["tbench", "run", "-c", *classifiers, *arguments, *(["--force"] if force else [])])
+        commands.append(MARK.sub(_as_variable, command))
     return commands
+
+
+def _as_variable(mark: re.Match[str]) -> str:
+    """Name the environment variable that holds a secret, if one does, so that the shell puts the secret back."""
+    name = variable_behind(mark[0])
+    return shell.variable_in_quotes(name) if name else mark[0]
 
 
 def _classifier(classifier: ClassifierId) -> str:

@@ -5,7 +5,6 @@ compared: they must be by one metric and on one scale, and it must be known whic
 """
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -16,6 +15,7 @@ from typing import Any, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.compare.scores_layout import (
     MISSING,
     NUMBER,
@@ -238,7 +238,7 @@ def _check_one_metric(written: list[WrittenScore]) -> None:
             others = dict.fromkeys(each.facts["metric"] for each in written if each.facts["metric"] not in (first, ""))
             raise TbenchError(
                 f"{score.place}: '{score.problem}' has scores by '{first}' and by '{metric}'. Keep one"
-                + (f", as with --skip {shlex.join(others)}" if others else ".")
+                + (f", as with --skip {shell.join(others)}" if others else ".")
             )
 
 
@@ -265,7 +265,7 @@ def _check_scales(means: dict[tuple[str, str], float], lower_is_better: bool, pa
             raise TbenchError(
                 f"{path}: the scores are on two scales. Those of '{fractions[0]}' are at most 1, and those of "
                 f"'{large[0]}' reach {largest[large[0]]:g}. Put a % sign after each percentage, or leave out what is "
-                f"no score, as with --skip {shlex.join(large if len(large) <= len(fractions) else fractions)}"
+                f"no score, as with --skip {shell.join(large if len(large) <= len(fractions) else fractions)}"
             )
 
 
@@ -275,7 +275,7 @@ def _problem_info(name: str, facts: dict[str, str], path: Path) -> ProblemInfo:
         if value and value not in _CHOICES[fact]:
             raise TbenchError(
                 f"{path}: '{value}', of '{name}', is not a {fact}. {suggest(value, _CHOICES[fact])} "
-                f"To leave the column out, give --skip {fact}"
+                f"To leave the column out, give --skip {shell.quote(fact)}"
             )
     return ProblemInfo(_unguarded(name), family=_unguarded(facts.get("family", "")), **stated)
 

@@ -6,13 +6,13 @@ an error offers the options that settle it. Whatever is left out is named in a n
 """
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.data.layouts.cells import CellTable, Row
 from tbench.data.layouts.columns import NO_COLUMN
 from tbench.data.layouts.labels import in_nfc
@@ -123,7 +123,7 @@ class ScoreLayout:
             if len(values) > 1 and (sides := sorted(each for each in values if reads_as(each, "train|training|dev"))):
                 raise TbenchError(
                     f"{self.origin}: '{self.table.header[at]}' mixes the scores of several splits. "
-                    f"Leave out all but one, as with --skip {shlex.join(sides)}"
+                    f"Leave out all but one, as with --skip {shell.join(sides)}"
                 )
             is_needed = self._distinct([*names, *runs]) < self._distinct([*names, *runs, at])
             if (names and is_needed) or self._worded([at]) or (len(values) == 1 and self._is_whole(at)):
@@ -212,7 +212,7 @@ class ScoreLayout:
             advice = "Leave" if wordy else f"{if_scores} and otherwise leave"
             raise TbenchError(
                 f"{self.origin}: these don't seem to be scores: {first_few(doubtful, 20)}. "
-                f"{advice} them out with --skip {shlex.join(doubtful)}"
+                f"{advice} them out with --skip {shell.join(doubtful)}"
             )
 
     def _score_rows(self, names: list[int], columns: list[int]) -> list[Row]:
@@ -252,7 +252,7 @@ class ScoreLayout:
             return heading if is_plain else str(at + 1)
 
         columns = self.given | {role: "+".join(map(spelt, places)) or NO_COLUMN for role, places in roles.items()}
-        return "--columns " + shlex.quote(",".join(f"{role}={column}" for role, column in columns.items()))
+        return "--columns " + shell.quote(",".join(f"{role}={column}" for role, column in columns.items()))
 
     # Each column has one role, so those that are taken are no longer `free`.
 

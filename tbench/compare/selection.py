@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.compare.cells import fill_grid
 from tbench.compare.columns import NoSuchColumnError, choose_columns, find_column
 from tbench.compare.grid import Column, Grid, Row
@@ -68,7 +69,9 @@ def from_folders(
     if dev and not records:
         raise TbenchError(f"{holds} no results that were made with --dev.")
     if not records:
-        raise TbenchError(f"There are no results in {path}. Make some with: tbench run -c markov svm --results {path}")
+        raise TbenchError(
+            f"There are no results in {path}. Make some with: tbench run -c markov svm --results {shell.quote(path)}"
+        )
     if not (records := list(filter(only, records))):
         raise TbenchError(f"{holds} no results on these texts with these options.")
 
@@ -237,7 +240,9 @@ def _in_suite(given: str, histories: Sequence[History]) -> list[History]:
     else:
         found = [history for history in histories if history[-1].problem.suite == given]
     if not found:
-        raise TbenchError(f"There are no results for the suite {given}. Make some with: tbench run --suite {given}")
+        raise TbenchError(
+            f"There are no results for the suite {given}. Make some with: tbench run --suite {shell.quote(given)}"
+        )
     return found
 
 
@@ -248,7 +253,9 @@ def _of_problem(given: str, histories: Sequence[History]) -> list[History]:
         return [rows[row] for row in _find_rows(given, list(rows))]
     if found := _at_path(catalogue.find(given), histories):
         return found
-    raise TbenchError(f"There are no results for the texts in {given}. Make some with: tbench run -p {given}")
+    raise TbenchError(
+        f"There are no results for the texts in {given}. Make some with: tbench run -p {shell.quote(given)}"
+    )
 
 
 def _at_path(entry: catalogue.Entry, histories: Sequence[History]) -> list[History]:

@@ -4,13 +4,13 @@ The page's scripts compute nothing, so every view that it can show is made here.
 the command that makes the tests.
 """
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.compare.grid import Column
 from tbench.compare.scores import ScoreTable, in_other_metrics
 from tbench.reporting.blocks import Block, Table, capitalised
@@ -122,22 +122,22 @@ def _command_parts(document: Document, request: PageRequest) -> dict[str, Any]:
         options += ["--alpha", f"{analysis.alpha:g}"]
     if analysis.equivalence_points:
         options += ["--equivalence", f"{analysis.equivalence_points:g}"]
-    names = {labels.classifier_tag(each): shlex.quote(request.names.get(each, each.name)) for each in table.columns}
+    names = {labels.classifier_tag(each): shell.quote(request.names.get(each, each.name)) for each in table.columns}
     suites = {labels.suite_tag(name): _suite_option(name, suite, request) for name, suite in table.suites.items()}
     return {
-        "options": shlex.join(options),
+        "options": shell.join(options),
         "classifiers": names,
         "focus": analysis.focus and labels.classifier_tag(analysis.focus),
         "suites": suites,
-        "metrics": {table.metric: shlex.quote(table.metric)} if table.metric else {},
+        "metrics": {table.metric: shell.quote(table.metric)} if table.metric else {},
     }
 
 
 def _suite_option(name: str | None, suite: ScoreTable, request: PageRequest) -> str:
     """Return the option that chooses just those problems of a suite that the report has."""
     if name and request.whole_suites and not any(row.info.variant for row in suite.grid.rows):
-        return shlex.join(["--suite", name])
-    return shlex.join(["-p", *(row.stored.name for row in suite.grid.rows)])
+        return shell.join(["--suite", name])
+    return shell.join(["-p", *(row.stored.name for row in suite.grid.rows)])
 
 
 def _escaped_texts(views: Sequence[_View], scores: Sequence[_MetricScores]) -> dict[str, dict[str, str]]:

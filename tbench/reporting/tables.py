@@ -4,7 +4,6 @@ Every statement of a finding names the test behind it.
 """
 
 import math
-import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
@@ -12,6 +11,7 @@ from functools import cached_property, partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.compare.analysis import Analysis, Finding, PairTest, PairwiseTests, RankTests
 from tbench.compare.curves import Curve
 from tbench.compare.grid import CellKey, Column, Grid, Row
@@ -201,7 +201,7 @@ def after_run(grid: Grid, metric: str) -> str:
     ]
     notes.append(
         "For the verdict and its tests: tbench report"
-        + ("" if metric == OFFICIAL else f" --metric {shlex.quote(metric)}")
+        + ("" if metric == OFFICIAL else f" --metric {shell.quote(metric)}")
     )
     return as_terminal([replace(ScoresLayout(table).block(), notes=notes)])
 

@@ -1,8 +1,8 @@
 """The verdict with which a report begins: who leads and by how much, and what the tests find."""
 
-import shlex
 from collections.abc import Iterator
 
+from tbench import shell
 from tbench.compare.analysis import Analysis, PairwiseTests
 from tbench.compare.grid import Column
 from tbench.compare.scores import ScoreTable
@@ -172,7 +172,7 @@ def _unranked(table: ScoreTable) -> Iterator[str]:
         lacking = [row.name for row in table.covered if row not in table.scored_rows[partial[0]]]
         where = listed(lacking, "or") if are_few or len(lacking) == 1 else f"{len(lacking)} of these {problems}"
         yield f"{partial[0].name} is not ranked, as it has no score on {where}."
-        yield f"To compare it where it has scores, give --focus {shlex.quote(partial[0].name)}."
+        yield f"To compare it where it has scores, give --focus {shell.quote(partial[0].name)}."
 
 
 def _null_alarms(analysis: Analysis) -> str:

@@ -80,7 +80,7 @@ class ClusterExecutor:
         try:
             import distributed
         except ImportError:
-            advice = "Install it from tbench's checkout: pip install '.[dask]'"
+            advice = 'Install it from tbench\'s checkout: pip install ".[dask]"'
             raise TbenchError(f"--scheduler needs Dask. {advice}") from None
         address = self._address
         try:

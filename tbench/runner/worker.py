@@ -30,6 +30,7 @@ from tbench.errors import TbenchError
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
 from tbench.runner.calls import Call, Failure, Listener, guarded, timed_out
+from tbench.terminal import print_in_utf8
 
 _IMPORT_SECONDS = 20  # The time allowed, beyond the timeout, to start the process and import the plugin's libraries.
 _STACK_SECONDS = 0.25  # The time allowed, beyond the timeout, for the worker to write where it is stuck.
@@ -169,6 +170,7 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    print_in_utf8()
     stack_file = os.open(sys.argv[2], os.O_WRONLY | os.O_CREAT)
     del sys.argv[1:]
     faulthandler.enable(stack_file)

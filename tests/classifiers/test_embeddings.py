@@ -221,7 +221,7 @@ def test_a_fitted_classifier_can_be_pickled():
 def test_without_its_extra_it_prints_the_install_command(cli, essays, monkeypatch, name):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     monkeypatch.delitem(sys.modules, "tbench.classifiers.shared.sentence_encoder", raising=False)
-    cli(f"run -c {name} -p essays").refuses("pip install '.[embeddings]'", status=1)
+    cli(f"run -c {name} -p essays").refuses('pip install ".[embeddings]"', status=1)
 
 
 @needs_model

@@ -241,7 +241,7 @@ def test_a_long_text_is_tagged_in_pieces_that_lose_no_word(tagged):
 def test_a_missing_pipeline_or_extra_gets_its_install_command(cli, essays, monkeypatch):
     cli("run -c markov:tokens=pos,tagger=de_core_news_sm -p essays").refuses("spacy download de_core_news_sm", status=1)
     monkeypatch.setitem(sys.modules, "spacy", None)
-    cli("run -c svm:tokens=pos -p essays").refuses("pip install '.[pos]'", status=1)
+    cli("run -c svm:tokens=pos -p essays").refuses('pip install ".[pos]"', status=1)
     assert cli("run -c svm -p essays").status == 0
 
 

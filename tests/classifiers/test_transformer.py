@@ -41,7 +41,7 @@ def tiny():
 def test_without_its_extra_it_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     monkeypatch.delitem(sys.modules, "tbench.classifiers.shared.fine_tuning", raising=False)
-    with pytest.raises(ImportError, match=r"pip install '\.\[transformer\]'"):
+    with pytest.raises(ImportError, match=r'pip install "\.\[transformer\]"'):
         Transformer().fit(*labelled()[:2])
 
 

@@ -114,7 +114,7 @@ def test_cmd_passes_awkward_words_on_unchanged(monkeypatch):
 
 def test_a_spec_and_a_list_of_files_may_name_another_drive(essays, elsewhere):
     texts = write_folder(elsewhere / "texts", words=200)
-    tbench("new problem mine --from", texts)
+    tbench("new problem --output mine.yaml", texts)
     tbench("run -c majority -p mine.yaml")
     rows = [f"{next(folder.rglob('*.txt')).absolute()},{label}" for folder, label in ((texts, "a"), (essays, "b"))]
     save("list.csv", "\n".join(["path,label", *rows]))
@@ -175,7 +175,9 @@ def test_names_outside_the_code_page_are_printed_as_they_are():
     outcome = tbench("run -p проза --jobs 2 -c markov-smoothed", plugin(fit="print('учусь')"))
     assert "проза" in outcome.out and "проза" in outcome.err and "учусь" in outcome.err
     assert "Чехов" in tbench("explain -c naive-bayes -p проза Гоголь Чехов --output figure").out
-    assert "Чехов" in tbench("attribute --known проза --closed", save("кто.txt", write("Чехов", 9, letters=CYRILLIC))).out
+    assert (
+        "Чехов" in tbench("attribute --known проза --closed", save("кто.txt", write("Чехов", 9, letters=CYRILLIC))).out
+    )
     printed = subprocess.run([*TBENCH, "report", "--format", "csv"], capture_output=True, check=True).stdout
     assert "проза".encode() in printed and b"\r\r" not in printed
 

@@ -1,7 +1,6 @@
 """Turn the rows of tables into works, by choosing the columns that hold the text, the label, the work and the split."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tbench import shell
 from tbench.data.layouts.cells import CellTable, Unusable
 from tbench.data.layouts.file_lists import full_paths, holds_paths, with_texts_of_files
 from tbench.data.layouts.parts import SpareCells
@@ -85,7 +85,7 @@ def role_of_heading(heading: str) -> str | None:
 
 def columns_option(given: Columns, **changes: str) -> str:
     """Return the `--columns` that keeps those that the user gave and makes these changes, as it is typed."""
-    return "--columns " + shlex.quote(",".join(f"{role}={column}" for role, column in {**given, **changes}.items()))
+    return "--columns " + shell.quote(",".join(f"{role}={column}" for role, column in {**given, **changes}.items()))
 
 
 def expected_headings(given: Columns) -> list[str]:

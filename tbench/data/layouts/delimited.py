@@ -2,12 +2,12 @@
 
 import csv
 import re
-import shlex
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
+from tbench import shell
 from tbench.data.layouts.cells import ROW_LIMIT, CellTable, Row, check_row_count, count_lines, usual_width
 from tbench.errors import TbenchError
 from tbench.files import FILE_LIMIT
@@ -58,7 +58,7 @@ def read_delimited(
     if may_ask and not quote and _needs_single_quotes(text, separator):
         raise TbenchError(
             f"{origin}: its cells seem to be in single quotation marks. Add --delimiter {_spelt(separator)} "
-            """--quote "'" to read it so. If those marks are part of the text, add --quote '"' instead."""
+            f"""--quote "'" to read it so. If those marks are part of the text, add --quote {_spelt('"')} instead."""
         )
 
     def read(separator: str, quote: str | None) -> CellTable:
@@ -74,7 +74,7 @@ def read_delimited(
         if isinstance(error, _JoinedRowsError):
             if not may_ask:
                 return read(separator, '"')
-            proviso = """ If those lines are one text, add --quote '"' to say so."""
+            proviso = f""" If those lines are one text, add --quote {_spelt('"')} to say so."""
     for other_separator, other_quote in _regular_dialects(text, given, quote):
         with suppress(_MisreadError):
             read(other_separator, other_quote)
@@ -150,9 +150,7 @@ def _spelt(value: str) -> str:
     """Spell a separator or a quotation mark for a shell."""
     if name := {"\t": "tab", ",": "comma"}.get(value):
         return name
-    if not value.isprintable():
-        return f"$'\\x{ord(value):02x}'"
-    return '"\'"' if value == "'" else shlex.quote(value)
+    return shell.quote(value) if value.isprintable() else shell.control_character(value)
 
 
 # From text to a table

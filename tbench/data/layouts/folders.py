@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from tbench import shell
 from tbench.data.layouts.columns import parse_columns, refuse_table_options
 from tbench.data.layouts.documents import XML_SUFFIXES, Document, read_documents
 from tbench.data.layouts.formats import has_table_suffix
@@ -191,7 +192,7 @@ def _files_naming_authors(folder: Folder, split: Split | None, summary: ReadSumm
     if len(tables) > len(folder.files) / 2 and not has_authors(folder.files):
         raise TbenchError(
             f"{folder.path}: holds several tables ({first_few([path.name for path in tables])}), and none is named "
-            f"for training. Give one, such as {tables[0]}, or all with --suite {folder.path}."
+            f"for training. Give one, such as {tables[0]}, or all with --suite {shell.quote(folder.path)}."
         )
     if not may_name_authors(folder.files):
         return None

@@ -6,7 +6,6 @@ several, the reader stops and offers the options that settle it.
 
 import json
 import re
-import shlex
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.data.layouts.cells import numbered_lines
 from tbench.data.layouts.summary import ReadSummary
 from tbench.errors import TbenchError, counted, suggest
@@ -238,7 +238,7 @@ def _without_unlabelled_classes(
             doubtful.append(label)
     if doubtful:
         count = sum(work.label in doubtful for work in works)
-        skip = " ".join(f"--skip-class{'=' if label[0] == '-' else ' '}{shlex.quote(label)}" for label in doubtful)
+        skip = " ".join(f"--skip-class{'=' if label[0] == '-' else ' '}{shell.quote(label)}" for label in doubtful)
         raise TbenchError(
             f"{summary.data_path}: {' and '.join(map(repr, doubtful))} may be no class, but stand for "
             f"{counted(count, 'text')} with no label. If so, add {skip}. If not, add --exact-labels."

@@ -10,6 +10,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct, field
 
+from tbench import shell
 from tbench.data.layouts.listing import DataFile, Folder, entries, files_in
 from tbench.data.layouts.summary import ReadSummary
 from tbench.errors import TbenchError, counted, suggest
@@ -104,7 +105,7 @@ def _refuse_collection(folder: Folder) -> None:
     if len(problems) > 1 or (problems and (folder.path / COLLECTION_FILE).exists()):
         raise TbenchError(
             f"{folder.path}: is a suite of {counted(len(problems), 'problem')} from PAN. "
-            f"Give one, such as {problems[0].path}, or all with --suite {folder.path}."
+            f"Give one, such as {problems[0].path}, or all with --suite {shell.quote(folder.path)}."
         )
 
 

@@ -5,7 +5,6 @@ problem, and is asked only where folds are to be dealt.
 """
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -14,6 +13,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.data.layouts.cells import CellTable, Unusable
 from tbench.data.layouts.splits import split_named
 from tbench.errors import first_few
@@ -58,7 +58,7 @@ def question_about_rows(tables: Sequence[SpareCells], works: Sequence[Work], giv
     likeliest, *others = sorted(found, key=found.__getitem__)
 
     def option(column: str) -> str:
-        return "--columns " + shlex.quote(",".join(filter(None, [given, f"work={column}"])))
+        return "--columns " + shell.quote(",".join(filter(None, [given, f"work={column}"])))
 
     also = f" (or so with {first_few(others, 3)})" if others else ""
     return (

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench import shell
 from tbench.data.layouts import folders, labels, pan, parts, tables
 from tbench.data.layouts.columns import FILE, parse_columns
 from tbench.data.layouts.documents import GUTENBERG, XML_SUFFIXES
@@ -262,7 +263,7 @@ def _wrapped_folder(folder: Folder, options: ReadOptions) -> Folder | None:
     if len(data_sets) > 1:
         raise TbenchError(
             f"{folder.path}: holds several data sets ({first_few([each.name for each in data_sets])}). "
-            f"Give one, such as {data_sets[0].path}, or all with --suite {folder.path}."
+            f"Give one, such as {data_sets[0].path}, or all with --suite {shell.quote(folder.path)}."
         )
     return data_sets[0] if data_sets else None
 

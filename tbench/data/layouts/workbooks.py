@@ -1,7 +1,6 @@
 """Read a sheet of an Excel or OpenDocument workbook as rows of text cells."""
 
 import json
-import shlex
 import subprocess
 import sys
 import zipfile
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tbench import shell
 from tbench.data.layouts import workbook_process
 from tbench.data.layouts.cells import Row, check_row_count, value_cell
 from tbench.errors import TbenchError, first_few, suggest
@@ -47,10 +47,10 @@ def read_sheet(path: Path, name: str | None = None, limit: int = FILE_LIMIT) -> 
 
     candidates = [sheet for sheet in sheets if _holds_a_table(sheet)] or [sheet for sheet in sheets if sheet.rows]
     if len(candidates) > 1:
-        offers = first_few([f"--sheet {shlex.quote(sheet.name)}" for sheet in candidates], 20)
+        offers = first_few([f"--sheet {shell.quote(sheet.name)}" for sheet in candidates], 20)
         raise TbenchError(f"{path}: several sheets hold a table. Say which to read, with one of: {offers}")
     if not candidates:
-        hidden = [f"--sheet {shlex.quote(sheet.name)}" for sheet in sheets if sheet.is_hidden]
+        hidden = [f"--sheet {shell.quote(sheet.name)}" for sheet in sheets if sheet.is_hidden]
         advice = f" To read a hidden one, add {first_few(hidden)}" if hidden else ""
         raise TbenchError(f"{path}: its sheets are empty.{advice}")
     [chosen_sheet] = candidates
