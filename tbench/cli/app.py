@@ -13,11 +13,12 @@ import click
 
 from tbench.cli.attribute import attribute
 from tbench.cli.catalogue import audit, check, list_, new, show
+from tbench.cli.exchange import export, fetch, import_
 from tbench.cli.explain import explain
+from tbench.cli.help import GroupWithHeadings
 from tbench.cli.reporting import errors, report
 from tbench.cli.results import results_
 from tbench.cli.running import replicate, reproduce, run
-from tbench.cli.transfer import export, fetch, import_
 from tbench.errors import TbenchError
 from tbench.terminal import notices_to_stderr, notify
 from tbench.version import VERSION
@@ -27,31 +28,25 @@ _GRACE_SECONDS = 1.5
 
 
 @click.group(
-    commands=[
-        run,
-        report,
-        errors,
-        results_,
-        reproduce,
-        list_,
-        show,
-        export,
-        import_,
-        fetch,
-        new,
-        check,
-        audit,
-        explain,
-        attribute,
-        replicate,
-    ],
+    cls=GroupWithHeadings,
+    sections={
+        "Score and compare classifiers": [run, report, errors, results_, reproduce],
+        "Study authorship": [attribute, explain, replicate],
+        "Find, add and check classifiers and problems": [list_, show, new, check, audit],
+        "Move texts and predictions": [fetch, export, import_],
+    },
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, prog_name="tbench")
 def tbench() -> None:
-    """A benchmark harness for text classifiers.
+    """Run text classifiers on shared problems or on your own texts, and compare them in tables for a paper.
 
-    Start with: tbench run --classifier markov
+    \b
+    To begin, run the reference classifier, and then compare it with the other built-ins:
+      tbench run --classifier markov
+      tbench report --baselines
+
+    Give --help after any command for its options and examples.
     """
 
 

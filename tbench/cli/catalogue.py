@@ -9,13 +9,18 @@ import click
 
 from tbench import options
 from tbench.cli import shared
+from tbench.cli.help import CommandWithExamples
 from tbench.errors import TbenchError, counted
 from tbench.terminal import one_line, plain_table, printable
 
 _FINDINGS_OF_A_KIND = 10
 
 
-@click.command("list")
+@click.command(
+    "list",
+    cls=CommandWithExamples,
+    examples={"List the suites and the classifiers": "", "List a suite's problems": "nlp"},
+)
 @click.argument("names", metavar="[SUITE]...", nargs=-1)
 @click.option("--suite", "more_names", multiple=True, metavar="SUITE", help="The same as giving SUITE.")
 @shared.output_format()
@@ -49,13 +54,16 @@ def _as_table(first_heading: str, items: list[dict[str, Any]]) -> str:
     return plain_table([first_heading, *map(str.capitalize, keys[1:])], rows, left=len(keys))
 
 
-@click.command(cls=shared.ListsCommand)
+@click.command(
+    cls=shared.ListsCommand,
+    examples={"See a classifier's parameters": "cosine-delta", "See how tbench reads your folder": "novels"},
+)
 @click.argument("name")
 @shared.duplicates
 @shared.reading
 @shared.output_format()
 def show(name: str, output_format: str, **given: Any) -> None:
-    """Show a problem's provenance and sizes, or a classifier's parameters."""
+    """Describe a problem, with its source and its classes, or a classifier, with its parameters."""
     from tbench.describe import describe_classifier, describe_problem, names_a_problem
 
     if names_a_problem(name):
@@ -115,7 +123,7 @@ def _published_paragraphs(figures: list[dict[str, Any]]) -> list[str]:
     ]
 
 
-@click.command()
+@click.command(cls=CommandWithExamples, examples={"Check your classifier before you run it": "mine.py"})
 @click.argument("classifier")
 @shared.add_all(options.EXECUTION, "timeout")
 @shared.output_format()
@@ -132,7 +140,7 @@ def check(classifier: str, output_format: str, **given: Any) -> int:
     return int(any(result.fault for result in results))
 
 
-@click.command(cls=shared.ListsCommand)
+@click.command(cls=shared.ListsCommand, examples={"Look for copies, and for marks that give a class away": "novels"})
 @click.argument("problem")
 @shared.reading
 @shared.output_format()
@@ -161,7 +169,11 @@ def new() -> None:
     """Write a working classifier or problem to start from."""
 
 
-@new.command("classifier")
+@new.command(
+    "classifier",
+    cls=CommandWithExamples,
+    examples={"Start a classifier in Python": "mine", "Start one that prompts a language model": "mine --llm"},
+)
 @click.argument("name")
 @click.option(
     "--language",
@@ -172,7 +184,7 @@ def new() -> None:
 )
 @click.option("--llm", "is_llm", is_flag=True, help="Write a classifier that prompts a language model of your own.")
 def new_classifier(name: str, language: str, is_llm: bool) -> None:
-    """Write ./classifiers/NAME.py or NAME.R, which runs at once."""
+    """Write a working classifier to ./classifiers/NAME.py or NAME.R, for you to edit."""
     from tbench.templates import write_classifier
 
     path, argument = write_classifier(name, language, is_llm)
@@ -180,7 +192,11 @@ def new_classifier(name: str, language: str, is_llm: bool) -> None:
     click.echo(f"Wrote {path}. Try:\n  tbench check {argument}\n  tbench run -c {argument} --dev{sample}")
 
 
-@new.command("problem", cls=shared.ListsCommand)
+@new.command(
+    "problem",
+    cls=shared.ListsCommand,
+    examples={"Record how a table is to be read": "reviews.csv --columns text=review,label=stars"},
+)
 @click.argument("source", metavar="PATH", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--output", type=shared.PATH, metavar="FILE", help="Where to write the spec.  [default: PATH's name.yaml]"

@@ -8,11 +8,18 @@ from msgspec.structs import replace
 
 from tbench import options
 from tbench.cli import shared
+from tbench.cli.help import CommandWithExamples
 from tbench.options import NAME, Option
 from tbench.terminal import notify
 
 
-@click.command()
+@click.command(
+    cls=CommandWithExamples,
+    examples={
+        "See which words tell two authors apart": "-c cosine-delta -p novels Austen Eliot",
+        "See why one text goes to one of them, and save the figure": "-c markov -p novels Austen Eliot --text letter.txt --output why",
+    },
+)
 @click.argument("a")
 @click.argument("b")
 @shared.add(Option("classifier", NAME, "The method to explain.", "CLASSIFIER"), "-c", required=True)
@@ -28,7 +35,10 @@ from tbench.terminal import notify
 def explain(
     a: str, b: str, text: Path | None, output: Path | None, overwrite: bool, output_format: str, **given: Any
 ) -> None:
-    """Fit a classifier on a problem's training works, and say which features tell class A from class B."""
+    """Show which features tell class A from class B.
+
+    The classifier is fitted on the problem's training works.
+    """
     from tbench.data import catalogue
     from tbench.data.download import DownloadCache
     from tbench.data.layouts.documents import read_document

@@ -21,15 +21,26 @@ _ERRORS_SHOWN = 20
 _LINES_A_TEXT = 12
 
 
-@click.command(cls=shared.ListsCommand)
-@shared.classifiers("The columns, in order.")
+@click.command(
+    cls=shared.ListsCommand,
+    examples={
+        "Compare all that you have run with the built-ins": "--baselines",
+        "Write the tables, figures and methods for a paper about your classifier": "--baselines -c mine.py ensemble svm --focus mine.py --output paper",
+        "Rank and test scores that were made elsewhere": "--scores scores.csv",
+    },
+)
+@shared.classifiers("Compare only these classifiers, in this order.")
 @shared.problems
-@shared.add_all(options.REPORT)
+@shared.add_all(options.SELECTION)
+@shared.add_all(options.DISPLAY)
+@shared.add_all(options.SCORES)
 @shared.output_format("markdown", "csv", "latex", "html")
-@click.option("--output", type=shared.PATH, metavar="DIR", help="Also write tables, figures, methods and BibTeX.")
+@click.option(
+    "--output", type=shared.PATH, metavar="DIR", help="Write tables, figures, methods, BibTeX and a web page here."
+)
 @shared.overwrite
 def report(output_format: str, output: Path | None, overwrite: bool, **given: Any) -> None:
-    """Compare stored results: a verdict, ranks, tests, and tables and figures for a paper."""
+    """Compare the stored results, and make tables and figures for a paper."""
     from tbench import api
 
     shared.refuse_idle_overwrite(overwrite, "--output", output)
@@ -43,8 +54,16 @@ def report(output_format: str, output: Path | None, overwrite: bool, **given: An
     click.echo(text, nl=False)
 
 
-@click.command(cls=shared.ListsCommand)
-@shared.classifiers("Show what A missed, and B got.", metavar="A [B]", required=True)
+@click.command(
+    cls=shared.ListsCommand,
+    examples={
+        "Read what markov got wrong": "-c markov -p essays",
+        "Read only those that svm got right": "-c markov svm -p essays",
+    },
+)
+@shared.classifiers(
+    "Show the cases that A got wrong. With B, show only those that B got right.", metavar="A [B]", required=True
+)
 @shared.one_problem
 @shared.add_all(options.SELECTION, "results", "baselines", "allow_stale")
 @shared.add_all(options.SELECTION, "seed", several=False, help="Take the result with this seed.  [default: the lowest]")
@@ -63,7 +82,7 @@ def errors(
     output_format: str,
     **given: Any,
 ) -> None:
-    """Show the test cases that a classifier missed, the surest first."""
+    """Show the test cases that a classifier got wrong, beginning with its most confident errors."""
     from tbench.compare.mistakes import find_mistakes
 
     setting, reading = shared.make_setting(given), options.make_read_options(given)

@@ -16,7 +16,14 @@ if TYPE_CHECKING:
     from tbench.compare.inventory import StoredRecord
 
 
-@click.command("results", cls=shared.ListsCommand)
+@click.command(
+    "results",
+    cls=shared.ListsCommand,
+    examples={
+        "List the results that are out of date": "--stale",
+        "Remove one classifier's results": "--remove -c mine.py",
+    },
+)
 @shared.classifiers("Take only these classifiers' results.")
 @shared.problems
 @click.option("--stale", is_flag=True, help="Take only stale results.")
@@ -33,9 +40,9 @@ def results_(
     results: Path,
     output_format: str,
 ) -> None:
-    """List the stored results and failures, and say which are stale, or remove some.
+    """List the stored results, or remove some.
 
-    A problem's name takes its results under every setting.
+    A result is stale if its classifier or its texts have changed since it was made. A problem's name takes its results under every setting.
     """
     from tbench.compare.inventory import list_stored
 

@@ -8,6 +8,7 @@ import click
 
 from tbench import options
 from tbench.cli import shared
+from tbench.cli.help import CommandWithExamples
 from tbench.metrics import OFFICIAL
 from tbench.terminal import notify
 
@@ -15,19 +16,36 @@ if TYPE_CHECKING:
     from tbench.runner.outcome import Outcome
 
 
-@click.command(cls=shared.ListsCommand)
+@click.command(
+    cls=shared.ListsCommand,
+    examples={
+        "Run the reference classifier on the default suite": "--classifier markov",
+        "Try your own classifier while the test texts stay unseen": "-c mine.py --suite nlp --dev",
+        "Compare two built-ins on a folder that has a subfolder for each author": "-c cosine-delta:words=300 svm -p novels",
+        "Classify the rows of a table": "-c svm -p reviews.csv --columns text=review,label=stars",
+    },
+)
 @shared.classifiers(
-    "A name, file.py:Name or module:Name, with any :key=value,key=value. `all` is the built-ins without extras.",
+    "The name of a built-in (see `tbench list`), your own file.py, or module:Name. Parameters follow a colon, "
+    "as in svm:c=0.5. `all` stands for every built-in that needs no extra library.",
     required=True,
 )
 @shared.problems
-@shared.add_all(options.RUN)
+@shared.add_all(options.TRIALS)
+@shared.add_all(options.SETTINGS)
+@shared.add(options.FOLD_CASE, hidden=True)  # The help shows it beside --keep-case.
+@shared.reading
+@shared.add_all(options.EXECUTION)
 @shared.output_format()
 def run(classifiers: tuple[str, ...], problems: tuple[str, ...], output_format: str, **given: Any) -> int:
     """Run classifiers on problems, store the results and print them.
 
-    With no problem named, this takes every problem of the default suite whose texts can be had. Each combination of
-    seed, case size and number of training works is a trial.
+    With no problem named, this runs the default suite, and downloads its texts if need be. An option that is shown
+    with ... takes several values, and every combination of them is run. A stored result is reused if nothing that
+    decides it has changed.
+
+    A work is a whole text, such as a book or a table's row. A case is what a classifier sees: a row, or about a
+    kilobyte of a longer work.
     """
     from tbench import api
 
@@ -53,14 +71,17 @@ def _print_comparisons(outcomes: Sequence["Outcome"], metric: str) -> None:
             click.echo("\n" + after_run(from_outcomes(in_suite), metric), nl=False)
 
 
-@click.command()
+@click.command(
+    cls=CommandWithExamples, examples={"Check the results behind a report that was written to paper/": "paper"}
+)
 @click.argument("folder", metavar="DIR", type=shared.PATH)
 @shared.workers
 @shared.output_format()
 def reproduce(folder: Path, output_format: str, **given: Any) -> int:
-    """Run again the trials in DIR/experiment.yaml, which `report --output` writes, and compare the predictions.
+    """Run the trials behind a report again, and check that they give the same predictions.
 
-    It runs the plugins and programs that the file names, with your rights. Nothing is stored.
+    The trials are listed in DIR/experiment.yaml, which `report --output` writes. This runs the plugins and programs
+    that the file names, with your rights. Nothing is stored.
     """
     from tbench.reproduce import as_text, has_succeeded, reproduce
     from tbench.results.experiment import read_experiment
@@ -73,7 +94,9 @@ def reproduce(folder: Path, output_format: str, **given: Any) -> int:
     return int(not has_succeeded(checks))
 
 
-@click.command()
+@click.command(
+    cls=CommandWithExamples, examples={"Write the comparison as a page with figures": "--output replication"}
+)
 @click.option("--texts", type=shared.PATH, metavar="DIR", help="Your copy of the texts that are in copyright.")
 @shared.add(options.ENCODING)
 @shared.one_seed

@@ -10,6 +10,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from tbench import options
+from tbench.cli.help import CommandWithExamples
 from tbench.errors import TbenchError
 from tbench.options import Option
 
@@ -20,9 +21,17 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 _CLICK_TYPES = {options.INTEGER: click.INT, options.NUMBER: click.FLOAT, options.PATH: PATH}
+_HEADINGS = (
+    (options.SETTINGS, "How texts are split into training and test, and cut into cases"),
+    (options.READING, "How your own files are read (tbench asks for these when it needs them)"),
+    (options.EXECUTION, "How the work is carried out (none of these changes a score)"),
+    (options.SELECTION, "Which stored results to take"),
+    (options.SCORES, "Scores from a file, in place of stored results"),
+    (options.DISPLAY, "What the report shows"),
+)
 
 
-class ListsCommand(click.Command):
+class ListsCommand(CommandWithExamples):
     """A command for which `-c a b` stands for `-c a -c b`. A positional argument must come before such a list."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -46,8 +55,8 @@ def _takes_a_list(parameter: click.Parameter) -> bool:
 class _TableOption(click.Option):
     """Click's form of an `Option`. The command receives the checked value, or else the default."""
 
-    def __init__(self, flags: Iterable[str], option: Option, **attributes: Any) -> None:
-        self.option = option
+    def __init__(self, flags: Iterable[str], option: Option, heading: str | None, **attributes: Any) -> None:
+        self.option, self.heading = option, heading
         if option.kind is options.FLAG:
             attributes |= {"is_flag": True, "default": option.default}
         else:  # Every value is collected, because click would keep the last of two in silence.
@@ -72,19 +81,22 @@ class _TableOption(click.Option):
         return super().get_help_record(ctx)
 
 
-def add(option: Option, *short_flags: str, required: bool = False) -> Callable[[Command], Command]:
-    """Return the decorator that gives a command this option."""
+def add(
+    option: Option, *short_flags: str, heading: str | None = None, **attributes: bool
+) -> Callable[[Command], Command]:
+    """Return the decorator that gives a command this option, which may be `required` or `hidden`."""
     flag = f"{option.flag}/{option.opposite}" if option.opposite else option.flag
-    return click.option(*short_flags, flag, cls=_TableOption, option=option, required=required)
+    return click.option(*short_flags, flag, cls=_TableOption, option=option, heading=heading, **attributes)
 
 
 def add_all(group: Iterable[Option], *names: str, **changes: Any) -> Callable[[Command], Command]:
     """Return the decorator that gives a command a group's options, or those named, with any changes to their fields."""
     chosen = [replace(option, **changes) for option in group if not names or option.name in names]
+    heading = next((heading for each, heading in _HEADINGS if each is group), None)
 
     def decorate(command: Command) -> Command:
         for option in reversed(chosen):
-            command = add(option)(command)
+            command = add(option, heading=heading)(command)
         return command
 
     return decorate
@@ -93,7 +105,9 @@ def add_all(group: Iterable[Option], *names: str, **changes: Any) -> Callable[[C
 def output_format(*others: str) -> Callable[[Command], Command]:
     """Return the decorator for --format, which offers a table, JSON and these others."""
     choices = click.Choice(["table", "json", *others], case_sensitive=False)
-    return click.option("--format", "output_format", type=choices, default="table", show_default=True)
+    return click.option(
+        "--format", "output_format", type=choices, default="table", show_default=True, help="What to print."
+    )
 
 
 def classifiers(help: str, metavar: str = "CLASSIFIER...", required: bool = False) -> Callable[[Command], Command]:
@@ -103,7 +117,7 @@ def classifiers(help: str, metavar: str = "CLASSIFIER...", required: bool = Fals
     )
 
 
-_PROBLEM_HELP = "A name, YAML spec, folder or table."
+_PROBLEM_HELP = "A built-in problem's name, or the path of your own folder, table or YAML spec."
 problems = click.option("-p", "--problem", "problems", multiple=True, metavar="PROBLEM...", help=_PROBLEM_HELP)
 one_problem = add(Option("problem", options.NAME, _PROBLEM_HELP, "PROBLEM"), "-p", required=True)
 one_seed = add_all(options.TRIALS, "seed", several=False)

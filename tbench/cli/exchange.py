@@ -13,7 +13,13 @@ from tbench.model import Setting
 from tbench.terminal import notify, plain_table
 
 
-@click.command(cls=shared.ListsCommand)
+@click.command(
+    cls=shared.ListsCommand,
+    examples={
+        "Pack a suite's texts for a machine without a network": "--suite nlp --bundle texts.zip",
+        "Import them on that machine": "--from texts.zip",
+    },
+)
 @shared.problems
 @shared.add_all(options.TRIALS, "suite")
 @click.option("--from", "origin", type=shared.PATH, help="Import from a folder or archive, instead of downloading.")
@@ -47,18 +53,25 @@ def fetch(
     return int(is_lacking and not takes_what_is_there)
 
 
-@click.command(cls=shared.ListsCommand)
+@click.command(
+    cls=shared.ListsCommand,
+    examples={
+        "Print the cases, to classify them with another program": "reviews.csv",
+        "Print the whole texts, with their labels": "novels --works",
+    },
+)
 @click.argument("problem")
-@click.option("--works", is_flag=True, help="Print the works, before PRETEXT, instead of the cases.")
+@click.option("--works", is_flag=True, help="Print the whole works, before they are cut into cases.")
 @click.option("--with-labels", is_flag=True, help="Print every field of every case, in the source's order.")
 @shared.one_seed
 @shared.one_setting
 @shared.reading
 def export(problem: str, works: bool, with_labels: bool, seed: int, **given: Any) -> None:
-    """Print a problem's cases as JSON Lines of text, label, split, work, id and fold, with any domain.
+    """Print a problem's cases as JSON Lines, for use in other programs.
 
-    The test cases of a fixed split are shuffled, and have no label or work. Under cross-validation all cases are
-    shuffled, and each is printed once, with its label, the fold that tests it and no split.
+    Each line has text, label, split, work, id and fold, and any domain. The test cases of a fixed split are shuffled,
+    and have no label or work. Under cross-validation all cases are shuffled, and each is printed once, with its label,
+    the fold that tests it and no split.
     """
     from tbench.results.export import export_cases, export_works
 
@@ -69,7 +82,11 @@ def export(problem: str, works: bool, with_labels: bool, seed: int, **given: Any
         print(json.dumps(record))  # click.echo would flush after every line.
 
 
-@click.command("import", cls=shared.ListsCommand)
+@click.command(
+    "import",
+    cls=shared.ListsCommand,
+    examples={"Store a model's answers to the exported cases": "my-model predictions.csv -p reviews.csv"},
+)
 @click.argument("name")
 @click.argument("file", type=shared.PATH)
 @shared.one_problem
