@@ -104,7 +104,7 @@ class Option(Struct, frozen=True):
 
     def describe(self) -> str:
         """Return the text that `--help` shows."""
-        return self.help() if callable(self.help) else self.help.format(choices=", ".join(self.allowed()))
+        return self.help() if callable(self.help) else self.help.replace("{choices}", ", ".join(self.allowed()))
 
     def allowed(self) -> Sequence[str]:
         """Return the choices, which are empty if any value of the kind will do."""
@@ -177,19 +177,23 @@ _SEEDS = (0, 2**63 - 1)
 # The fields of `Setting`, in the order in which their marks follow a problem's name. `run` takes several values of
 # those that allow it, and makes a trial of each combination.
 SETTINGS = (
-    Option("protocol", TEXT, "How works are split: {choices}.", "NAME", several=True, choices=_protocols,
+    Option("protocol", TEXT, "How to split the works into training and test: {choices}. The default is the "
+           "problem's own split, or else k-fold.", "NAME", several=True, choices=_protocols,
            mark=_protocol_mark),
-    Option("folds", INTEGER, "The k of k-fold.", "K", bounds=(2, _LARGEST)),
-    Option("whole_works", FLAG, "Take each work as one case.", mark="whole works"),
-    Option("case_size", SIZE, "The size of a case: bytes (999 as standard), or words, as in 500w.", "SIZE",
+    Option("folds", INTEGER, "The number of folds for k-fold.  [default: 5, or fewer if works are few]", "K",
+           bounds=(2, _LARGEST)),
+    Option("whole_works", FLAG, "Take each work as one case, and don't cut it.", mark="whole works"),
+    Option("case_size", SIZE, "Cut works into cases of so many bytes, or words as in 500w. Files are cut at 999 "
+           "bytes unless you say otherwise, and rows are left whole.", "SIZE",
            several=True, bounds=(1, _LARGEST),
            mark=lambda setting: "{}-{} cases".format(*split_size(setting.case_size or 0))),
-    Option("join", FLAG, "Join a class's works before cutting them, or don't.",
+    Option("join", FLAG, "Join each class's works before cutting them, so that short ones fill a case, or don't.",
            opposite="--no-join", mark={True: "joined", False: "not joined"}),
-    Option("normalise", FLAG, "Make spacing, quotes and dashes plain, even in uncut rows.", mark="normalised"),
+    Option("normalise", FLAG, "Make spacing, quotes and dashes uniform, even in rows that are not cut.",
+           mark="normalised"),
     Option("keep_case", FLAG, "Keep capitals, or fold them to lower case.",
            opposite="--fold-case", mark={True: "case kept", False: "case folded"}),
-    Option("mask", INTEGER, "Hide every word but the N commonest of each fold's training works.", "N", several=True,
+    Option("mask", INTEGER, "Hide the topic, by masking all but the N commonest training words.", "N", several=True,
            bounds=(1, _LARGEST), mark=lambda setting: f"masked to {counted(setting.mask or 0, 'word')}"),
     Option("duplicates", TEXT, "What to do with test texts that are also in training: {choices}.", "RULE",
            choices=get_args(Duplicates),
@@ -198,7 +202,8 @@ SETTINGS = (
            bounds=(1, _LARGEST), mark=lambda setting: f"{counted(setting.train_works or 0, 'training work')} a class"),
     Option("test_works", INTEGER, "Test at most N works, drawn by seed in the classes' proportions.", "N",
            bounds=(1, _LARGEST), mark=lambda setting: counted(setting.test_works or 0, "test work")),
-    Option("dev", FLAG, "Score a suite's development problems, the dev split, or else folds of the training works.",
+    Option("dev", FLAG, "Keep the test texts unseen while you develop a method. This scores a suite's development "
+           "problems, or the dev split, or else folds of the training works.",
            default=False, mark="dev"),
 )
 
@@ -206,11 +211,12 @@ SETTINGS = (
 FOLD_CASE = Option("fold_case", FLAG, "Fold capitals to lower case.")
 
 # The fields of `ReadOptions`. Each but `texts` is also a key of a spec.
-ENCODING = Option("encoding", TEXT, "The encoding of your files, if not UTF-8, UTF-16 or Windows-1252.", "NAME")
+ENCODING = Option("encoding", TEXT, "The encoding of your files, if tbench detects the wrong one.", "NAME")
 READING = (
     ENCODING,
-    Option("columns", COLUMNS, "A table's columns, by name or from 1. Also work, split and domain.", "text=A,label=B"),
-    Option("no_header", FLAG, "A table's first row is data.", default=False),
+    Option("columns", COLUMNS, "Which of a table's columns hold the text and the label, by name or by number from 1. "
+           "You can also name the columns for work, split, domain and file.", "text=A,label=B"),
+    Option("no_header", FLAG, "The table has no header, so its first row is data.", default=False),
     Option("delimiter", TEXT, "What separates a table's cells, such as ';' or tab.", "CHAR"),
     Option("quote", TEXT, "A table's quotation mark. With none, every mark is part of the text.", "CHAR"),
     Option("sheet", LABEL, "The sheet of a workbook that holds the table.", "NAME"),
@@ -218,32 +224,38 @@ READING = (
            choices=get_args(NumberedFiles)),
     Option("skip_class", LABEL, "Leave these classes out.", "NAME", several=True),
     Option("layout", TEXT, "Read a folder this way: {choices}.", "NAME", choices=_layouts),
-    Option("exact_labels", FLAG, "Take every label for a class, as it is spelt.", default=False),
-    Option("test_labels", TEXT, "What a test split means if it has one label throughout.", "real|withheld",
+    Option("exact_labels", FLAG, "Take every label as it is spelt, and merge or leave out none.", default=False),
+    Option("test_labels", TEXT, "If every test row has the same label, whether it is true or a placeholder.",
+           "real|withheld",
            choices=("real", "withheld")),
-    Option("keep_elements", TEXT, "Read these too, such as note, speaker or stage in TEI.", "NAME", several=True),
-    Option("read_as", LABEL, "Read as this release did, which merged no labels and asked nothing.", "0.2",
+    Option("keep_elements", TEXT, "Also read these TEI or HTML elements, such as note, speaker or stage.", "NAME",
+           several=True),
+    Option("read_as", LABEL, "Read as release 0.2 did, which merged no labels and asked nothing.", "0.2",
            choices=("0.2",)),
-    Option("texts", PATH, "Your own copy of the problem's texts.", "PATH"),
+    Option("texts", PATH, "Your own copy of the texts, for a problem whose texts can't be downloaded.", "PATH"),
 )
 
 # The fields of `RunOptions`.
 EXECUTION = (
     Option("results", PATH, "Where results are stored.", "DIR", default="results"),
-    Option("force", FLAG, "Recompute stored results.", default=False),
-    Option("jobs", INTEGER, "Worker processes; 0 is one for each core.", "N", default=1, bounds=(0, _LARGEST)),
+    Option("force", FLAG, "Run again even what has a stored result.", default=False),
+    Option("jobs", INTEGER, "Run N processes at once. With 0, run one for each core.", "N", default=1,
+           bounds=(0, _LARGEST)),
     Option("scheduler", TEXT, "Run on this Dask cluster.", "ADDRESS"),
-    Option("timeout", NUMBER, "Fail a classifier that takes longer.", "SECONDS", bounds=(0, 10**9)),
-    Option("debug", FLAG, "Run in this process, and let a classifier's exception out.", default=False),
+    Option("timeout", NUMBER, "Stop a classifier that takes longer than this on a problem.", "SECONDS",
+           bounds=(0, 10**9)),
+    Option("debug", FLAG, "Stop at a classifier's first exception, with its traceback, for a debugger.", default=False),
 )
 
 TASK = Option("task", FILE_OR_DICT, "YAML that describes the task and its classes, for classifiers that ask.", "FILE")
 
 # What else decides which trials a run has.
 TRIALS = (
-    Option("suite", NAME, "A built-in suite, or a folder of problems.", "SUITE", several=True),
-    Option("seed", INTEGER, "The seed of folds and classifiers.", "N", default=0, several=True, bounds=_SEEDS),
-    Option("tune", GRID, "Choose a parameter's value within each fold.", "KEY=V1,V2", several=True),
+    Option("suite", NAME, "Take every problem of a built-in suite, or of a folder of problems.", "SUITE", several=True),
+    Option("seed", INTEGER, "The random seed for the folds and the classifiers.", "N", default=0, several=True,
+           bounds=_SEEDS),
+    Option("tune", GRID, "Choose the best of these values for a parameter, on training texts alone.", "KEY=V1,V2",
+           several=True),
     Option("metric", TEXT, _metric_help, "NAME"),
     TASK,
 )
@@ -261,7 +273,7 @@ SELECTION = (
 # The table of scores that a report compares instead of stored results.
 SCORES = (
     Option("scores", PATH, "Compare the scores in a CSV file or a workbook.", "FILE"),
-    Option("columns", COLUMNS, "Its columns, by name or from 1. Also problem and classifier.", "score=A"),
+    Option("columns", COLUMNS, "Which of its columns hold the score, the problem and the classifier.", "score=A"),
     Option("skip", LABEL, "Leave out its rows or columns that have these names.", "NAME", several=True),
     Option("lower_is_better", FLAG, "The scores are error rates or the like.", default=False),
     Option("higher_is_better", FLAG, "Higher scores are better, whatever they are called.", default=False),
@@ -278,7 +290,7 @@ DISPLAY_OF_RESULTS = (
 )
 DISPLAY = (
     *DISPLAY_OF_RESULTS,
-    Option("alpha", NUMBER, "The level of tests and intervals.", "LEVEL", default=0.05, bounds=(0, 1)),
+    Option("alpha", NUMBER, "The significance level of tests and intervals.", "LEVEL", default=0.05, bounds=(0, 1)),
     Option("focus", TEXT, "Test this classifier against each other, and no other pairs.", "NAME"),
     Option("equivalence", NUMBER, "Also test whether classifiers are within so many points of each other.", "POINTS",
            bounds=(0, 100)),

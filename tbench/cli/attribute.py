@@ -30,7 +30,14 @@ class _FilesLastCommand(shared.ListsCommand):
             return click.Command.parse_args(self, ctx, args)
 
 
-@click.command(cls=_FilesLastCommand)
+@click.command(
+    cls=_FilesLastCommand,
+    examples={
+        "Rank the authors in novels/ as candidates": "letter.txt --known novels",
+        "Ask for a verdict that allows for other authors": "letter.txt --known novels --impostors others",
+        "Look for changes of hand, and write a page": "letter.txt --known novels --window 500w --output evidence",
+    },
+)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=shared.PATH)
 @shared.add(Option("known", NAME, "The candidates' works: a folder, or any other problem.", "DIR"), required=True)
 @shared.add(Option("classifier", NAME, "The method that ranks them.", "CLASSIFIER", default="ensemble"), "-c")

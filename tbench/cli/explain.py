@@ -17,7 +17,7 @@ from tbench.terminal import notify
     cls=CommandWithExamples,
     examples={
         "See which words tell two authors apart": "-c cosine-delta -p novels Austen Eliot",
-        "See why one text goes to one of them, and save the figure": "-c markov -p novels Austen Eliot --text letter.txt --output why",
+        "Explain one text, with a figure": "-c markov -p novels Austen Eliot --text letter.txt --output why",
     },
 )
 @click.argument("a")

@@ -25,7 +25,7 @@ _LINES_A_TEXT = 12
     cls=shared.ListsCommand,
     examples={
         "Compare all that you have run with the built-ins": "--baselines",
-        "Write the tables, figures and methods for a paper about your classifier": "--baselines -c mine.py ensemble svm --focus mine.py --output paper",
+        "Write the tables for a paper about your classifier": "--baselines --focus mine.py --output paper",
         "Rank and test scores that were made elsewhere": "--scores scores.csv",
     },
 )

@@ -42,7 +42,8 @@ def results_(
 ) -> None:
     """List the stored results, or remove some.
 
-    A result is stale if its classifier or its texts have changed since it was made. A problem's name takes its results under every setting.
+    A result is stale if its classifier or its texts have changed since it was made. A problem's name takes its results
+    under every setting.
     """
     from tbench.compare.inventory import list_stored
 
