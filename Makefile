@@ -25,22 +25,23 @@ test-llm: .venv/base.installed
 test-tags: .venv/test.installed .venv/tagger.installed
 	$(BIN)/pytest tests/classifiers/test_spacy.py
 
-# WINDOWS_PYTHON is the python.exe of a CPython for 64-bit Windows, of the same minor version as PYTHON. pip reads a
-# dependency's conditions for this system, so those that only Windows needs are named. Wine's own C library is too
-# incomplete for NumPy, so it takes the ucrtbase.dll that lies beside python.exe.
+# WINDOWS_PYTHON is the python.exe of a CPython for 64-bit Windows, of the same minor version as PYTHON. Wine's own C
+# library is too incomplete for NumPy, so it is told to take the ucrtbase.dll that lies beside python.exe.
 WINE ?= wine
 WINDOWS = $(CURDIR)/.venv/windows
+PIP_FOR_WINDOWS = $(PYTHON) -m pip install --quiet --upgrade --no-compile --platform win_amd64 --only-binary :all: \
+	--target "$(WINDOWS)/packages"
 test-windows: export WINEPREFIX = $(WINDOWS)/wine
 test-windows: export WINEDEBUG = -all
 test-windows: export WINEDLLOVERRIDES = ucrtbase=n,b
-test-windows:
-	@test -f "$(WINDOWS_PYTHON)" || { echo "Run: make test-windows WINDOWS_PYTHON=PATH/python.exe"; exit 2; }
-	$(PYTHON) -m pip install --quiet --upgrade --no-compile --platform win_amd64 --only-binary :all: \
-		--target "$(WINDOWS)/packages" '.[llm]' colorama hypothesis pytest tzdata
+test-windows: .venv/windows/packages.installed
+	$(if $(WINDOWS_PYTHON),,$(error Run: make test-windows WINDOWS_PYTHON=FOLDER/python.exe))
+	$(PIP_FOR_WINDOWS) --no-deps .
 	$(WINE) winecfg -v win10
 	mkdir -p "$(WINDOWS)/drive/read-only" && chmod a-w "$(WINDOWS)/drive/read-only"
 	ln -sfn "$(WINDOWS)/drive" "$(WINEPREFIX)/dosdevices/d:"
-	PYTHONPATH="Z:$(WINDOWS)/packages" TBENCH_TEST_DRIVE=D:/ $(WINE) "$(WINDOWS_PYTHON)" -P -m pytest tests/windows $(OPTIONS)
+	PYTHONPATH="Z:$(WINDOWS)/packages" TBENCH_TEST_DRIVE=D:/ \
+		$(WINE) "$(WINDOWS_PYTHON)" -P -m pytest tests/windows $(OPTIONS)
 
 lint: .venv/lint.installed
 	$(BIN)/ruff check .
@@ -68,6 +69,11 @@ reports: .venv/embeddings.installed .venv/tagger.installed
 
 .venv/tagger.installed: .venv/pos.installed
 	$(BIN)/pip show --quiet en_core_web_sm || $(BIN)/python -m spacy download en_core_web_sm
+	touch $@
+
+# pip judges what a package needs by this system, so colorama and tzdata, which only Windows needs, are named.
+.venv/windows/packages.installed: pyproject.toml
+	$(PIP_FOR_WINDOWS) '.[llm]' colorama hypothesis pytest tzdata
 	touch $@
 
 .venv/%.installed: .venv/base.installed
