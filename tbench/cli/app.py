@@ -1,6 +1,5 @@
 """The group of all commands, and what surrounds any one of them: errors, notices and interruption."""
 
-import io
 import os
 import signal
 import socket
@@ -20,7 +19,7 @@ from tbench.cli.reporting import errors, report
 from tbench.cli.results import results_
 from tbench.cli.running import replicate, reproduce, run
 from tbench.errors import TbenchError
-from tbench.terminal import notices_to_stderr, notify
+from tbench.terminal import notices_to_stderr, notify, print_in_utf8
 from tbench.version import VERSION
 
 _INTERRUPTED_STATUS = 130
@@ -52,8 +51,7 @@ def tbench() -> None:
 
 def run_command() -> int | None:
     """Run the command that `sys.argv` gives, and return its exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print_in_utf8()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that workers are stopped on the way out.
     with notices_to_stderr():
         return _exit_status(is_debugging="--debug" in sys.argv)

@@ -1,13 +1,12 @@
 """The commands that describe, check and start problems and classifiers: list, show, check, audit and new."""
 
-import shlex
 import textwrap
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tbench import options
+from tbench import options, shell
 from tbench.cli import shared
 from tbench.cli.help import CommandWithExamples
 from tbench.errors import TbenchError, counted
@@ -208,5 +207,5 @@ def new_problem(source: Path, output: Path | None, **given: Any) -> None:
     from tbench.templates import write_spec
 
     path = write_spec(source, output, options.make_read_options(given), given["duplicates"])
-    argument = shlex.quote(str(path))
+    argument = shell.quote(path)
     click.echo(f"Wrote {path}. Try:\n  tbench audit {argument}\n  tbench run -c markov-smoothed -p {argument}")
