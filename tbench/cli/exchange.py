@@ -58,28 +58,48 @@ def fetch(
     examples={
         "Print the cases, to classify them with another program": "reviews.csv",
         "Print the whole texts, with their labels": "novels --works",
+        "Save a built-in problem as a folder of text files": "PROBLEM --works --output novels",
     },
 )
 @click.argument("problem")
 @click.option("--works", is_flag=True, help="Print the whole works, before they are cut into cases.")
 @click.option("--with-labels", is_flag=True, help="Print every field of every case, in the source's order.")
+@click.option(
+    "--output",
+    type=shared.PATH,
+    metavar="PATH",
+    help="Write a .csv or .jsonl file instead of printing, or with --works a folder of text files.",
+)
+@shared.overwrite
 @shared.one_seed
 @shared.one_setting
 @shared.reading
-def export(problem: str, works: bool, with_labels: bool, seed: int, **given: Any) -> None:
+def export(
+    problem: str, works: bool, with_labels: bool, output: Path | None, overwrite: bool, seed: int, **given: Any
+) -> None:
     """Print a problem's cases as JSON Lines, for use in other programs.
 
     Each line has text, label, split, work, id and fold, and any domain. The test cases of a fixed split are shuffled,
     and have no label or work. Under cross-validation all cases are shuffled, and each is printed once, with its label,
     the fold that tests it and no split.
     """
+    from tbench.data.catalogue import own_files
     from tbench.results.export import export_cases, export_works
 
+    shared.refuse_idle_overwrite(overwrite, "--output", output)
     entry, setting = shared.find_problem(problem, given), shared.make_setting(given)
     if works and (seed or setting != Setting()):
         raise TbenchError("--works prints the works before they are split or cut, so it takes no such settings.")
-    for record in export_works(entry) if works else export_cases(entry, setting, seed, with_labels):
-        print(json.dumps(record))  # click.echo would flush after every line.
+    records = export_works(entry) if works else export_cases(entry, setting, seed, with_labels)
+    if output:
+        from tbench.reporting.exports import save_export
+
+        listed = list(records)
+        save_export(listed, output, are_works=works, inputs=own_files(entry), overwrite=overwrite)
+        notify(f"Wrote {counted(len(listed), 'work' if works else 'case')} to {output}.")
+    else:
+        for record in records:
+            print(json.dumps(record))  # click.echo would flush after every line.
 
 
 @click.command(
