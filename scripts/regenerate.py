@@ -10,7 +10,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import tbench
-from tbench.classifiers.shared.tags import load_tagger
 from tbench.data import catalogue
 from tbench.data.catalogue import built_in_suites
 from tbench.data.download import DownloadCache
@@ -120,7 +119,7 @@ def write_leaderboard(folder: Path, suites: list[str], metric: str, title: str, 
 
 def write_replication(overwrite: bool) -> None:
     """Write the replication. Without spaCy this raises an error, since the report would lose its chain over tags."""
-    load_tagger(None)
+    identify(registry.resolve("markov:tokens=pos"))
     command = ["replicate", "--output", str(REPORTS), "--results", str(RESULTS.with_name("replication"))]
     command += ["--overwrite"] if overwrite else []
     subprocess.run([sys.executable, "-m", "tbench", *command], check=True, stdout=subprocess.DEVNULL)

@@ -6,6 +6,9 @@ This is the last part of `tbench replicate`. The suite's `_published.yaml` names
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from statistics import fmean
+from typing import Any
+
+from msgspec.structs import replace
 
 from tbench.compare.within import interval_of
 from tbench.data import catalogue
@@ -13,7 +16,8 @@ from tbench.data.download import DownloadCache
 from tbench.data.specs.yaml_reader import Strict
 from tbench.errors import UnavailableError
 from tbench.explain import explain
-from tbench.model import Problem, Setting
+from tbench.hashing import digest
+from tbench.model import Problem, Setting, Work, names_by_class
 from tbench.model_selection.prepare import normalised_problem
 from tbench.options import RunOptions
 from tbench.plugins import contract, registry
@@ -60,7 +64,7 @@ def try_proposals(proposals: Proposals, options: RunOptions, seed: int) -> Itera
         names.append(f"{title}: {name}{tagger}.")
     yield paragraph(proposals.note, *names)
     yield _scores(chains, [proposals.works, *proposals.problems], options, seed)
-    yield _verdicts(chains, problem, proposals.questioned)
+    yield _verdicts(chains, problem, proposals.questioned, seed)
     yield from _matrices({title: chains[title] for title in proposals.drawn if title in chains}, proposals.works)
 
 
@@ -95,7 +99,9 @@ def _scores(chains: _Chains, problems: list[str], options: RunOptions, seed: int
             rows.append(["Mean", percent(chance), *(Cell(percent(mean), best=mean == max(means)) for mean in means)])
         sections.append(Section(rows, protocol))
     caption = "Balanced accuracy in percent, with its 95% interval, by protocol. The highest in each row is marked."
-    notes = [f"Capitals are kept, and the seed is {seed}."]
+    notes = [
+        f"Capitals are kept, and the seed is {seed}. A case with no transition gets no answer, and counts as wrong."
+    ]
     notes += [f"The texts of {listed(sorted(missing))} can't be had, so they are left out."] if missing else []
     return Table("chains", caption, ["Problem", "Chance", *chains], sections, notes=notes)
 
@@ -106,21 +112,37 @@ def _score_cell(result: Result, score: float, best: float) -> Cell:
     return Cell(percent(score), rank=bounds, best=score == best)
 
 
-def _verdicts(chains: _Chains, problem: Problem, groups: list[str]) -> Table:
-    """Return whom each chain gives the questioned works to, after training on all the undisputed ones."""
-    training, rows = problem.scored_works, []
-    for title, reference in chains.items():
-        chain = Plugin(reference).make(0).fit([work.text for work in training], [work.label for work in training])
-        row = [title]
-        for group in groups:
-            works = [work for work in problem.works if work.label == group]
-            verdicts = contract.predict_labels(chain, [work.text for work in works], chain.classes_)
-            (commonest, n), *others = Counter(verdicts).most_common()
-            exceptions = (f"{work.name} to {to}" for work, to in zip(works, verdicts, strict=True) if to != commonest)
-            row.append(", ".join([f"{n} to {commonest}", *exceptions]) if others else f"All {n} to {commonest}")
-        rows.append(row)
+def _verdicts(chains: _Chains, problem: Problem, groups: list[str], seed: int) -> Table:
+    """Return whom each chain gives the questioned works to, trained on all undisputed works or on as many of each."""
+    by_class = names_by_class(problem.scored_works).values()
+    fewest = min(map(len, by_class))
+    drawn = {name for names in by_class for name in sorted(names, key=lambda name: digest(seed, name))[:fewest]}
+    trainings = {
+        f"Trained on all {len(problem.scored_works)}": problem.scored_works,
+        f"Trained on {fewest} by each author": [work for work in problem.scored_works if work.name in drawn],
+    }
+    sections = []
+    for heading, training in trainings.items():
+        rows = []
+        for title, reference in chains.items():
+            chain = Plugin(reference).make(0).fit([work.text for work in training], [work.label for work in training])
+            questioned = ([work for work in problem.works if work.label == group] for group in groups)
+            rows.append([title, *(_tally(chain, works) for works in questioned)])
+        sections.append(Section(rows, heading))
     header = ["Chain", *map(str.capitalize, groups)]
-    return Table("chain-verdicts", "Each chain's verdicts on the questioned papers.", header, [rows], len(header))
+    note = (
+        "Smoothing favours the author with more text, so the second part gives each as many papers, drawn by the seed."
+    )
+    caption = "Each chain's verdicts on the questioned papers."
+    return Table("chain-verdicts", caption, header, sections, len(header), [note])
+
+
+def _tally(chain: Any, works: list[Work]) -> str:
+    """Return the commonest verdict on these works, and each exception to it."""
+    verdicts = contract.predict_labels(chain, [work.text for work in works], chain.classes_)
+    [(commonest, n)] = Counter(verdicts).most_common(1)
+    others = [f"{work.name} to {to}" for work, to in zip(works, verdicts, strict=True) if to != commonest]
+    return ", ".join([f"{n} to {commonest}", *others])
 
 
 def _matrices(chains: _Chains, name: str) -> Iterator[Block]:
@@ -139,4 +161,6 @@ def _matrices(chains: _Chains, name: str) -> Iterator[Block]:
     note = f"To see them in context, and to draw the matrices, run: {command}"
     yield Table("transitions", caption, ["Chain", "For", "Transitions"], [rows], 3, [note])
     for title, explanation in explanations.items():
-        yield matrices_figure(explanation, f"transitions-{title.lower().replace(' ', '-')}")
+        figure = matrices_figure(explanation)
+        name = f"{figure.name}-{title.lower().replace(' ', '-')}"
+        yield replace(figure, name=name, caption=f"{title}. {figure.caption}")
