@@ -503,7 +503,7 @@ def _figure(
         draw(figure)
         for latex in labels.table.grid.latex_names:
             for text in figure.findobj(Text):
-                if "$" in as_mathtext(latex) and as_mathtext(latex) in text.get_text():
+                if "$" in (drawn := one_line(as_mathtext(latex))) and drawn in text.get_text():
                     text.set_parse_math(True)
 
     return blocks.Figure(name, caption, draw_with_mathematics, wide)
@@ -514,9 +514,11 @@ def _wrap(labels: Labels, name: str, letters: int = _LETTERS_PER_LINE) -> str:
 
     A name that was given as LaTeX stays on one line, as matplotlib's mathematics.
     """
-    if latex := max((each for each in labels.table.grid.latex_names if each in name), key=len, default=None):
-        return name.replace(latex, as_mathtext(latex))
-    name = one_line(name).replace("†", "\N{THIN SPACE}†")  # Without a space, the dagger looks like a t.
+    latex = max((each for each in labels.table.grid.latex_names if each in name), key=len, default=None)
+    name = one_line(name.replace(latex, as_mathtext(latex)) if latex else name)
+    name = name.replace("†", "\N{THIN SPACE}†")  # Without a space, the dagger looks like a t.
+    if latex:
+        return name
     if len(name) > 3 * letters:
         name = f"{name[: letters - 1]}…{name[-2 * letters :]}"
     return textwrap.fill(name, letters)
