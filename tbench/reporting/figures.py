@@ -423,6 +423,7 @@ def _draw_curves(labels: Labels, curves: Sequence[Curve], classifiers: list[str]
             axes.set_title(_wrap(labels, curve.problem, 66 // ncols - 2), pad=3, fontsize=_CURVE_FONT_SIZE)
         axes.tick_params(length=2, width=0.6, labelbottom=index + ncols >= len(curves))
         axes.grid(axis="y", color="0.9", linewidth=0.5)
+        axes.margins(x=0.03 + 0.03 * ncols)
         handles |= _draw_curve_panel(axes, curve, classifiers)
     bottom, top = panels[0].get_ylim()
     panels[0].set_ylim(min(bottom, top - _MIN_SCORE_RANGE / 2), min(top, 101))
