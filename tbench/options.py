@@ -295,7 +295,7 @@ DISPLAY = (
     Option("equivalence", NUMBER, "Also test whether classifiers are within so many points of each other.", "POINTS",
            bounds=(0, 100)),
     Option("rename", RENAMES, "Show a classifier or a problem under another name.", "OLD=NEW", several=True),
-    Option("rename_latex", RENAMES, "As --rename, but NEW is LaTeX, such as 'BERT$_{base}$'.", "OLD=NEW", several=True),
+    Option("rename_latex", RENAMES, "As --rename, but NEW is LaTeX, such as 'BERT$_b$'.", "OLD=NEW", several=True),
     Option("label_prefix", TEXT, "Begin each LaTeX label with this, as in tab:TEXT-summary.", "TEXT"),
     Option("title", TEXT, "The report's title.", "TEXT"),
     Option("transpose", FLAG, "Show classifiers as rows.", default=False),
