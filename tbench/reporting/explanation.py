@@ -107,12 +107,14 @@ def features_figure(explanation: Explanation, colours: tuple[str, str] = _COLOUR
     return Figure("features", caption, partial(_draw_features, explanation, colours))
 
 
-def matrices_figure(explanation: Explanation, name: str = "transitions") -> Figure:
+def matrices_figure(explanation: Explanation) -> Figure:
     """Return the two classes' transition matrices and their difference. The explanation must be a chain's."""
     a, b = explanation.a, explanation.b
     assert explanation.matrices
     caption = f"The probability of each column's symbol after each row's, for {a} and for {b}, and the difference."
-    return Figure(name, caption, partial(_draw_matrices, explanation.matrices, one_line(a), one_line(b)), wide=True)
+    return Figure(
+        "transitions", caption, partial(_draw_matrices, explanation.matrices, one_line(a), one_line(b)), wide=True
+    )
 
 
 def _draw_features(explanation: Explanation, colours: tuple[str, str], drawing: "matplotlib.figure.Figure") -> None:
@@ -152,17 +154,18 @@ def _draw_matrices(matrices: Matrices, a: str, b: str, drawing: "matplotlib.figu
     cell = max(_INCHES_A_CELL, 1.7 / len(matrices.symbols))
     drawing.set_size_inches(3 * (cell * first.shape[1] + margins[0]), cell * first.shape[0] + margins[1] + 0.85)
     drawing.set_layout_engine("constrained")
-    all_axes, meshes = drawing.subplots(1, 3), []
+    all_axes, images = drawing.subplots(1, 3), []
     for axes, (title, values) in zip(all_axes, panels, strict=True):
         colours, norm = ("RdBu_r", Normalize(-limit, limit)) if values is difference else ("Greys", shared)
-        meshes.append(axes.pcolormesh(values, cmap=colours, norm=norm))
+        # An image is far smaller than a shape for each cell. It is enlarged, since some PDF viewers blur its pixels.
+        pixels, extent = np.kron(values, np.ones((12, 12))), (0, values.shape[1], values.shape[0], 0)
+        images.append(axes.imshow(pixels, colours, norm, aspect="auto", interpolation="none", extent=extent))
         rotation = 90 if max(map(len, matrices.symbols)) > 1 else 0
         axes.set_xticks(np.arange(len(matrices.symbols)) + 0.5, matrices.symbols, fontsize=6.5, rotation=rotation)
         axes.set_yticks(np.arange(len(matrices.states)) + 0.5, matrices.states, fontsize=6.5)
         axes.tick_params(length=0, pad=2)
         axes.spines[:].set_visible(True)
-        axes.invert_yaxis()
         axes.set(title=title, xlabel="To" if any(matrices.states) else "")
     all_axes[0].set_ylabel("From" if any(matrices.states) else "")
-    drawing.colorbar(meshes[0], ax=all_axes[:2], location="bottom", aspect=70, shrink=0.8, label="Probability")
-    drawing.colorbar(meshes[2], ax=all_axes[2], location="bottom", aspect=35, extend="both", label="Difference")
+    drawing.colorbar(images[0], ax=all_axes[:2], location="bottom", aspect=70, shrink=0.8, label="Probability")
+    drawing.colorbar(images[2], ax=all_axes[2], location="bottom", aspect=35, extend="both", label="Difference")
