@@ -15,11 +15,13 @@ from tbench.compare.scores import ScoreTable
 from tbench.compare.scores_file import FORMULA_STARTS
 from tbench.compare.within import ProblemAnalysis
 from tbench.metrics import metric_of
+from tbench.reporting.blocks import Cell, Table
 from tbench.reporting.cost import ClassifierCost, cost_of
 from tbench.reporting.document import Document
 from tbench.reporting.equivalence import equivalence_data
 from tbench.reporting.labels import STALE, Labels
 from tbench.reporting.notes import all_notes
+from tbench.reporting.pieces import BODY, CELLS, HEADINGS, Layout, Pieces
 from tbench.terminal import one_line
 
 _INDENTED_LEVELS = 3
@@ -196,6 +198,24 @@ def cost_as_csv(table: ScoreTable) -> str:
     """Return the table of cost, with a row for each classifier."""
     costs = (msgspec.structs.astuple(cost_of(table.timing, column)) for column in table.timing.results)
     return _csv([ClassifierCost.__struct_fields__, *([escape_csv(name), *figures] for name, *figures in costs)])
+
+
+def csv_pieces(table: Table) -> Pieces:
+    """Return the pieces from which the HTML page puts part of a table together as CSV, rounded as it is shown."""
+
+    def names(cells: list[Cell]) -> list[str]:
+        return [cell.text and _csv([[escape_csv(cell.text)]]).removesuffix("\n") for cell in cells]
+
+    def number(text: str) -> str:
+        return _csv([[text]]).removesuffix("\n") if "," in text else text
+
+    return Pieces(
+        [Layout(HEADINGS + BODY, names(table.headings), [names(row[: table.left]) for row in table.rows])],
+        numbers=[[number(cell.text) for cell in row[table.left :]] for row in table.rows],
+        line=f"{CELLS}\n",
+        separator=",",
+        openings=[("", 0)] * len(table.body),
+    )
 
 
 def _csv(lines: Iterable[Sequence[Any]]) -> str:

@@ -5,12 +5,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from tbench.hashing import digest
 from tbench.reporting import latex_layout as layout
 from tbench.reporting.blocks import Block, Cell, Cite, Figure, Paragraph, Table
 from tbench.reporting.latex_layout import Page, Panel
 from tbench.reporting.latex_text import UNICODE_MACRO, Typesetter, escape_latex, with_minus_signs
+from tbench.reporting.pieces import BODY, CELLS, COUNT, HEADINGS, NOTES, Layout, Pieces, repeated
 
 _MACROS = {
     r"\citep": r"\providecommand{\citep}{\cite}",
@@ -21,6 +23,8 @@ _PACKAGES = {r"\toprule": "booktabs", r"\rotatebox": "graphicx", r"\includegraph
 _MAX_WAITING_FLOATS = 16  # LaTeX stops when too many floats wait for a page.
 _MAX_FLOATS_WITH_A_WIDE_FORM = 3
 _EMS_PER_DIGIT = 0.53
+_CONTINUED = [r"\addtocounter{table}{-1}", r"\caption[]{Continued.}"]
+_ROW_END = r" \\"
 
 
 def as_latex(blocks: Iterable[Block], label_prefix: str = "", latex_names: frozenset[str] = frozenset()) -> str:
@@ -33,8 +37,7 @@ def as_latex(blocks: Iterable[Block], label_prefix: str = "", latex_names: froze
     parts: list[str] = []
     for block in blocks:
         if isinstance(block, Table):
-            name = re.sub(r"[^A-Za-z0-9-]+", lambda match: digest(match[0])[:4], block.name)
-            parts += _table(block, f"tab:{prefix}{name}", typesetter)
+            parts += _table(block, _table_label(block, label_prefix), typesetter)
         elif isinstance(block, Figure):
             parts.append(_figure(block, f"fig:{prefix}{block.name}", typesetter))
         elif isinstance(block, Paragraph):
@@ -43,10 +46,20 @@ def as_latex(blocks: Iterable[Block], label_prefix: str = "", latex_names: froze
             parts.append(f"% {escape_latex(block.text)}")
     batches = (parts[start : start + _MAX_WAITING_FLOATS] for start in range(0, len(parts), _MAX_WAITING_FLOATS))
     text = "\n\n\\clearpage\n".join("\n\n".join(batch) for batch in batches)
-    packages = dict.fromkeys(name for command, name in _PACKAGES.items() if command in text)
+    return f"{_preamble(text)}{text}\n"
+
+
+def _preamble(latex: str) -> str:
+    """Return the lines that name the packages, and define the macros, that this LaTeX uses."""
+    packages = dict.fromkeys(name for command, name in _PACKAGES.items() if command in latex)
     comment = [f"% Needs \\usepackage{{{','.join(packages)}}}"] if packages else []
-    macros = [macro for command, macro in _MACROS.items() if command in text]
-    return "\n".join([*comment, *macros, text]) + "\n"
+    macros = [macro for command, macro in _MACROS.items() if command in latex]
+    return "".join(f"{line}\n" for line in [*comment, *macros])
+
+
+def _table_label(table: Table, prefix: str) -> str:
+    name = re.sub(r"[^A-Za-z0-9-]+", lambda match: digest(match[0])[:4], table.name)
+    return f"tab:{prefix and f'{prefix}-'}{name}"
 
 
 def _paragraph(block: Paragraph, typesetter: Typesetter) -> str:
@@ -109,38 +122,78 @@ def _floats(panels: list[Panel], label: str) -> Iterator[str]:
     if notes and notes_height <= layout.MAX_NOTES_HEIGHT:
         if notes_height > lines_left:
             floats.append([])
-        floats[-1].append(rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {prose(notes)}}}")
-    continued = [r"\addtocounter{table}{-1}", r"\caption[]{Continued.}"]
+        floats[-1].append(_notes(prose(notes)))
     for index, lines in enumerate(floats):
-        yield _float("table", is_wide, [*(continued if index else _caption(prose(table.caption), label)), *lines])
+        yield _float("table", is_wide, [*(_CONTINUED if index else _caption(prose(table.caption), label)), *lines])
     if notes_height > layout.MAX_NOTES_HEIGHT:
         yield rf"{{\footnotesize\sloppy\noindent Notes to Table~\ref{{{label}}}. {prose(notes)}\par}}"
 
 
+def _notes(latex: str) -> str:
+    return rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {latex}}}"
+
+
 def _tabular(panel: Panel, page: Page) -> list[str]:
     """Return the lines of the tabular environment for one page of a panel."""
-    table, left, typesetter = panel.table, panel.table.left, panel.typesetter
-    alignment = "l" * left + "r" * (len(table.header) - left)
+    left, count = panel.table.left, len(panel.table.header)
     page_rows = [row for _, rows in page for row in rows]
-    columns = [[row[index] for row in page_rows] for index in range(len(alignment))]
+    columns = [[row[index] for row in page_rows] for index in range(count)]
     suffix_widths = list(map(layout.suffix_width, columns))
-    size = r"\small" if panel.fits_in_small else r"\footnotesize"
-    lines = [
-        rf"\medskip{size}\setlength{{\tabcolsep}}{{{panel.padding}pt}}",
+    lines = [" & ".join(_heading(panel, index, cells) for index, cells in enumerate(columns)) + _ROW_END]
+    for title, rows in page:
+        lines += _section_opening(panel, title, str(count))
+        for row in rows:
+            numbers = map(_number, row[left:], suffix_widths[left:])
+            lines.append(" & ".join([*_word_cells(panel, row), *numbers]) + _ROW_END)
+    return _environment("l" * left + "r" * (count - left), panel.fits_in_small, panel.padding, lines)
+
+
+def _environment(alignment: str, is_small: bool, padding: int, lines: list[str]) -> list[str]:
+    size = r"\small" if is_small else r"\footnotesize"
+    return [
+        rf"\medskip{size}\setlength{{\tabcolsep}}{{{padding}pt}}",
         rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
         r"\toprule",
-        " & ".join(_heading(panel, index, cells) for index, cells in enumerate(columns)) + r" \\",
+        *lines,
+        r"\bottomrule",
+        r"\end{tabular}",
     ]
-    for title, rows in page:
-        lines.append(r"\midrule")
-        if title:
-            emphasised = rf"\emph{{{_words(title, panel.title_width, typesetter)}}}"
-            lines.append(rf"\multicolumn{{{len(alignment)}}}{{@{{}}l@{{}}}}{{{emphasised}}} \\")
-        for row in rows:
-            words = [_bold(_words(cell.text, panel.wrap_width, typesetter), cell.best) for cell in row[:left]]
-            numbers = map(_number, row[left:], suffix_widths[left:])
-            lines.append(" & ".join([*words, *numbers]) + r" \\")
-    return [*lines, r"\bottomrule", r"\end{tabular}"]
+
+
+def _section_opening(panel: Panel, title: str, count: str) -> list[str]:
+    """Return a rule, and under it any title, across `count` columns."""
+    emphasised = rf"\emph{{{_words(title, panel.title_width, panel.typesetter)}}}"
+    return [r"\midrule", *([rf"\multicolumn{{{count}}}{{@{{}}l@{{}}}}{{{emphasised}}}{_ROW_END}"] if title else [])]
+
+
+def _word_cells(panel: Panel, row: list[Cell]) -> list[str]:
+    return [_bold(_words(cell.text, panel.wrap_width, panel.typesetter), cell.best) for cell in row[: panel.table.left]]
+
+
+def latex_pieces(table: Table, label_prefix: str, latex_names: frozenset[str]) -> Pieces:
+    """Return the pieces from which the HTML page puts part of a table together, with the markup of `as_latex`."""
+    typesetter = Typesetter(latex_names)
+    caption = _caption(typesetter.prose(table.caption), _table_label(table, label_prefix))
+    alignment = repeated("l", "words") + repeated("r", "numbers")
+    layouts, choices = [], list(layout.layouts_for_parts(table, typesetter))
+    for panel, widths in choices:
+        # Every row ends its own line, so the bottom rule follows the last at once.
+        tabular = "\n".join(_environment(alignment, False, panel.style.padding, [HEADINGS + BODY]))
+        contents = tabular.replace(BODY + "\n", BODY) + NOTES
+        first, later = (_float("table", panel.is_wide, [*head, contents]) + "\n" for head in (caption, _CONTINUED))
+        headings = [_heading(panel, index, cells) for index, (_, cells) in enumerate(table.columns)]
+        words, heights = [_word_cells(panel, row) for row in table.rows], list(map(panel.row_height, table.rows))
+        layouts.append(Layout(first, headings, words, later, widths, heights, panel.width, panel.height_for_rows))
+    narrowest, _ = choices[0]
+    suffix_widths = [layout.suffix_width(cells) for _, cells in table.columns[table.left :]]
+    openings = [
+        ("\n".join([*_section_opening(narrowest, title, COUNT), ""]), narrowest.opening_height(title))
+        for title, _ in table.body
+    ]
+    texts = [*table.notes, *(title for title, _ in table.body), *(cell.text for row in table.rows for cell in row)]
+    used = typesetter.escape(" ".join(set(texts))) + layouts[-1].first + "".join(layouts[-1].headings)
+    numbers = [list(map(_number, row[table.left :], suffix_widths)) for row in table.rows]
+    return Pieces(layouts, numbers, f"{CELLS}{_ROW_END}\n", " & ", openings, f"\n{_notes(NOTES)}", _preamble(used))
 
 
 def _heading(panel: Panel, index: int, cells: list[Cell]) -> str:
@@ -165,6 +218,7 @@ def _words(text: str, max_width: float, typesetter: Typesetter) -> str:
     return rf"\parbox[t]{{{_ems(max_width)}}}{{\raggedright {typesetter.escape(text, breakable=True)}\strut}}"
 
 
+@lru_cache(maxsize=2**14)
 def _number(cell: Cell, suffix_width: float) -> str:
     text = _bold(with_minus_signs(escape_latex(cell.text)), cell.best)
     sd = rf"\,$\pm${escape_latex(cell.sd)}" if cell.sd else ""

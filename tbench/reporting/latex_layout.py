@@ -6,9 +6,11 @@ Widths are measured in digits, and heights in lines, of \footnotesize.
 import math
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tbench.reporting.blocks import Cell, Table
 from tbench.reporting.latex_text import Typesetter
@@ -19,6 +21,7 @@ MAX_ROTATED_WIDTH = 22.0
 _COLUMN_WIDTH = 46.0
 _PAGE_HEIGHT = 43.0
 MAX_NOTES_HEIGHT = _PAGE_HEIGHT - 6
+_USUAL_NOTES_HEIGHT = 5
 _DIGITS_PER_LINE = 2.4
 _POINTS_PER_DIGIT = 4.2
 # The space that text takes in each of these styles, relative to \footnotesize.
@@ -34,6 +37,11 @@ class _Style(Struct, frozen=True):
     headings: Literal["flat", "wrapped", "rotated"]
     padding: int
     share_for_numbers: float
+
+    @property
+    def gap(self) -> float:
+        """The width between two columns."""
+        return 2 * self.padding / _POINTS_PER_DIGIT
 
 
 _STYLES = (  # In order of preference.
@@ -69,7 +77,7 @@ class Panel(Struct, frozen=True, dict=True):
     @property
     def is_cramped(self) -> bool:
         """Whether the columns stand very close, or any cell of words takes several lines."""
-        return self.style.padding < _STYLES[0].padding or any(self._row_height(row) > 1 for row in self.table.rows)
+        return self.style.padding < _STYLES[0].padding or any(self.row_height(row) > 1 for row in self.table.rows)
 
     @property
     def float_width(self) -> float:
@@ -88,7 +96,7 @@ class Panel(Struct, frozen=True, dict=True):
     @cached_property
     def fits_in_small(self) -> bool:
         r"""Whether the whole panel still fits one page in the larger type of \small."""
-        rows = sum(map(self._row_height, self.table.rows)) + 1.5 * len(self.table.body)
+        rows = sum(map(self.row_height, self.table.rows)) + 1.5 * len(self.table.body)
         height = self._header_height + rows + self.prose_height(" ".join([self.table.caption, *self.table.notes]))
         return self.width * _SMALL <= self.float_width and height * _SMALL <= _PAGE_HEIGHT
 
@@ -112,8 +120,8 @@ class Panel(Struct, frozen=True, dict=True):
         pages: list[Page] = [[]]
         used = _CAPTION * self.prose_height(self.table.caption)
         for title, rows in self.table.body:
-            heights = list(map(self._row_height, rows))
-            heights[0] += 0.5 + (self.typesetter.line_count(title, self.title_width) if title else 0)
+            heights = list(map(self.row_height, rows))
+            heights[0] += self.opening_height(title)
             if pages[-1] and sum(heights) <= available < used + sum(heights):
                 pages.append([])
                 used = 0
@@ -136,7 +144,18 @@ class Panel(Struct, frozen=True, dict=True):
             return 2 + min(widest, MAX_ROTATED_WIDTH) / _DIGITS_PER_LINE
         return 2 + max(map(len, headings))
 
-    def _row_height(self, row: list[Cell]) -> float:
+    @property
+    def height_for_rows(self) -> float:
+        """The lines that are left for rows in any float, beside the caption and notes of the usual length."""
+        caption = _CAPTION * self.prose_height(self.table.caption)
+        return _PAGE_HEIGHT - self._header_height - 1 - caption - _USUAL_NOTES_HEIGHT
+
+    def opening_height(self, title: str) -> float:
+        """Return the number of lines that the rule and any title of a section take."""
+        return 0.5 + (self.typesetter.line_count(title, self.title_width) if title else 0)
+
+    def row_height(self, row: list[Cell]) -> float:
+        """Return the number of lines that a row takes."""
         words = row[: self.table.left]
         return max((self.typesetter.line_count(cell.text, self.wrap_width) for cell in words), default=1)
 
@@ -167,6 +186,23 @@ def lay_out(table: Table, typesetter: Typesetter, page_width: float) -> list[Pan
     return upright
 
 
+def layouts_for_parts(table: Table, typesetter: Typesetter) -> Iterator[tuple[Panel, list[float]]]:
+    """Yield layouts for some of a table's columns, in order of preference, with the width of every column in each.
+
+    Each is a panel that has the whole table, and the greatest width that it allows. The last is the layout of the whole
+    table, so any part can be split into panels that fit it.
+    """
+    flat, wrapped = _STYLES[:2]
+    whole, *_ = lay_out(replace(table, columns_name=""), typesetter, NARROW_PAGE)
+    styles = dict.fromkeys([flat, wrapped, whole.style])
+    widths = {style: [each + style.gap for each in _column_widths(table, typesetter, style)] for style in styles}
+    for max_width, style in product([_COLUMN_WIDTH, NARROW_PAGE], [flat, wrapped]):
+        yield Panel(table, typesetter, style, NARROW_PAGE, math.inf, max_width), widths[style]
+    words, numbers = widths[whole.style][: table.left], widths[whole.style][table.left :]
+    words = [min(width, whole.wrap_width + whole.style.gap) for width in words]
+    yield replace(whole, table=table, width=NARROW_PAGE), [*words, *numbers]
+
+
 def is_plain(panels: list[Panel]) -> bool:
     """Return whether all the columns stand side by side within the page, under upright headings."""
     first, *others = panels
@@ -175,15 +211,14 @@ def is_plain(panels: list[Panel]) -> bool:
 
 def _panels(table: Table, typesetter: Typesetter, style: _Style, page_width: float) -> list[Panel]:
     """Return a table's panels in one style. The widest columns of words are narrowed to leave the numbers space."""
-    gap = 2 * style.padding / _POINTS_PER_DIGIT
-    widths = [width + gap for width in _column_widths(table, typesetter, style)]
+    widths = [width + style.gap for width in _column_widths(table, typesetter, style)]
     words, numbers = widths[: table.left], widths[table.left :]
     space_for_words = page_width - min(sum(numbers), style.share_for_numbers * page_width)
     limit = max(words, default=0.0)
     while sum(min(width, limit) for width in words) > space_for_words:
         limit -= 1
     words = [min(width, limit) for width in words]
-    wrap_width = limit - gap + 0.01  # Rounding must not make the widest cell wrap.
+    wrap_width = limit - style.gap + 0.01  # Rounding must not make the widest cell wrap.
     panels, start = [], 0
     for part in table.panels([*words, *numbers], page_width):
         end = start + len(part.header) - table.left
@@ -212,7 +247,7 @@ def _heading_lines(heading: Cell, cells: list[Cell], typesetter: Typesetter, sty
 
 def text_width(cells: list[Cell], typesetter: Typesetter) -> float:
     """Return the width of a column's widest text, without its suffix."""
-    return max((typesetter.width(cell.text) * (_BOLD if cell.best else 1) for cell in cells), default=0)
+    return max([typesetter.width(cell.text) * (_BOLD if cell.best else 1) for cell in cells], default=0)
 
 
 def suffix_width(cells: list[Cell]) -> float:

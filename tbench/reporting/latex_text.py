@@ -84,6 +84,8 @@ class Typesetter(Struct, frozen=True, dict=True):
 
     def width(self, text: str) -> float:
         """Estimate the width of the text as pdfLaTeX sets it."""
+        if not self.latex_names:
+            return _text_width(text)
         return sum(_text_width(_stand_in(run) if is_name else run) for is_name, run in self._runs(text))
 
     def line_count(self, text: str, max_width: float) -> int:
@@ -157,6 +159,7 @@ def _stand_in(latex: str) -> str:
     return printed + "0" * (len(printed) // 4)
 
 
+@lru_cache(maxsize=2**14)
 def escape_latex(text: str, breakable: bool = False) -> str:
     """Return any text on one line, as LaTeX that compiles without packages, given `UNICODE_MACRO`.
 

@@ -7,6 +7,8 @@ how the scores were made.
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
+from msgspec.structs import replace
+
 from tbench.compare.grid import CellKey, Row, paired_rows
 from tbench.compare.scores import ScoreTable
 from tbench.errors import counted, first_few
@@ -40,6 +42,47 @@ def brief_notes(table: ScoreTable, legend: Iterable[str], is_summary: bool = Fal
     return [*legend, *notes]
 
 
+def notes_of_parts(table: ScoreTable) -> dict[str, list[str]]:
+    """Return the notes for a table of which the HTML page hides some suites or classifiers.
+
+    Each note is about one suite, or one classifier on one suite, and comes with the tags of all that it is true of.
+    """
+    labels, grid = Labels(table), table.grid
+    notes: dict[str, list[str]] = {}
+    for suite in dict.fromkeys(row.info.suite for row in grid.rows):
+        rows = [row for row in grid.rows if row.info.suite == suite]
+        for column in table.columns:
+            stale = {(row, column): grid.stale[row, column] for row in rows if (row, column) in grid.stale}
+            part = replace(table, grid=replace(grid, rows=rows, columns=[column], stale=stale, order_is_chosen=True))
+            for note in _classifier_notes(part):
+                notes.setdefault(note, []).append(f"{labels.suite_tag(suite)} {labels.classifier_tag(column)}")
+        for note in _suite_notes(table, suite, rows):
+            notes.setdefault(note, []).append(labels.suite_tag(suite))
+    return notes
+
+
+def _classifier_notes(part: ScoreTable) -> Iterator[str]:
+    """Yield the notes on a table with a single column."""
+    [column] = part.columns
+    yield from _origin_legend(part)
+    for notes in (_stale_notes, _failure_notes, unscored_notes, pretraining_notes, zero_shot_notes):
+        yield from notes(part)
+    if part.unanswered(column):
+        yield f"Where {column.name} gave no answer, that counts as wrong."
+
+
+def _suite_notes(table: ScoreTable, suite: str | None, rows: list[Row]) -> Iterator[str]:
+    """Yield the notes on these rows of one suite, whichever classifiers are shown."""
+    own = table.suites.get(suite)
+    if own and own.covered and (left_out := [row.name for row in own.eligible if row not in own.covered]):
+        yield f"The means leave out {first_few(left_out, _MAX_NAMED)}, where a classifier of the report has no score."
+    if rebuilt := [row.name for row in rows if row.info.fidelity]:
+        whose = Labels(table).suite_title(suite) if suite else listed(rebuilt)
+        yield f"The texts of {whose} are not the original files."
+    marked = caution_notes(replace(table, grid=replace(table.grid, rows=rows)))
+    yield from marked if len(" ".join(marked)) <= _MAX_CHARACTERS_IN_COLUMN else [f"§ {_MORE}"]
+
+
 def all_notes(table: ScoreTable) -> list[str]:
     """Return every caution, and then the background."""
     return [*all_cautions(table), *background(table)]
@@ -49,12 +92,12 @@ def _legend(table: ScoreTable) -> list[str]:
     rebuilt = [row for row in table.grid.rows if row.info.fidelity]
     owners = dict.fromkeys(Labels(table).suite_title(row.info.suite) if row.info.suite else row.name for row in rebuilt)
     whose = f" of {listed(owners)}" if 0 < len(rebuilt) < len(table.real_rows) else ""
+    return [*_origin_legend(table), *([f"The texts{whose} are not the original files."] if rebuilt else [])]
+
+
+def _origin_legend(table: ScoreTable) -> list[str]:
     return applicable(
-        {
-            "† Shipped with tbench.": shipped_seeds(table),
-            "‡ Imported predictions.": imported_seeds(table),
-            f"The texts{whose} are not the original files.": rebuilt,
-        }
+        {"† Shipped with tbench.": shipped_seeds(table), "‡ Imported predictions.": imported_seeds(table)}
     )
 
 

@@ -7,22 +7,20 @@ the command that makes the tests.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench import shell
 from tbench.compare.grid import Column
 from tbench.compare.scores import ScoreTable, in_other_metrics
-from tbench.reporting.blocks import Block, Table, capitalised
-from tbench.reporting.data import escape_csv
+from tbench.reporting.blocks import Block, Table
 from tbench.reporting.document import Document
 from tbench.reporting.html import render_template
 from tbench.reporting.labels import ALL_SUITES
-from tbench.reporting.latex_text import UNICODE_MACRO, escape_latex
-from tbench.reporting.notes import all_notes
-from tbench.reporting.tables import null_blocks, pairwise_blocks
-from tbench.reporting.text import escape_markdown
-from tbench.terminal import one_line
+from tbench.reporting.notes import notes_of_parts
+from tbench.reporting.page_exports import Export, export_of
+from tbench.reporting.tables import ScoresLayout, null_blocks, pairwise_blocks
 
 
 class PageRequest(Struct, frozen=True):
@@ -50,14 +48,14 @@ class _View(Struct, frozen=True):
 class _MetricScores(Struct, frozen=True):
     """The table of scores in one metric.
 
-    The plain caption and notes mention no ranks or tests, and are shown when a reader chooses only some classifiers.
+    The plain caption mentions no ranks or marks, and is shown when a reader chooses only some classifiers.
     """
 
     metric: str
     name: str
     table: Table
     plain_caption: str
-    plain_notes: str
+    export: Export
 
 
 def as_interactive_page(document: Document, request: PageRequest) -> str:
@@ -67,6 +65,8 @@ def as_interactive_page(document: Document, request: PageRequest) -> str:
     views = [view for each in by_metric for view in _views(each)]
     # Only the report's own metric has tests within problems, because those take most of the time.
     scores = [_metric_scores(each, problem_tests=each is document) for each in by_metric]
+    exports = {f"scores {each.metric}": each.export for each in scores}
+    exports |= {f"{view.scope} {view.metric}": export_of(document, table) for view in views for table in view.summary}
     return render_template(
         "report.html.jinja",
         title=document.title,
@@ -79,8 +79,7 @@ def as_interactive_page(document: Document, request: PageRequest) -> str:
         settings={
             "command": _command_parts(document, request),
             "dummies": [labels.classifier_tag(column) for column in columns if column.info.dummy],
-            "spellings": _escaped_texts(views, scores),
-            "unicodeMacro": UNICODE_MACRO,
+            "tables": msgspec.to_builtins(exports),
         },
     )
 
@@ -103,13 +102,11 @@ def _views(document: Document) -> Iterator[_View]:
 
 def _metric_scores(document: Document, problem_tests: bool) -> _MetricScores:
     table, labels = document.analysis.table, document.labels
-    return _MetricScores(
-        metric=table.metric or "",
-        name=labels.metric,
-        table=document.scores(compact=True, problem_tests=problem_tests),
-        plain_caption=f"{capitalised(labels.metric_with_unit)} on each problem.",
-        plain_notes=" ".join(all_notes(table)),
-    )
+    block = document.scores(compact=True, problem_tests=problem_tests)
+    layout = ScoresLayout(table, document.analysis, document.times, problem_tests=problem_tests)
+    [plain] = document.captioned([replace(block, caption=f"{layout.plain_caption}.")])
+    export = export_of(document, block, plain.caption, layout.legend | notes_of_parts(table))
+    return _MetricScores(table.metric or "", labels.metric, block, plain.caption, export)
 
 
 def _command_parts(document: Document, request: PageRequest) -> dict[str, Any]:
@@ -138,22 +135,3 @@ def _suite_option(name: str | None, suite: ScoreTable, request: PageRequest) -> 
     if name and request.whole_suites and not any(row.info.variant for row in suite.grid.rows):
         return shell.join(["--suite", name])
     return shell.join(["-p", *(row.stored.name for row in suite.grid.rows)])
-
-
-def _escaped_texts(views: Sequence[_View], scores: Sequence[_MetricScores]) -> dict[str, dict[str, str]]:
-    """Return the LaTeX, Markdown and CSV forms of each text in the tables that a reader can export.
-
-    `export.js` looks texts up here, so that each format's escaping is written once. A form that is the same as its
-    text is left out.
-    """
-    tables = [*(table for view in views for table in view.summary), *(each.table for each in scores)]
-    texts = {text for each in scores for text in (each.plain_caption, each.plain_notes)}
-    for table in tables:
-        texts |= {table.caption, " ".join(table.notes), *(title for title, _ in table.body)}
-        texts |= {cell.text for row in (table.headings, *table.rows) for cell in row}
-    escaped = {}
-    for text in sorted(map(one_line, texts)):
-        forms = {"latex": escape_latex(text), "markdown": escape_markdown(text), "csv": escape_csv(text)}
-        if changed := {name: form for name, form in forms.items() if form != text}:
-            escaped[text] = changed
-    return escaped

@@ -237,7 +237,13 @@ class ScoresLayout(Struct, frozen=True, dict=True):
             Section([self._summary_row("Seconds", ALL_SUITES, labels.seconds)] if self.times else []),
         ]
         return Table(
-            "scores", self._caption(), header, sections, 1 + len(self._info_columns), self._notes(), "Classifier"
+            "scores",
+            self._caption(),
+            header,
+            sections,
+            1 + len(self._info_columns),
+            brief_notes(table, self.legend),
+            "Classifier",
         )
 
     @cached_property
@@ -280,22 +286,32 @@ class ScoresLayout(Struct, frozen=True, dict=True):
 
     def _caption(self) -> str:
         ranks = ", with each classifier's rank" if self._is_ranked and self.ranks else ""
+        return f"{self.plain_caption}{ranks}.{_best_in_bold(self.table)}"
+
+    @property
+    def plain_caption(self) -> str:
+        """The start of the caption, which says nothing of ranks or marks."""
         noun = self._labels.row_noun
         where = f"{'on' if noun == self._labels.words.problem else 'for'} each {noun}"
         if self._is_by_size:
             where = f"on {self.table.grid.rows[0].info.name} {where}"
-        return f"{capitalised(self._labels.metric_with_unit)} {where}{ranks}.{_best_in_bold(self.table)}"
+        return f"{capitalised(self._labels.metric_with_unit)} {where}"
 
-    def _notes(self) -> list[str]:
-        table = self.table
-        legend: list[str] = []
-        if self.analysis:
-            legend += _mark_notes(self.analysis, len(table.covered) > 1, bool(self._tests_against_focus))
-        legend += _deviation_notes(table)
+    @property
+    def legend(self) -> dict[str, list[str]]:
+        """The notes on the marks and the extra rows, each with the tags of the HTML page's choices that show those."""
+        table, labels, has_arrows = self.table, self._labels, bool(self._tests_against_focus)
+        marks = _mark_notes(self.analysis, len(table.covered) > 1, has_arrows) if self.analysis else ()
+        varied = (cell for cell, sd in table.sds.items() if sd)
+        with_sds = sorted({f"{labels.suite_tag(row.info.suite)} {labels.classifier_tag(each)}" for row, each in varied})
+        on_rows = []
         if self.times:
-            legend.append("Seconds are for fitting and predicting all that the means cover.")
-            legend += machine_notes(table.timing)
-        return brief_notes(table, [*legend, *_unseen_notes(table)])
+            on_rows = ["Seconds are for fitting and predicting all that the means cover.", *machine_notes(table.timing)]
+        return {
+            **{note: [ALL_CLASSIFIERS if has_arrows else f"{ALL_CLASSIFIERS} {ALL_SUITES}"] for note in marks},
+            **dict.fromkeys(_deviation_notes(table), with_sds),
+            **{note: [ALL_SUITES] for note in [*on_rows, *_unseen_notes(table)]},
+        }
 
     def _sections_of_one_suite(self) -> Iterator[Section]:
         table = self.table

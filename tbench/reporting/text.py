@@ -3,11 +3,13 @@
 import re
 import textwrap
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from tabulate import DataRow, TableFormat, tabulate
 
 from tbench.reporting.blocks import IN_BOLD, Block, Cell, Cite, Figure, Heading, Paragraph, Table
+from tbench.reporting.pieces import BODY, CELLS, HEADINGS, NOTES, Layout, Pieces, repeated
 from tbench.terminal import one_line, plain_table, printable
 
 _PROSE_WIDTH = 100
@@ -94,6 +96,7 @@ def as_markdown(blocks: Iterable[Block], citations: bool = False) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+@lru_cache(maxsize=2**12)
 def escape_markdown(text: str) -> str:
     """Return the text on one line, in a form that Markdown shows as it is, with no markup, links or HTML."""
     line = one_line(f"|{text}|")[1:-1]  # The bars keep a space at either end from being stripped.
@@ -121,6 +124,22 @@ def _markdown_table(table: Table) -> str:
             lines.append(_title_row(f"*{escape_markdown(title)}*", table))
         lines += [list(map(_markdown_cell, row)) for row in rows]
     return tabulate(lines, tablefmt=_UNPADDED_PIPES, stralign=None, disable_numparse=True)
+
+
+def markdown_pieces(table: Table) -> Pieces:
+    """Return the pieces from which the HTML page puts part of a table together, as `as_markdown` would write it."""
+    cells = [list(map(_markdown_cell, row)) for row in table.rows]
+    alignment = f"|{repeated(' :-- |', 'words')}{repeated(' --: |', 'numbers')}"
+    page = f"{escape_markdown(table.caption)}\n\n{HEADINGS}{alignment}\n{BODY}{NOTES}"
+    titles = (title and f"| *{escape_markdown(title)}* |{repeated('  |', 'others')}\n" for title, _ in table.body)
+    return Pieces(
+        [Layout(page, list(map(_markdown_cell, table.headings)), [row[: table.left] for row in cells])],
+        numbers=[row[table.left :] for row in cells],
+        line=f"| {CELLS} |\n",
+        separator=" | ",
+        openings=[(title, 0) for title in titles],
+        notes=f"\n{NOTES}\n",
+    )
 
 
 def _markdown_cell(cell: Cell) -> str:

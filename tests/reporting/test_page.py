@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from selenium import webdriver
@@ -100,18 +101,55 @@ def test_a_choice_that_no_test_covers_gets_the_command_that_does(page, report, c
     assert [each["name"] for each in data["classifiers"]] == NAMES[1:] and len(data["covered"]) == 4
 
 
+def test_the_whole_table_is_exported_as_the_command_writes_it(page, report):
+    comparison = tbench.report(NAMES, results=report.with_name("results"))
+    comparison.save("paper")
+    assert exported(page, "latex") == Path("paper/scores.tex").read_text()
+    assert exported(page, "markdown") in comparison.render("markdown")
+
+
 def test_the_table_on_screen_can_be_taken_away(page):
-    assert r"p & \textbf{90.0}\textsuperscript{1} & 80.0\textsuperscript{2}" in exported(page, "latex")
     toggle(page, "c1")
     toggle(page, "s1")
-    assert list(csv.reader(exported(page, "csv").splitlines())) == [
-        ["Problem", "<b>x</b>", "'=a_b&50%"],
-        ["p", "90.0", "70.0"],
-        ["q", "91.0", "71.0"],
-        ["Mean, aaac (2 of 15)", "90.5", "70.5"],
-    ]
-    assert r"| Problem | &lt;b&gt;x&lt;/b&gt; | =a\_b&amp;50% |" in exported(page, "markdown")
-    assert r"=a\_b\&50\% \\" in exported(page, "latex")
+    shown(page, ".scores th button")[1].send_keys(Keys.ENTER)
+    header, *rows = csv.reader(exported(page, "csv").splitlines())
+    assert header == ["Problem", "<b>x</b>", "'=a_b&50%"]
+    assert [row[1:] for row in rows] == [["91.0", "71.0"], ["90.0", "70.0"], ["90.5", "70.5"]]
+    markdown, latex = exported(page, "markdown"), exported(page, "latex")
+    assert "| Problem | &lt;b&gt;x&lt;/b&gt; | =a\\_b&amp;50% |\n| :-- | --: | --: |\n| *" in markdown
+    assert r"=a\_b\&50\% \\" in latex and r"q & 91.0 & 71.0 \\" in latex and r"\label{tab:scores}" in latex
+    assert "rank" not in markdown + latex
+
+
+def test_a_filtered_table_has_only_its_own_notes(browser):
+    problems = ProblemInfo("p", suite="aaac", cautions=("It leaks.",)), ProblemInfo("q", suite="nlp")
+    for problem in problems:
+        for classifier in ("one", "other", ClassifierInfo("big", pretrained=True)):
+            store(problem, classifier, 0.8)
+    address = save("report.html", tbench.report().render("html")).resolve().as_uri()
+    for choice, expected in (("", [1, 1]), ("suite=nlp", [0, 1]), ("classifier=one", [1, 0])):
+        browser.get(f"{address}?{choice}")
+        for text in (*texts(browser, ".scores .notes"), exported(browser, "latex"), exported(browser, "markdown")):
+            assert [text.count("It leaks."), text.count("pretrained")] == expected
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_any_part_of_a_large_table_fits_a_paper_in_two_columns(browser):
+    names = [f"Толстой-{number}" for number in range(11)]
+    for row in range(40):
+        for column, name in enumerate(names):
+            store(f"problem {row}", name, 0.5 + column / 100)
+    address = save("report.html", tbench.report().render("html")).resolve().as_uri()
+    parts = []
+    for count in (2, 5, 10):
+        browser.get(f"{address}?{urlencode({'classifier': names[:count]}, doseq=True)}")
+        parts.append(exported(browser, "latex"))
+        assert parts[-1].count("& 50.0") == 42 and f"& {50 + count}.0" not in parts[-1]
+    assert ["table*" in part for part in parts] == [False, True, True]
+    preamble = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}"
+    save("paper.tex", "\n".join([preamble, *parts, r"\end{document}"]))
+    log = subprocess.run(["pdflatex", "-halt-on-error", "paper"], capture_output=True, check=True).stdout
+    assert b"Overfull" not in log and b"too large" not in log
 
 
 def test_each_figure_is_saved_as_the_command_writes_it(page, report, tmp_path):

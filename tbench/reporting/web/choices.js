@@ -21,6 +21,7 @@ function readChoice() {
   const tags = new Set([...classifiers, ...suites, "mean"]);
   if (allClassifiers) tags.add("all-classifiers");
   if (allSuites) tags.add("all-suites");
+  tags.add(form.querySelector("input:not(:checked)") ? "part" : "whole");
   const scope = allSuites ? "all-suites" : suites.join(" ");
   const isTested = allClassifiers && (allSuites || suites.length === 1);
   const metric = form.elements.metric?.value ?? firstMetric;
@@ -42,9 +43,11 @@ function commandFor({ classifiers, suites, metric }) {
   ].filter(Boolean).join(" ");
 }
 
+const areChosen = (list, tags) => list.split(" ").every(tag => !tag || tags.has(tag));
+
 function filterByTags(tags) {
   for (const element of all("[data-tags]")) {
-    const isHidden = !element.dataset.tags.split(" ").every(tag => !tag || tags.has(tag));
+    const isHidden = !areChosen(element.dataset.tags, tags);
     if (element.hidden === isHidden) continue;
     element.hidden = isHidden;
     if (element.tagName !== "TH") continue;
@@ -65,14 +68,19 @@ function filterByTags(tags) {
   }
 }
 
-// The usual caption and notes speak of ranks and marks, which hold only among all the classifiers.
-function swapProse(section, isPlain) {
-  for (const kind of ["caption", "notes"]) {
-    const shown = section.querySelector(`.table > .${kind}`);
-    if (!shown) continue;
-    shown.dataset.whole ??= shown.textContent;
-    shown.textContent = isPlain ? section.querySelector(`.plain-${kind}`).textContent : shown.dataset.whole;
-  }
+function notesFor(notes, { tags }, format) {
+  return notes.filter(note => note.when.some(list => areChosen(list, tags))).map(note => note[format]).join(" ");
+}
+
+// The usual caption speaks of ranks and marks, which hold only among all the classifiers.
+function swapProse(section, choice) {
+  const table = section.querySelector(".table");
+  const caption = table.querySelector(".caption");
+  caption.dataset.whole ??= caption.textContent;
+  caption.textContent = choice.allClassifiers ? caption.dataset.whole : section.querySelector(".plain-caption").textContent;
+  const notes = table.querySelector(".notes") ?? table.appendChild(document.createElement("p"));
+  notes.className = "notes";
+  notes.textContent = notesFor(settings.tables[section.dataset.table].notes, choice, "text");
 }
 
 function show() {
@@ -83,7 +91,7 @@ function show() {
   }
   filterByTags(choice.tags);
   document.body.classList.toggle("some-classifiers", !choice.allClassifiers);
-  for (const section of all(".scores")) swapProse(section, !choice.allClassifiers);
+  for (const section of all(".scores")) swapProse(section, choice);
   for (const notice of all("#uncovered, #untested")) notice.hidden = choice.isTested;
   document.getElementById("command").textContent = commandFor(choice);
   const isAsMade = choice.allClassifiers && choice.allSuites && choice.metric === firstMetric;

@@ -1,124 +1,90 @@
-// Take the table on screen away as LaTeX, Markdown or CSV. How each text is escaped was worked out in Python.
+// Take the table on screen away as LaTeX, Markdown or CSV. Python has written every piece of it, with every measure,
+// and pieces.py describes them. This picks the pieces of the rows and columns that are shown, and joins them.
 
-const { spellings, unicodeMacro } = settings;
-const textOf = element => element?.textContent.replace(/\s+/g, " ").trim() ?? "";
-const spelt = (text, format) => (Object.hasOwn(spellings, text) && spellings[text][format]) || text;
+const sum = values => values.reduce((total, value) => total + (value ?? 0), 0);
 
-// In characters and rows of \footnotesize, so that a float fits the page unscaled.
-const COLUMN_WIDTH = 42, PAGE_WIDTH = 68, ROWS_A_FLOAT = 32;
-
-function readCell(cell) {
-  const isPlain = cell.closest(".some-classifiers .scores");
-  const part = name => textOf(cell.querySelector(`.${name}`));
-  const bare = cell.cloneNode(true);
-  for (const trailer of all(".spread, .mark, .rank", bare)) trailer.remove();
+// The places of the columns and rows on screen, counted as in the table that Python was given.
+function shownPlaces(table) {
+  const rows = [...table.tBodies].flatMap(body => firstOrders.get(body));
+  const shown = all("tbody tr:not(.title, [hidden])", table);
+  const hasText = heading => shown.some(row => row.cells[heading.cellIndex].textContent.trim());
+  const headings = all("thead th:not([hidden])", table);
   return {
-    text: textOf(bare),
-    spread: part("spread").slice(2),
-    mark: isPlain ? "" : part("mark"),
-    rank: isPlain ? "" : part("rank").slice(1, -1),
-    best: !isPlain && !!cell.querySelector("strong"),
+    words: headings.filter(each => isWords(each) && hasText(each)).map(each => each.cellIndex),
+    numbers: headings.filter(each => !isWords(each)).map(each => each.cellIndex),
+    rows: shown.map(row => ({ place: rows.indexOf(row), section: [...table.tBodies].indexOf(row.parentNode) })),
+    isAsMade: !table.querySelector("[hidden]") && shown.every((row, place) => row === rows[place]),
   };
 }
 
-function readTable(section) {
-  const table = section.querySelector(".scroll table");
-  const cells = row => [...row.cells].filter(cell => !cell.hidden).map(readCell);
-  const rowsOf = body => all("tr:not(.title, [hidden])", body);
-  return {
-    name: table.dataset.name,
-    caption: textOf(section.querySelector(".table > .caption")),
-    notes: textOf(section.querySelector(".table > .notes")),
-    words: Number(table.className.replace("words-", "")),
-    header: cells(table.tHead.rows[0]),
-    rows: [...table.tBodies].flatMap(body => rowsOf(body).map((row, place) => ({ cells: cells(row), opens: !place }))),
-  };
-}
-
-function asCsv({ header, rows }) {
-  const field = ({ text }) => {
-    const guarded = /^-[\d.]+$/.test(text) ? text : spelt(text, "csv");
-    return /[",]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
-  };
-  return [header, ...rows.map(row => row.cells)].map(cells => cells.map(field).join(",") + "\n").join("");
-}
-
-function asMarkdown({ caption, notes, words, header, rows }) {
-  const field = ({ text, spread, mark, rank, best }) => [
-    best ? `**${spelt(text, "markdown")}**` : spelt(text, "markdown"), spread && `± ${spread}`, mark, rank && `(${rank})`,
-  ].filter(Boolean).join(" ");
-  const alignment = header.map((_, place) => place < words ? ":--" : "--:");
-  const lines = [header.map(field), alignment, ...rows.map(row => row.cells.map(field))];
-  const grid = lines.map(fields => `| ${fields.join(" | ")} |`).join("\n");
-  return [spelt(caption, "markdown"), grid, spelt(notes, "markdown")].filter(Boolean).join("\n\n") + "\n";
-}
-
-function latexField({ text, spread, mark, rank, best }) {
-  return [
-    best ? `\\textbf{${spelt(text, "latex")}}` : spelt(text, "latex"),
-    spread && `\\,$\\pm$${spread}`,
-    { "↑": "$\\uparrow$", "↓": "$\\downarrow$" }[mark],
-    rank && `\\textsuperscript{${rank}}`,
-  ].filter(Boolean).join("");
-}
-
-// The columns of each float, whether their headings are turned, and whether they need the whole page.
-function latexLayout({ words, header, rows }) {
-  const size = ({ text, spread, mark, rank }) => (text + mark + rank).length + (spread ? spread.length + 2 : 0) + 1.5;
-  const below = header.map((_, place) => Math.max(0, ...rows.map(row => size(row.cells[place]))));
-  const flat = below.map((width, place) => Math.max(width, size(header[place])));
-  const widthOf = (columns, widths) => columns.reduce((sum, place) => sum + widths[place], 0);
-  const columns = [...header.keys()];
-  const isTurned = widthOf(columns, flat) > PAGE_WIDTH;
-  const panels = [columns.slice(0, words)];
-  for (const place of columns.slice(words)) {
-    const last = panels.at(-1);
-    const isFull = isTurned && last.length > words && widthOf([...last, place], below) > PAGE_WIDTH;
-    if (isFull) panels.push([...columns.slice(0, words), place]);
-    else last.push(place);
+// Share the columns evenly among as few panels as fit.
+function panelsOf(layout, { words, numbers }) {
+  const fits = panel => sum([...words, ...panel].map(place => layout.widths[place])) <= layout.max_width;
+  for (let count = 1; ; count++) {
+    const size = Math.ceil(numbers.length / count);
+    const panels = Array.from({ length: count }, (_, each) => numbers.slice(each * size, (each + 1) * size));
+    if (panels.every(fits)) return { layout, panels: panels.filter((panel, each) => panel.length || !each) };
+    if (size <= 1) return { layout, panels, overflows: true };
   }
-  return { panels, isTurned, environment: widthOf(columns, flat) > COLUMN_WIDTH ? "table*" : "table" };
 }
 
-function asLatex(table) {
-  const { caption, notes, words, header, rows } = table;
-  const { panels, isTurned, environment } = latexLayout(table);
-  const heading = place => isTurned && place >= words
-    ? `\\rotatebox{90}{${latexField(header[place])}}`
-    : latexField(header[place]);
-  const floats = [];
-  for (const columns of panels) {
-    for (let start = 0; start < rows.length; start += ROWS_A_FLOAT) {
-      const lines = rows.slice(start, start + ROWS_A_FLOAT).map((row, number) =>
-        `${row.opens || !number ? "\\midrule\n" : ""}${columns.map(each => latexField(row.cells[each])).join(" & ")} \\\\`);
-      floats.push([
-        `\\begin{${environment}}[tbp]\\centering`,
-        floats.length ? "\\addtocounter{table}{-1}\\caption[]{Continued.}" : `\\caption{${spelt(caption, "latex")}}`,
-        "\\footnotesize\\setlength{\\tabcolsep}{3pt}",
-        `\\begin{tabular}{@{}${columns.map(place => place < words ? "l" : "r").join("")}@{}}`,
-        "\\toprule", `${columns.map(heading).join(" & ")} \\\\`, ...lines, "\\bottomrule",
-        "\\end{tabular}", `\\end{${environment}}`,
-      ].join("\n"));
+// A section that would be split begins a new page, if it then fits.
+function pagesOf(layout, openings, rows) {
+  const heightOf = some =>
+    sum(some.map((row, each) =>
+      sum([layout.heights[row.place], row.section !== some[each - 1]?.section ? openings[row.section][1] : 0])));
+  const pages = [[]];
+  for (const section of openings.map((_, each) => rows.filter(row => row.section === each))) {
+    for (const part of heightOf(section) <= layout.max_height ? [section] : section.map(row => [row])) {
+      if (pages.at(-1).length && heightOf([...pages.at(-1), ...part]) > layout.max_height) pages.push([]);
+      pages.at(-1).push(...part);
     }
   }
-  const body = [...floats, notes && `{\\footnotesize\\sloppy ${spelt(notes, "latex")}\\par}`].filter(Boolean).join("\n\n");
-  const macro = body.includes("\\tbenchunicode") ? `${unicodeMacro}\n` : "";
-  return `% Needs \\usepackage{booktabs,graphicx}\n${macro}${body}\n`;
+  return pages;
 }
 
-const FORMATS = { latex: [asLatex, "tex"], markdown: [asMarkdown, "md"], csv: [asCsv, "csv"] };
-const dialog = document.getElementById("export");
+function assemble(pieces, shown, notes) {
+  const options = pieces.layouts.map(layout => panelsOf(layout, shown));
+  const { layout, panels } = options.find(each => each.panels.length === 1 && !each.overflows) ?? options.at(-1);
+  const pages = panels.flatMap(numbers => pagesOf(layout, pieces.openings, shown.rows).map(rows => ({ numbers, rows })));
+  const texts = pages.map(({ numbers, rows }, page) => {
+    const columns = [...shown.words, ...numbers];
+    const repeats = { words: shown.words.length, numbers: numbers.length, others: columns.length - 1 };
+    const fill = (template, values) => template.replace(/\0(\w+):?([^\0]*)\0/g, (_, name, text) =>
+      name in repeats ? text.repeat(repeats[name]) : name === "count" ? columns.length : values[name]);
+    const line = cells => fill(pieces.line, { cells: columns.map(place => cells[place]).join(pieces.separator) });
+    const body = rows.map(({ place, section }, each) =>
+      (section === rows[each - 1]?.section ? "" : fill(pieces.openings[section][0]))
+      + line([...layout.words[place], ...pieces.numbers[place]]));
+    return fill(page ? layout.later : layout.first, {
+      headings: line(layout.headings),
+      body: body.join(""),
+      notes: notes && page === pages.length - 1 ? fill(pieces.notes, { notes }) : "",
+    });
+  });
+  return pieces.preamble + texts.join("\n");
+}
 
+function exported(section, format) {
+  const choice = readChoice();
+  const { whole, marked, plain, notes } = settings.tables[section.dataset.table];
+  const shown = shownPlaces(section.querySelector(".scroll table"));
+  if (shown.isAsMade && format === "latex") return whole;
+  const pieces = (choice.allClassifiers ? marked : plain ?? marked)[format];
+  return assemble(pieces, shown, notesFor(notes, choice, format));
+}
+
+const dialog = document.getElementById("export");
 for (const buttons of all(".exports")) {
   buttons.hidden = false;
   buttons.addEventListener("click", ({ target }) => {
     if (!target.dataset.format) return;
-    const [write, suffix] = FORMATS[target.dataset.format];
-    const table = readTable(buttons.closest("section"));
+    const section = buttons.closest("section");
     const area = dialog.querySelector("textarea");
-    area.value = write(table);
+    area.value = exported(section, target.dataset.format);
     const href = `data:text/plain;charset=utf-8,${encodeURIComponent(area.value)}`;
-    Object.assign(dialog.querySelector("a"), { href, download: `${table.name}.${suffix}` });
+    const download = `${section.querySelector("table").dataset.name}.${target.dataset.suffix}`;
+    Object.assign(dialog.querySelector("a"), { href, download });
     dialog.showModal();
     area.select();
   });
