@@ -5,7 +5,6 @@ unless stale ones are allowed.
 """
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
@@ -338,19 +337,3 @@ def _notes_on_columns(grid: Grid, superseded: Sequence[Column]) -> Iterator[str]
             f"Some results of {names(mixed)} are from an earlier tbench, which kept no record of the code. "
             "Run them again to be sure that the column is one version."
         )
-    for column in grid.columns:
-        if tuning := column.classifier.tuning:
-            yield f"{column.plain_name} is tuned over {' and '.join(key for key, _ in tuning)}, within each fold."
-    warned: dict[str, list[tuple[Row, Column]]] = {}
-    for column in grid.columns:
-        for row, result in results_of(column):
-            for warning in result.warnings:
-                warned.setdefault(warning, []).append((row, column))
-    for warning, cells in warned.items():
-        rows, columns = (list(dict.fromkeys(side)) for side in zip(*cells, strict=True))
-        where = first_few([row.name for row in rows], 3)
-        # Advice on options is for whoever makes the runs, and not for the reader of a report.
-        first, *others = re.split(r"(?<=\.) ", warning)
-        text = " ".join([first, *(sentence for sentence in others if "--" not in sentence)])
-        who = first_few([column.name for column in columns], 3)
-        yield f"{who} {'warns' if len(columns) == 1 else 'warn'}, on {where}: {text.removesuffix('.')}."

@@ -154,6 +154,7 @@ def _tuning(labels: Labels, column: Column) -> Iterator[str]:
         return
     criteria = dict.fromkeys(result.tuned_on for result in results if result.tuned_on)
     how = f", by {listed(criteria, 'or')}" if criteria else ""
+    how = how.replace("the training works", f"the training {labels.words.work}s")
     if grid := [f"{key} among {listed(short_paths(values))}" for key, values in column.classifier.tuning]:
         yield f"For {column.name} we chose {'; '.join(grid)}{how}."
     else:

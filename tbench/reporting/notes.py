@@ -4,6 +4,7 @@ A legend explains the table's marks. A caution is what a reader must know before
 how the scores were made.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
@@ -115,6 +116,7 @@ def all_cautions(table: ScoreTable) -> Iterator[str]:
         yield f"Unanswered {Labels(table).unit}s count as wrong{summed}: {listed(unanswered)}."
     yield from pretraining_notes(table)
     yield from zero_shot_notes(table)
+    yield from _warning_notes(table)
     yield from table.grid.notes
 
 
@@ -126,6 +128,10 @@ def background(table: ScoreTable) -> Iterator[str]:
         yield f"Some or all of the results marked † were shipped with tbench ({shipped}), and not run here."
     if imported := imported_seeds(table):
         yield f"The predictions marked ‡ were imported ({imported}), and tbench did not see how they were made."
+    for column in table.columns:
+        if tuning := column.classifier.tuning:
+            name = column.plain_name if column.name.startswith(column.plain_name) else column.name
+            yield f"{name} is tuned over {listed(key for key, _ in tuning)}, within each fold."
     yield from dummy_notes(table)
     yield from unit_notes(table)
     if table.metric == "official":
@@ -247,6 +253,25 @@ def _stale_notes(table: ScoreTable) -> Iterator[str]:
         stale.setdefault((column.name, reason), []).append(row.name)
     for (name, reason), problems in stale.items():
         yield f"{name} is stale on {first_few(problems, _MAX_NAMED)}: {reason}."
+
+
+def _warning_notes(table: ScoreTable) -> Iterator[str]:
+    """Give each of the built-ins' warnings once, with the classifiers and problems that it came from."""
+    labels = Labels(table)
+    warned: dict[str, list[CellKey]] = {}
+    for cell in product(table.grid.rows, table.columns):
+        for result in table.grid.results.get(cell, ()):
+            for warning in result.warnings:
+                warned.setdefault(warning, []).append(cell)
+    for warning, cells in warned.items():
+        rows, columns = (list(dict.fromkeys(side)) for side in zip(*cells, strict=True))
+        # Advice on options is for whoever makes the runs, and not for the reader of a report.
+        first, *others = re.split(r"(?<=\.) ", warning.removesuffix(".") + ".")
+        text = " ".join([first, *(sentence for sentence in others if "--" not in sentence)])
+        text = re.sub(r"(?<= )case(?=s?[ ,])", labels.words.case, text)
+        who = first_few([column.name for column in columns], 3)
+        where = first_few(list(map(labels.short_problem, rows)), 3)
+        yield f"{who} {'warns' if len(columns) == 1 else 'warn'}, on {where}: {text}"
 
 
 def zero_shot_notes(table: ScoreTable) -> Iterator[str]:

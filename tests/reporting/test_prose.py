@@ -294,4 +294,7 @@ def test_a_warning_is_given_once_with_a_count_and_a_run_has_no_empty_column(cli,
     assert outcome.err.count("Most cases lack") == 1 and "Likewise in 7 more trials" in outcome.err
     assert "Fidelity" not in outcome.out and "Random" in outcome.out
     notes = " ".join(tbench.report().to_dict()["notes"])
-    assert notes.count("Most cases lack") == 1 and "--case-size" not in notes
+    assert notes.count("Most samples lack") == 1 and "--case-size" not in notes
+    assert "Eder warns" in " ".join(
+        tbench.report(rename={"eders-delta": "Eder"}, classifiers="eders-delta").to_dict()["notes"]
+    )
