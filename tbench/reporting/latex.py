@@ -21,7 +21,7 @@ _MACROS = {
 }
 _PACKAGES = {r"\toprule": "booktabs", r"\rotatebox": "graphicx", r"\includegraphics": "graphicx"}
 _MAX_WAITING_FLOATS = 16  # LaTeX stops when too many floats wait for a page.
-_MAX_FLOATS_WITH_A_WIDE_FORM = 3
+_MAX_FLOATS_WITH_A_WIDE_FORM = 6
 _EMS_PER_DIGIT = 0.53
 _CONTINUED = [r"\addtocounter{table}{-1}", r"\caption[]{Continued.}"]
 _ROW_END = r" \\"
@@ -44,8 +44,7 @@ def as_latex(blocks: Iterable[Block], label_prefix: str = "", latex_names: froze
             parts.append(_paragraph(block, typesetter))
         elif block.level == 1:
             parts.append(f"% {escape_latex(block.text)}")
-    batches = (parts[start : start + _MAX_WAITING_FLOATS] for start in range(0, len(parts), _MAX_WAITING_FLOATS))
-    text = "\n\n\\clearpage\n".join("\n\n".join(batch) for batch in batches)
+    text = "\n\n".join(_with_page_breaks(parts))
     return f"{_preamble(text)}{text}\n"
 
 
@@ -60,6 +59,17 @@ def _preamble(latex: str) -> str:
 def _table_label(table: Table, prefix: str) -> str:
     name = re.sub(r"[^A-Za-z0-9-]+", lambda match: digest(match[0])[:4], table.name)
     return f"tab:{prefix and f'{prefix}-'}{name}"
+
+
+def _with_page_breaks(parts: list[str]) -> Iterator[str]:
+    """Yield the parts, with a new page wherever too many floats could be waiting for one."""
+    waiting = 0
+    for part in parts:
+        floats = len(re.findall(r"\\begin\{(?:table|figure)", part))
+        if waiting + floats > _MAX_WAITING_FLOATS:
+            part, waiting = f"\\clearpage\n{part}", 0
+        waiting += floats
+        yield part
 
 
 def _paragraph(block: Paragraph, typesetter: Typesetter) -> str:
@@ -93,10 +103,10 @@ def _table(table: Table, label: str, typesetter: Typesetter) -> list[str]:
     """Return a table's floats. One that fits a wide page much better is written in two forms, and TeX chooses."""
     panels = layout.lay_out(table, typesetter, layout.NARROW_PAGE)
     floats = list(_floats(panels, label))
-    if (layout.is_plain(panels) and not panels[0].is_cramped) or len(floats) > _MAX_FLOATS_WITH_A_WIDE_FORM:
+    if layout.awkwardness(panels) == layout.IDEAL or len(floats) > _MAX_FLOATS_WITH_A_WIDE_FORM:
         return floats
     wide_panels = layout.lay_out(table, typesetter, layout.WIDE_PAGE)
-    if not layout.is_plain(wide_panels) or (layout.is_plain(panels) and wide_panels[0].is_cramped):
+    if layout.awkwardness(wide_panels) >= layout.awkwardness(panels):
         return floats
     lines = [
         "% The first form of this table is for a wide page, as in most two-column papers, and the second for others.",

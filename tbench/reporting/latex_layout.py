@@ -17,6 +17,7 @@ from tbench.reporting.latex_text import Typesetter
 
 # The text of a one-column article is at least this wide, and that of most two-column papers is at least that wide.
 NARROW_PAGE, WIDE_PAGE = 76.0, 98.0
+IDEAL = False, 1  # The awkwardness of a table that fits with ease.
 MAX_ROTATED_WIDTH = 22.0
 _COLUMN_WIDTH = 46.0
 _PAGE_HEIGHT = 43.0
@@ -164,24 +165,22 @@ def lay_out(table: Table, typesetter: Typesetter, page_width: float) -> list[Pan
     """Split a table into the fewest panels that fit the page.
 
     Headings are wrapped where that saves a panel, or fits the table into one column. The table is transposed if it may
-    be, and if that leaves a single panel. Headings are rotated only where that saves more than half of the panels.
+    be, and if that leaves a single panel. Headings are rotated only where that saves many panels.
     """
 
     def cost(panels: list[Panel]) -> tuple[bool, float, bool]:
-        overflows = any(panel.width > page_width for panel in panels)
-        count = 2 * len(panels) + 0.5 if panels[0].is_rotated else len(panels)
-        return overflows, count, any(panel.is_wide or panel.is_cramped for panel in panels)
+        return *awkwardness(panels), any(panel.is_wide for panel in panels)
 
     def best(table: Table) -> list[Panel]:
         chosen = _panels(table, typesetter, _STYLES[0], page_width)
-        if is_plain(chosen) and not chosen[0].is_wide:
+        if awkwardness(chosen) == IDEAL and not chosen[0].is_wide:
             return chosen
         return min([chosen, *(_panels(table, typesetter, style, page_width) for style in _STYLES[1:])], key=cost)
 
     upright = best(table)
-    if table.columns_name and not is_plain(upright):
+    if table.columns_name and not _is_plain(upright):
         transposed = best(table.transposed(table.columns_name))
-        if is_plain(transposed):
+        if _is_plain(transposed):
             return transposed
     return upright
 
@@ -203,7 +202,14 @@ def layouts_for_parts(table: Table, typesetter: Typesetter) -> Iterator[tuple[Pa
     yield replace(whole, table=table, width=NARROW_PAGE), [*words, *numbers]
 
 
-def is_plain(panels: list[Panel]) -> bool:
+def awkwardness(panels: list[Panel]) -> tuple[bool, float]:
+    """Return whether a layout overflows, and its number of panels, of which cramped and rotated ones count for more."""
+    first = panels[0]
+    weight = 2.1 if first.is_rotated else 1.4 if first.is_cramped else 1
+    return any(panel.width > panel.page_width for panel in panels), weight * len(panels)
+
+
+def _is_plain(panels: list[Panel]) -> bool:
     """Return whether all the columns stand side by side within the page, under upright headings."""
     first, *others = panels
     return not others and not first.is_rotated and first.width <= first.page_width

@@ -79,7 +79,8 @@ class Typesetter(Struct, frozen=True, dict=True):
                 continue
             pieces = re.split(r"(\S{24,})", run)  # The long words are at the odd indices.
             escaped = "".join(escape_latex(piece, breakable=index % 2 == 1) for index, piece in enumerate(pieces))
-            parts.append(with_minus_signs(escaped))
+            # A mark that begins a note stays on the line of its first word.
+            parts.append(re.sub(r"(?<=\. )(\$\^\\\w+\$) ", r"\1~", with_minus_signs(escaped)))
         return "".join(parts)
 
     def width(self, text: str) -> float:

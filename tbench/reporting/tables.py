@@ -178,10 +178,9 @@ def _unseen_notes(table: ScoreTable) -> Iterator[str]:
 
 def _mark_notes(analysis: Analysis, has_mean_ranks: bool = True, has_arrows: bool = False) -> Iterator[str]:
     """Explain the arrows, beside the mean ranks or in other cells."""
-    has_tested_ranks = has_mean_ranks and analysis.pairwise and analysis.pairwise.pair_tests
-    if (reference := analysis.reference) and (has_tested_ranks or has_arrows):
-        is_beaten = any(_reference_arrow(analysis, column) == "↑" for column in analysis.table.ranked)
-        arrows = "↑ and ↓: significantly better and worse" if analysis.focus or is_beaten else "↓: significantly worse"
+    marks = {_reference_arrow(analysis, column) for column in analysis.table.ranked if has_mean_ranks} - {""}
+    if (reference := analysis.reference) and (marks or has_arrows):
+        arrows = "↑ and ↓: significantly better and worse" if has_arrows or "↑" in marks else "↓: significantly worse"
         yield f"{arrows} than {reference.name}, at level {analysis.alpha:g}."
 
 
