@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tbench import options
+from tbench import options, shell
 from tbench.cli import shared
 from tbench.errors import TbenchError, UnavailableError, counted
 from tbench.model import Setting
@@ -48,7 +48,7 @@ def fetch(
     if bundle and is_lacking:
         raise UnavailableError(f"{bundle} was not written, because it would lack texts. Choose problems with -p.")
     if bundle:
-        notify(f"Wrote {bundle}. On the other machine, run: tbench fetch --from {bundle.name}")
+        notify(f"Wrote {bundle}. On the other machine, run: tbench fetch --from {shell.quote(bundle.name)}")
     takes_what_is_there = origin and not (problems or suite)
     return int(is_lacking and not takes_what_is_there)
 

@@ -5,6 +5,7 @@ TBENCH_TEST_DRIVE names a second drive to write on, which holds a folder `read-o
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -224,6 +225,6 @@ def test_check_audit_export_and_import(essays):
     tbench("import theirs -p essays", save("answers.jsonl", "\r\n".join(answers).encode("utf-16")))
 
 
-def test_results_made_on_linux_are_opened_and_are_not_stale():
-    listed = tbench("results --format json --results", ROOT / "tests/formats/3/results").json
-    assert listed and not any(each["stale"] for each in listed)
+def test_an_experiment_from_linux_is_reproduced():
+    shutil.copytree(ROOT / "tests/formats/2/own", "own")
+    assert [each["status"] for each in tbench("reproduce own/paper --format json").json] == ["same"] * 6

@@ -1,12 +1,14 @@
 """The commands that tbench prints on Windows. `test_jobs.py` pastes some into cmd.exe."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from support import ROOT
 from support.plugins import plugin
 from support.writing import save, write_folder
 from tbench import shell
@@ -70,3 +72,10 @@ def test_the_command_that_renews_a_result_is_quoted_for_windows(cli, windows):
     assert cli("run -p 'my texts' -c", plugin("my own.py")).status == 0
     plugin("my own.py", fit="self.shift = 1")
     assert 'tbench run -c "my own.py" -p "my texts"' in cli("report").err
+
+
+def test_nothing_quotes_a_command_for_unix_alone():
+    files = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("tbench/**/*.py")]
+    files += ROOT.glob("classifiers/**/*.py")
+    for_unix = re.compile(r"shlex\.(quote|join)|pip install '")
+    assert [path.name for path in files if for_unix.search(path.read_text("utf-8"))] == ["shell.py"]
