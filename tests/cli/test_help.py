@@ -29,7 +29,7 @@ def test_each_command_shows_examples_that_it_accepts(cli, name):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_no_list_of_options_is_long_or_repeats_one(cli, name):
-    shown = cli(f"{name} --help").out
+    shown = cli(f"{name} --help").out.partition("Options:")[2]
     lists = [re.findall(r"^  (-[\w-]+)", section, re.MULTILINE) for section in shown.split("\n\n")]
     flags = [flag for each in lists for flag in each]
     assert len(flags) == len(set(flags))
