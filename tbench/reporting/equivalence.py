@@ -6,7 +6,7 @@ from typing import Any, get_args
 from tbench.compare.analysis import Analysis
 from tbench.compare.equivalence import Equivalence, EquivalenceTest, Finding, tests_of
 from tbench.compare.grid import Column, Row
-from tbench.reporting.blocks import Cell, Cite, Table, TableRow, confidence_level, listed, p_value
+from tbench.reporting.blocks import Cell, Cite, Table, TableRow, applicable, confidence_level, listed, p_value
 from tbench.reporting.labels import Labels
 
 _PHRASES: dict[Finding, str] = {
@@ -63,6 +63,12 @@ def equivalence_tables(analysis: Analysis, reference: Column, row: Row | None = 
     ]
     where = labels.coverage if equivalence.is_across_problems and not row else (row or analysis.table.covered[0]).name
     correction = f", with Holm's correction for {len(tests):,} pairs" if len(tests) > 1 else ""
+    notes = {
+        "A lead that never varies has no interval or test.": not all(test.interval for test in own),
+        "These tests of the mean lead find equivalence too readily if a classifier is now and then far worse.": (
+            equivalence.is_across_problems and not row
+        ),
+    }
     yield Table(
         f"{row.name}-equivalence" if row else "equivalence",
         f"Whether {reference.name} is within {_margin(equivalence)} of each other classifier in {labels.metric} on "
@@ -71,7 +77,7 @@ def equivalence_tables(analysis: Analysis, reference: Column, row: Row | None = 
         ["Against", "Finding", "Lead", "Interval", "No worse p", "Equivalent p"],
         [rows],
         left=2,
-        notes=[] if all(test.interval for test in own) else ["A lead that never varies has no interval or test."],
+        notes=list(applicable(notes)),
     )
 
 
