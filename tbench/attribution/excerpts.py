@@ -43,9 +43,9 @@ def divide(attribution: Attribution, text: str) -> DividedText:
     windows = [each for each in attribution.windows or [] if each.scores]
     edges, ends_of_words = _edges(text, windows), word_ends(text)
     hands: dict[int, str | None] = {each.characters[0]: each.closest for each in attribution.segments or []}
-    # One tint on a whole text would read as a choice, so the ranking must support it.
-    if len(hands) < 2 and (attribution.too_close or not hands or hands[0] != attribution.ranking[0].candidate):
-        hands = {0: None}
+    # One tint on a whole text would read as an attribution, so only a verdict gives it.
+    if len(hands) < 2:
+        hands = {0: attribution.verdict}
     others = [edge for edge in edges[:-1] if edge not in hands]
     starts = {*hands, *(_next_sentence(text, others[index]) for index in evenly_spaced(len(others), _MOST_EXCERPTS))}
 

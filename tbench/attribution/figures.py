@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -52,18 +52,18 @@ class Palette:
         return self.styles[candidate][0] if candidate in self.styles else _GREY
 
 
-def scores_figure(name: str, text: DividedText, palette: Palette) -> Figure:
-    """Return a plot of each candidate's score, window by window."""
+def scores_figure(name: str, text: DividedText, leaders: Collection[str], palette: Palette) -> Figure:
+    """Return a plot of each candidate's score, window by window. The lines of the `leaders` stand out."""
     caption = {
-        f"The text is cut into {len(text.windows):,} windows, which are scored apart. A candidate's score says how "
-        "like that candidate's known works the window is. Here 0 is the mean of all the candidates, and the highest "
+        f"The text is cut into {len(text.windows):,} stretches, called windows, which are scored apart. A score says "
+        "how close a window is to a candidate's known works. Here 0 is the mean of all the candidates, and the highest "
         "line is the closest.": True,
         "A vertical line marks a change of hand, and each segment has the tint of its closest candidate.": any(
             each.opens for each in text.excerpts[1:]
         ),
         "The thin grey lines are the other candidates.": len(text.windows[0].scores) > len(palette.styles),
     }
-    return Figure(name, " ".join(applicable(caption)), partial(_draw_scores, text, palette))
+    return Figure(name, " ".join(applicable(caption)), partial(_draw_scores, text, leaders, palette))
 
 
 def plot_area(figure: Figure) -> tuple[float, float]:
@@ -75,8 +75,10 @@ def plot_area(figure: Figure) -> tuple[float, float]:
     return left / width, (right - left) / width
 
 
-def _draw_scores(text: DividedText, palette: Palette, figure: "matplotlib.figure.Figure") -> None:
-    figure.set_size_inches(4.2, 2.2)
+def _draw_scores(
+    text: DividedText, leaders: Collection[str], palette: Palette, figure: "matplotlib.figure.Figure"
+) -> None:
+    figure.set_size_inches(4.2, 2.6)
     axes = figure.subplots()
     axes.patch.set_gid(_PLOT_AREA)
     names = list(text.windows[0].scores)
@@ -84,10 +86,10 @@ def _draw_scores(text: DividedText, palette: Palette, figure: "matplotlib.figure
     centred = dict(zip(names, (scores - scores.mean(axis=1, keepdims=True)).T, strict=True))
     for name in sorted(centred.keys() - palette.styles):
         axes.stairs(centred[name], text.edges, baseline=None, color=_GREY, linewidth=0.4)
-    lines = {
-        name: axes.stairs(centred[name], text.edges, baseline=None, color=colour, linestyle=dash, linewidth=1.2)
-        for name, (colour, dash, _) in palette.styles.items()
-    }
+    lines = {}
+    for name, (colour, dash, _) in palette.styles.items():
+        weight = {"linewidth": 1.5, "zorder": 3} if name in leaders else {"linewidth": 0.6}
+        lines[name] = axes.stairs(centred[name], text.edges, baseline=None, color=colour, linestyle=dash, **weight)
     for closest, group in groupby(text.excerpts, lambda each: each.closest):
         excerpts = list(group)
         start, end = excerpts[0].words[0], excerpts[-1].words[1]
@@ -123,7 +125,7 @@ def _draw_map(
     figure.set_size_inches(4.2, 3.6)
     axes = figure.subplots()
     for author, places in components.samples.items():
-        axes.plot(*places.T, ".", color=palette.colour(author), markersize=3.5, markeredgewidth=0, alpha=0.45)
+        axes.plot(*places.T, ".", color=palette.colour(author), markersize=5, markeredgewidth=0, alpha=0.5)
     edge: Mapping[str, Any] = {"linestyle": "", "markeredgecolor": "white", "markeredgewidth": 0.4}
     grey = [places for author, places in components.works.items() if author not in palette.styles]
     rest = [(others, *axes.plot(*np.concatenate(grey).T, "o", color=_GREY, markersize=4, **edge))] if grey else []

@@ -1,5 +1,6 @@
 """Say how an attribution was made, in a paragraph that can be copied into a paper."""
 
+import re
 from collections.abc import Iterator
 
 from tbench.attribution.scoring import AttributionDataset, FinalModel
@@ -33,16 +34,17 @@ def method_paragraph(results: AttributionResults, options: AttributionOptions) -
 
 def _ranking_sentences(dataset: AttributionDataset, model: FinalModel) -> Iterator[str]:
     pretext, n_words = dataset.pretext, dataset.design.setting.mask
-    steps = ["normalised in spacing, quotation marks and dashes"] if pretext.normalise else []
+    steps = ["normalised (in spacing, quotation marks and dashes)"] if pretext.normalise else []
     steps += [] if pretext.keep_case else ["put in lower case"]
     steps += [f"masked but for the {n_words:,} commonest words"] if n_words else []
     steps += ["scored whole" if pretext.whole_works else f"cut into pieces of about {_size(pretext.case_size)}"]
     yield f"All the texts were {listed(steps)}."
-    description = f" ({model.description.removesuffix('.')})" if model.description else ""
+    description = re.sub("^(An?|The) ", lambda article: article[0].lower(), model.description.removesuffix("."))
     chosen = listed(f"{key} = {value}" for key, value in model.chosen.items()) if model.chosen else ""
     yield (
         f"The candidates were ranked by their {'' if pretext.whole_works else 'mean '}score under the classifier "
-        f"{short_path(model.reference.name)}{description}{chosen and f', for which tuning chose {chosen}'}."
+        f"{short_path(model.reference.name)}{description and f' ({description})'}"
+        f"{chosen and f', for which tuning chose {chosen}'}."
     )
     yield (
         "Its accuracy was measured on held-out known works, cut to the length of the questioned text. The confidence "

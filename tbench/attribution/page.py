@@ -21,19 +21,31 @@ from tbench.attribution.excerpts import DividedText, divide
 from tbench.attribution.figures import Palette, map_figure, plot_area, scores_figure
 from tbench.attribution.method import method_paragraph
 from tbench.attribution.questioned import QuestionedText
-from tbench.attribution.verdicts import CHANGE_OF_HAND, Attribution, AttributionOptions, AttributionResults
+from tbench.attribution.verdicts import CHANGE_OF_HAND, NO_GROUNDS, Attribution, AttributionOptions, AttributionResults
 from tbench.errors import counted
 from tbench.model import names_by_class
 from tbench.options import RunOptions
 from tbench.output import write_output
 from tbench.paths import short_file_names
 from tbench.reporting import explanation
-from tbench.reporting.blocks import Cell, Figure, Section, Table, capitalised
+from tbench.reporting.blocks import Cell, Figure, Section, Table, applicable, capitalised
 from tbench.reporting.html import render_template
 from tbench.reporting.images import image, notify_of_missing_glyphs
 
 _PAGE = "attribution.html"
+_NEARLY_ALL = 0.99
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_OPTION = re.compile(r"(?<!\S)--(?:closed|impostors|window)\b")
+_ONLY_A_RANKING = "Some candidate is closest whoever wrote the text, so this is only a ranking."
+_BY_RARITY = "What the text lacks counts too, against the candidate who uses it more."
+_TERMS = {
+    "confidence": "The confidence is the estimated chance that the closest candidate wrote it, if any of them did.",
+    "held-out": "A held-out text is known work that was set aside, and then attributed as if it were questioned.",
+    "95% interval": "The interval is the range in which the true rate probably lies.",
+    "impostor": "An impostor is another author, who shows how close a stranger can come.",
+    "window": "A window is a stretch of the text that is scored apart, and its accuracy is how often the true author "
+    "is closest in known texts that short.",
+}
 _LIKE_WORKS = (
     "The known works are taken to be rightly attributed, and to be like the questioned text in genre and date. If they "
     "are not, the figures on this page are too hopeful."
@@ -54,6 +66,7 @@ class _File(Struct, frozen=True):
     attribution: Attribution
     headline: str
     trust: list[str]
+    terms: list[str]
     table: Table | None
     text: DividedText
     scores: Figure | None
@@ -120,17 +133,21 @@ class _Page:
             plot_area=plot_area,
             capitalised=capitalised,
             as_written=_as_written,
+            with_options=_with_options,
         )
 
     def _file(self, number: int, attribution: Attribution, text: QuestionedText) -> _File:
         divided, compared = divide(attribution, text.original), self._compared[number - 1]
-        scores = scores_figure(f"scores-{number}", divided, self.palette) if len(divided.windows) > 1 else None
+        leaders = {name for each in compared for name in (each.closest, each.rival)}
+        scores = scores_figure(f"scores-{number}", divided, leaders, self.palette) if len(divided.windows) > 1 else None
         evidence = [
             self._evidence(f"features-{number}{f'-{part}' if each.is_part else ''}", each, attribution)
             for part, each in enumerate(compared, 1)
         ]
-        headline, trust = summary.headline(attribution), summary.trust_sentences(attribution)
-        return _File(number, attribution, headline, trust, self._table(attribution, text), divided, scores, evidence)
+        trust = [_ONLY_A_RANKING] if attribution.reason == NO_GROUNDS else []
+        trust += summary.trust_sentences(attribution)
+        headline, table = summary.headline(attribution), self._table(attribution, text)
+        return _File(number, attribution, headline, trust, _terms(trust), table, divided, scores, evidence)
 
     def _table(self, attribution: Attribution, text: QuestionedText) -> Table | None:
         if len(attribution.ranking) < 2:
@@ -138,15 +155,17 @@ class _Page:
         if attribution.reason == CHANGE_OF_HAND:
             table = replace(summary.segments_table(attribution), left=3)
         else:
-            n_cases = len(text.whole.cases)
-            notes = [
-                f"The score says how like a candidate's known works {attribution.classifier} finds the text. Higher is "
-                "closer. It is no probability, and only its differences between candidates mean anything.",
-                "The margin is a candidate's lead in score over the next one.",
-                f"The text was scored in {counted(n_cases, 'piece')}, called cases, and cases won is the share of them "
-                "in which the candidate was closest.",
-            ]
-            table = replace(summary.ranking_table(attribution), notes=notes)
+            table, n_cases = summary.ranking_table(attribution), len(text.whole.cases)
+            notes = {
+                f"The score says how close {attribution.classifier} finds the text to a candidate's known works. "
+                "Higher is closer. It is no probability, and only differences between candidates matter.": True,
+                "The margin is a candidate's lead in score over the next one.": True,
+                f"The text was scored in {n_cases:,} pieces, called cases, and a candidate wins those in which it is "
+                "closest.": n_cases > 1,
+            }
+            table = replace(table, notes=applicable(notes))
+            if n_cases == 1:  # A share of one case would only look like certainty.
+                table = replace(table, header=table.header[:-1], sections=[[row[:-1] for row in table.rows]])
         rows = [[Cell(name.text, tags=self._tags[name.text]), *others] for name, *others in table.rows]
         return replace(table, sections=[rows])
 
@@ -154,12 +173,14 @@ class _Page:
         closest, rival, classifier = compared.closest, compared.rival, attribution.classifier
         subject = f"the part that is closest to {closest}" if compared.is_part else "this text"
         caveat = f"It compares these two alone, so it does not show that {closest} is the author."
+        if attribution.too_close and not compared.is_part:
+            caveat = "The two are too close to call, so none of this favours either."
         if not (explained := self.explanations.get(compared)):
             introduction = (
                 f"This is a description of the texts, not the reasons of {classifier}, which gave none. Subject moves "
                 f"words too. {caveat} For a method that gives its own reasons, run again with -c cosine-delta."
             )
-            title = f"A description: the words of {subject}, beside {closest}'s and {rival}'s"
+            title = f"A description of the words in {subject}"
             return _Evidence(title, introduction, self._words_table(compared))
         offset = f", with a constant of {explained.intercept:+.3g}," if explained.intercept else ""
         introduction = (
@@ -169,9 +190,15 @@ class _Page:
             f"is {explained.difference:+z.3f}. {caveat}"
         )
         table = explanation.table(explained)
-        notes = [*table.notes, "In a feature, ␣ is a blank. A feature can also count by being rarer than expected."]
+        has_remainder = sum(map(len, compared.passage.cases)) < _NEARLY_ALL * len(compared.passage.text)
+        further = {
+            "In a feature, ␣ is a blank.": any("␣" in row[0].text for row in table.rows),
+            "The end of the text fills no whole case, so it is neither scored nor counted.": has_remainder,
+        }
+        notes = [*table.notes, _BY_RARITY, *applicable(further)]
         figure = explanation.features_figure(explained, (self.palette.colour(closest), self.palette.colour(rival)))
-        title = f"Why {classifier} puts {closest} before {rival}{', in that part' if compared.is_part else ''}"
+        title = f"Why {classifier} puts {closest} before {rival}"
+        title += f", in the part that is closest to {closest}" if compared.is_part else ""
         return _Evidence(title, introduction, replace(table, notes=notes), replace(figure, name=name))
 
     def _words_table(self, compared: Comparison) -> Table:
@@ -188,7 +215,7 @@ class _Page:
             for name, words in zip(pair, (for_first, for_second), strict=True)
         ]
         caption = "The words that lean most each way, with their occurrences in 1,000 words."
-        return Table("words", caption, ["Word", "Text", *pair], sections)
+        return Table("words", caption, ["Word", "Text", *pair], sections, notes=[_BY_RARITY])
 
     def _map_figure(self) -> Figure | None:
         """Return the map, with a point for each text or, where the hand changes, for each hand's part."""
@@ -209,6 +236,16 @@ class _Page:
         return replace(figure, caption=figure.caption + numbers)
 
 
+def _terms(sentences: list[str]) -> list[str]:
+    """Return the definitions of the terms that these sentences use."""
+    return [meaning for term, meaning in _TERMS.items() if any(term in sentence for sentence in sentences)]
+
+
+def _with_options(sentence: str) -> Markup:
+    """Escape a sentence, and mark the command's options in it as code, so that no line breaks within one."""
+    return Markup(_OPTION.sub(r"<code>\g<0></code>", str(escape(sentence))))
+
+
 def _as_written(text: str) -> Markup:
     """Escape questioned text. Its marks of direction stay in force, since each ends with its paragraph."""
-    return Markup(_DIRECTION_MARKS.sub(lambda mark: f"&#{ord(mark[0])};", escape(text.replace("\f", ""))))
+    return Markup(_DIRECTION_MARKS.sub(lambda mark: f"&#{ord(mark[0])};", str(escape(text.replace("\f", "")))))

@@ -99,7 +99,7 @@ def _confidence_sentences(attribution: Attribution) -> list[str]:
 
 
 def _wording(confidence: float) -> str:
-    return next(words for least, words in _WORDINGS if confidence >= least)
+    return next(words for least, words in _WORDINGS if round(confidence, 2) >= least)  # As it is printed.
 
 
 def accuracy_on_whole_works(attribution: Attribution) -> list[str]:

@@ -41,7 +41,7 @@ def test_the_answer_and_its_grounds_come_first_and_names_stay_text(cli):
     opening = words_of(page.body).split("The candidates, best first")[0]
     for phrase in ("<b>x&y", "it is empty", "What they assume", "Verdict: Ashdown", "95% interval"):
         assert phrase in opening
-    assert not page.findall(".//b")
+    assert not page.findall(".//b") and page.findtext(".//p/code") == "--closed"
     assert "The margin is" in words_of(page) and "The score says" in words_of(page)
     method = words_of(page.get_element_by_id("method-text"))
     assert "Ashdown (3 works)" in method and "naive-bayes" in method and "assumed to be among" in method
@@ -107,11 +107,11 @@ def test_without_reasons_the_words_are_labelled_as_a_description(cli, body):
     assert "whilst" in words_of(page.find(".//table[@data-name='words']/tbody"))
 
 
-def test_a_near_tie_tints_the_text_for_nobody(cli):
+@pytest.mark.parametrize(("grounds", "tag"), [("", ""), ("--closed", "candidate-1")])
+def test_a_text_in_one_hand_is_tinted_only_by_a_verdict(cli, grounds, tag):
     write_folder("known", AUTHORS[:2], train=3, test=0, split=False, words=500)
-    asked = save("asked.txt", write("Ashdown", "new", 1000))
-    [answer] = cli("attribute --known known -c random --format json --output evidence", asked).json
-    assert answer["too_close"] and {each.get("data-tags") for each in read_page().find_class("excerpt")} == {""}
+    cli(f"attribute --known known -c naive-bayes {grounds} --output evidence", save("a.txt", write("Ashdown", "new")))
+    assert {each.get("data-tags") for each in read_page().find_class("excerpt")} == {tag}
 
 
 def test_the_map_puts_a_text_among_its_authors_works_and_is_not_moved_by_it():
