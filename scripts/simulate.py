@@ -2,7 +2,7 @@
 
 A case is a row of word rates: an effect of its class, plus an effect of its work, plus noise. Each of four classifiers
 takes the nearest class centroid on words of its own. The first two have equally informative words, the third weaker
-ones, and the fourth's words tell nothing, as on a null problem. docs/statistics.md has the output.
+ones, and the fourth's words tell nothing, as on a null problem. docs/error-rates.md has the output.
 The arguments `rotation`, `metrics`, `equivalence` and `domains` choose parts, and a number sets a scenario's trials.
 """
 
