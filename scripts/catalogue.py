@@ -15,18 +15,25 @@ from tbench.reporting.text import as_markdown
 DOCS = Path(__file__).parent.parent / "docs"
 INTRODUCTION = """# The problems
 
-`scripts/catalogue.py` writes these pages from the specs. `tbench list SUITE` and `tbench show PROBLEM` print the same
-facts, and `show` gives the BibTeX to cite. The project holds no texts: each is downloaded on first use, and checked
-against its SHA-256.
+A *problem* is a set of labelled texts, and a *suite* is a set of problems. `tbench run -c svm --suite nlp` runs a
+suite, and `-p trec` runs one problem. `tbench show trec` describes that problem, and gives the BibTeX to cite.
+
+tbench itself holds no texts. It downloads each on first use, and checks it against its SHA-256.
 
 | Suite | Problems | Download | What it holds |
 | :-- | --: | --: | :-- |
 """
 FAMILIES = """
-Problems that share texts are one family, and a family counts once in a [test across problems](statistics.md).
+Problems that share texts form a *family*, which counts once in a
+[test across problems](statistics.md#across-problems).
 
 | Family | Problems |
 | :-- | :-- |
+"""
+TERMS = """
+On a suite's page, *works* are whole texts. *Fidelity* says how closely a problem rebuilds a published one: `exact` has
+the original works and split in another transcription, `partial` has some of the original authors or works, and
+`stand-in` has other texts of the same kind. `scripts/catalogue.py` writes these pages from the problems' specs.
 """
 
 
@@ -47,7 +54,7 @@ def index() -> str:
         for spec in (file.spec for file in files if file.spec.family):
             families.setdefault(spec.family, []).append(spec.name)
     members = (f"| {family} | {', '.join(names)} |\n" for family, names in families.items())
-    return "".join([INTRODUCTION, *rows, FAMILIES, *members])
+    return "".join([INTRODUCTION, *rows, TERMS, FAMILIES, *members])
 
 
 def suite_page(suite: Suite) -> str:

@@ -1,7 +1,8 @@
 """A classifier's score on one problem, with its variance and its confidence interval.
 
 Cases from one work are not independent, so works are treated as the clusters of a cluster sample. Variances come from
-a jackknife that leaves out each test work in turn. docs/statistics.md has the methods and their measured error rates.
+a jackknife that leaves out each test work in turn. docs/statistics.md has the methods, and docs/error-rates.md
+measures them.
 """
 
 from collections.abc import Sequence
