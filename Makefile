@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-transformer test-llm test-tags test-windows lint benchmark simulate abstention reports
+.PHONY: run test test-transformer test-llm test-tags test-windows lint docs benchmark simulate abstention reports
 
 run: .venv/base.installed
 	$(BIN)/tbench run --classifier markov
@@ -49,6 +49,9 @@ lint: .venv/lint.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/docs.installed
+	$(BIN)/mkdocs build
+
 benchmark: .venv/test.installed .venv/llm.installed
 	$(BIN)/pytest tests/benchmarks $(OPTIONS)
 
@@ -61,6 +64,7 @@ abstention: .venv/base.installed
 reports: .venv/embeddings.installed .venv/tagger.installed
 	$(BIN)/python scripts/regenerate.py $(OPTIONS)
 	$(BIN)/python scripts/catalogue.py
+	$(BIN)/python scripts/pictures.py
 
 .venv/base.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
