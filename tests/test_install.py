@@ -10,6 +10,7 @@ import pytest
 
 from support import ROOT
 from support.commands import in_new_process
+from support.manual import TUTORIALS, follow
 from support.writing import save
 from tbench.data import catalogue
 
@@ -61,3 +62,10 @@ def test_the_first_run(installed, real_texts, mirror, monkeypatch, is_stocked):
     rows = in_new_process("run", "--classifier", "markov", "--format=json", command=installed).json
     assert (rows[0]["problem"], rows[0]["correct"], rows[0]["cases"]) == ("FEDS", 217, 285)
     assert [row["status"] for row in rows[1:13]] == ["ok" if is_stocked else "unavailable"] * 12
+
+
+@pytest.mark.parametrize("installed", ["wheel"], indirect=True)
+@pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.name)
+def test_a_tutorial_runs_as_written(installed, real_texts, page):
+    follow(page, installed)
+    assert Path("paper/summary.tex").is_file()
