@@ -23,6 +23,7 @@ _COLUMN_WIDTH = 46.0
 _PAGE_HEIGHT = 43.0
 MAX_NOTES_HEIGHT = _PAGE_HEIGHT - 6
 _USUAL_NOTES_HEIGHT = 5
+_MAX_SHARE_FOR_WORDS = 0.6
 _DIGITS_PER_LINE = 2.4
 _POINTS_PER_DIGIT = 4.2
 # The space that text takes in each of these styles, relative to \footnotesize.
@@ -221,8 +222,14 @@ def _panels(table: Table, typesetter: Typesetter, style: _Style, page_width: flo
     words, numbers = widths[: table.left], widths[table.left :]
     space_for_words = page_width - min(sum(numbers), style.share_for_numbers * page_width)
     limit = max(words, default=0.0)
-    while sum(min(width, limit) for width in words) > space_for_words:
-        limit -= 1
+    if sum(words) > space_for_words:
+        # A column that is narrower than one of its words would run into the next, so the numbers give way first.
+        texts = {cell.text for row in [table.headings, *table.rows] for cell in row[: table.left]}
+        narrowest = max(map(typesetter.unbreakable_width, texts)) + style.gap
+        while (used := sum(min(width, limit) for width in words)) > space_for_words:
+            if limit - 1 < narrowest and used <= _MAX_SHARE_FOR_WORDS * page_width:
+                break
+            limit -= 1
     words = [min(width, limit) for width in words]
     wrap_width = limit - style.gap + 0.01  # Rounding must not make the widest cell wrap.
     panels, start = [], 0

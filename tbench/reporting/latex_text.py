@@ -89,6 +89,10 @@ class Typesetter(Struct, frozen=True, dict=True):
             return _text_width(text)
         return sum(_text_width(_stand_in(run) if is_name else run) for is_name, run in self._runs(text))
 
+    def unbreakable_width(self, text: str) -> float:
+        """Estimate the width of the text's widest part in which no line may end, even if it is `breakable`."""
+        return max((self.width(word[: _MAX_UNBROKEN_CHARACTERS + 1]) for word in text.split()), default=0)
+
     def line_count(self, text: str, max_width: float) -> int:
         """Estimate the number of lines that the text takes when TeX wraps it."""
         width = self.width(text)

@@ -111,3 +111,11 @@ def test_citations_suit_each_style(preamble, style, cited):
     tbench.report().save("paper")
     text, log = typeset(inputs("methods"), "", preamble, style)
     assert re.search(cited, text) and "undefined" not in log
+
+
+def test_many_classifiers_never_squeeze_a_column_of_words_below_its_longest_word():
+    for name, metric in (("NAMESAKE", "balanced-accuracy"), ("TROLLOPE", "macro-f1")):
+        for number in range(17):
+            store(ProblemInfo(name, metric=metric, fidelity="stand-in"), f"method{number}", 0.5 + number / 100)
+    text, log = typeset(tbench.report().render("latex"), "twocolumn")
+    assert "NAMESAKE" in text and "Overfull" not in log
