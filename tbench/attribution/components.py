@@ -25,7 +25,7 @@ class Components(Struct, frozen=True):
     Attributes:
         works: By author, the known works, each whole.
         samples: By author, the samples of `sample_words` words from those works that are at least twice as long.
-        texts: The questioned texts, which have no part in finding the components.
+        texts: The questioned texts.
         variance: The share of the variance that each component accounts for.
     """
 
@@ -38,10 +38,11 @@ class Components(Struct, frozen=True):
 
 
 def principal_components(known: Sequence[Work], texts: Sequence[str]) -> Components | None:
-    """Return the places of the works and the texts, or None if the works don't vary in two directions.
+    """Return the places of the works and the texts, or None if they are too few or too much alike for a map.
 
     A short text strays further than a long one by the same author. So the components are those of samples that are
-    about as long as the questioned texts, and the samples show how far such a text may stray.
+    about as long as the questioned texts, and the samples show how far such a text may stray. The questioned
+    texts count among them, since a text that is only projected onto the components falls too near the centre.
     """
     by_author: dict[str, list[Work]] = {}
     for work in whole_works(known):
@@ -69,11 +70,12 @@ def principal_components(known: Sequence[Work], texts: Sequence[str]) -> Compone
         rows = np.array([[each[word] for word in commonest] for each in counts]).reshape(len(counts), len(commonest))
         return np.asarray(rows / np.array([max(each.total(), 1) for each in counts])[:, None])
 
-    matrix = rates(fitted)
+    asked = [Counter(words) for words in questioned]
+    matrix = rates(fitted + asked)
     mean, deviation = matrix.mean(axis=0), matrix.std(axis=0)
     deviation[deviation < 1e-12] = np.inf  # A word that doesn't vary counts for nothing.
     _, singular, axes = np.linalg.svd((matrix - mean) / deviation, full_matrices=False)
-    if np.count_nonzero(singular > 1e-6) < 2:
+    if len(fitted) < 3 or np.count_nonzero(singular > 1e-6) < 2:
         return None
     axes = axes[:2] * np.sign(axes[[0, 1], np.abs(axes[:2]).argmax(axis=1)])[:, None]  # The signs are arbitrary.
 
@@ -84,7 +86,7 @@ def principal_components(known: Sequence[Work], texts: Sequence[str]) -> Compone
     return Components(
         {label: places(own) for label, own in works.items()},
         {label: places(own) for label, own in samples.items() if own},
-        places([Counter(words) for words in questioned]),
+        places(asked),
         (first, second),
         len(commonest),
         size,

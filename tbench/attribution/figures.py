@@ -31,6 +31,7 @@ _STYLES: tuple[tuple[str, Any, str], ...] = (
 )
 _GREY = "#999999"
 _LONGEST_NAME = 22
+_MANY_WINDOWS = 80  # With more, thick lines would hide each other.
 _LARGEST_SCORE = 1e100
 _PLOT_AREA = "plot-area"
 
@@ -86,9 +87,9 @@ def _draw_scores(
     centred = dict(zip(names, (scores - scores.mean(axis=1, keepdims=True)).T, strict=True))
     for name in sorted(centred.keys() - palette.styles):
         axes.stairs(centred[name], text.edges, baseline=None, color=_GREY, linewidth=0.4)
-    lines = {}
+    lines, width = {}, 0.6 if len(text.windows) < _MANY_WINDOWS else 0.3
     for name, (colour, dash, _) in palette.styles.items():
-        weight = {"linewidth": 1.5, "zorder": 3} if name in leaders else {"linewidth": 0.6}
+        weight: dict[str, Any] = {"linewidth": 2.5 * width, "zorder": 3} if name in leaders else {"linewidth": width}
         lines[name] = axes.stairs(centred[name], text.edges, baseline=None, color=colour, linestyle=dash, **weight)
     for closest, group in groupby(text.excerpts, lambda each: each.closest):
         excerpts = list(group)
@@ -133,12 +134,9 @@ def _draw_map(
         (author, *axes.plot(*components.works[author].T, color=colour, marker=marker, markersize=5.5, **edge))
         for author, (colour, _, marker) in palette.styles.items()
     ]
-    [stars] = axes.plot(*components.texts.T, color="black", marker="*", markersize=12, **edge)
-    middle = np.mean(axes.get_xlim())
+    [stars] = axes.plot(*components.texts.T, color="black", marker="*", markersize=12 if len(labels) < 5 else 8, **edge)
     for label, (x, y) in zip(labels, components.texts, strict=True):
-        side, box = 1 if x < middle else -1, {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.4}
-        alignment = "left" if side > 0 else "right"
-        axes.annotate(_truncated(label, 2), (x, y), (5 * side, 3), textcoords="offset points", ha=alignment, bbox=box)
+        axes.annotate(label, (x, y), (3, 2), textcoords="offset points", fontsize=6.5)
     first, second = components.variance
     axes.set(xlabel=f"First component ({first:.0%})", ylabel=f"Second component ({second:.0%})")
     axes.locator_params(nbins=6)
@@ -151,6 +149,6 @@ def _add_legend(axes: "Axes", entries: Sequence[tuple[Any, ...]]) -> None:
     axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=ncols, frameon=False, borderaxespad=0)
 
 
-def _truncated(name: str, times: int = 1) -> str:
-    name, longest = one_line(name), times * _LONGEST_NAME
-    return name if len(name) <= longest else f"{name[: longest - 1]}…"
+def _truncated(name: str) -> str:
+    name = one_line(name)
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"

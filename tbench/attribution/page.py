@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
+from string import ascii_letters
 
 import msgspec
 from markupsafe import Markup, escape
@@ -220,10 +221,15 @@ class _Page:
     def _map_figure(self) -> Figure | None:
         """Return the map, with a point for each text or, where the hand changes, for each hand's part."""
         results, points = self._results, []
+        key = ["A star has its text's number on this page."] if len(self._files) > 1 else []
         for file, text, compared in zip(self._files, results.texts, self._compared, strict=True):
             number = str(file.number) if len(self._files) > 1 else ""
-            parts = [(f"{number} part closest to {each.closest}", each.passage) for each in compared if each.is_part]
-            points += parts or ([(number, text.whole)] if text.whole.cases else [])
+            parts = {
+                f"{number}{letter}": each for letter, each in zip(ascii_letters, compared, strict=False) if each.is_part
+            }
+            key += [f"Star {label} is the part that is closest to {each.closest}." for label, each in parts.items()]
+            points += [(label, each.passage) for label, each in parts.items()]
+            points += [(number, text.whole)] if text.whole.cases and not parts else []
         # A single candidate's works would fill the map, however unlike the text they were.
         is_alone = len(self._tags) == 1
         works = [*results.training_works, *(results.impostors if is_alone else [])]
@@ -232,8 +238,7 @@ class _Page:
             return None
         others = "Impostors" if is_alone else "Other candidates"
         figure = map_figure(components, [label for label, _ in points], self.palette, others)
-        numbers = " A star has its text's number on this page." if len(self._files) > 1 else ""
-        return replace(figure, caption=figure.caption + numbers)
+        return replace(figure, caption=" ".join([figure.caption, *key]))
 
 
 def _terms(sentences: list[str]) -> list[str]:

@@ -53,7 +53,7 @@ def headline(attribution: Attribution) -> str:
 def trust_sentences(attribution: Attribution) -> list[str]:
     """Say how far the answer for one file can be trusted, and add any cautions."""
     if attribution.reason == CHANGE_OF_HAND:
-        sentences = ["Each change is placed to within about a window. The closest candidate need not be the author."]
+        sentences = ["Most changes are placed to within a window. The closest candidate need not be the author."]
     else:
         sentences = [*_verification_sentences(attribution), *_confidence_sentences(attribution)]
         if attribution.segments and len(attribution.segments) == 1:

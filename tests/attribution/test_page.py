@@ -114,15 +114,13 @@ def test_a_text_in_one_hand_is_tinted_only_by_a_verdict(cli, grounds, tag):
     assert {each.get("data-tags") for each in read_page().find_class("excerpt")} == {tag}
 
 
-def test_the_map_puts_a_text_among_its_authors_works_and_is_not_moved_by_it():
+def test_the_map_puts_a_text_among_its_authors_works():
     works = [Work(f"{name} {n}", name, None, write(name, str(n), 3000)) for name in AUTHORS for n in range(3)]
     found = principal_components(works, [write(name, "new", 1000) for name in AUTHORS])
     centres = np.array([found.works[name].mean(axis=0) for name in AUTHORS])
     assert [np.linalg.norm(centres - place, axis=1).argmin() for place in found.texts] == list(range(len(AUTHORS)))
-    samples = np.concatenate(list(found.samples.values()))
+    samples = np.concatenate([*found.samples.values(), found.texts])
     assert samples.var(axis=0) / found.n_words == pytest.approx(found.variance)
-    other = principal_components(works, [write("Stranger", "new", 1000)])
-    assert other.works["Ashdown"] == pytest.approx(found.works["Ashdown"])
     assert principal_components(works[:2], [works[0].text]) is None
 
 
