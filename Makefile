@@ -34,6 +34,7 @@ PIP_FOR_WINDOWS = $(PYTHON) -m pip install --quiet --upgrade --no-compile --plat
 test-windows: export WINEPREFIX = $(WINDOWS)/wine
 test-windows: export WINEDEBUG = -all
 test-windows: export WINEDLLOVERRIDES = ucrtbase=n,b
+test-windows: export PYTHONDONTWRITEBYTECODE =
 test-windows: .venv/windows/packages.installed
 	$(if $(WINDOWS_PYTHON),,$(error Run: make test-windows WINDOWS_PYTHON=FOLDER/python.exe))
 	$(PIP_FOR_WINDOWS) --no-deps .
