@@ -64,6 +64,6 @@ def _windows_shell() -> str:
 
     with suppress(psutil.Error):
         for parent in psutil.Process().parents():
-            if (name := parent.name().lower()) in ("cmd.exe", "powershell.exe", "pwsh.exe"):
+            if (name := str(parent.name()).lower()) in ("cmd.exe", "powershell.exe", "pwsh.exe"):
                 return name
     return "powershell.exe"
