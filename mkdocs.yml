@@ -11,7 +11,8 @@ theme:
   name: material
   font: false  # The theme's own fonts would come from another host.
   palette: {primary: blue grey}
-  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+  features: [navigation.footer, navigation.sections, search.highlight]
+extra_css: [docs/site.css]
 extra:
   generator: false
 
@@ -45,6 +46,8 @@ validation:
   unrecognized_links: warn
   anchors: warn
 
+# A new suite's leaderboard is found through search until it is listed below.
+not_in_nav: /reports/*/README.md
 nav:
   - Home: README.md
   - Tutorials:
