@@ -37,7 +37,7 @@ def cost_of(timing: Timing, column: Column) -> ClassifierCost:
 def cost_tables(table: ScoreTable) -> list[Table]:
     """Return the table of cost, without the columns that would be empty. There is none if nothing was timed."""
     timing, labels = table.timing, Labels(table)
-    if not timing.results:
+    if not (timing.results and timing.shown):
         return []
     costs = [cost_of(timing, column) for column in timing.results]
     columns = {

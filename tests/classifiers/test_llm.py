@@ -14,7 +14,7 @@ import pytest
 import tbench
 from support import pins
 from support.chat import KEY, REPORTED_MODEL, chat_server, cut_off, error, prompt_of, text_of
-from support.commands import TBENCH, stored_cases, wait_until
+from support.commands import TBENCH, allow_ctrl_c, stored_cases, wait_until
 from support.writing import save
 from tbench.classifiers.llm import TEMPLATE, Llm
 from tbench.model import Task
@@ -188,7 +188,7 @@ def test_a_run_that_is_stopped_halfway_repeats_no_answered_request(cli, server, 
         return mood(request)
 
     server.reply = reply
-    with subprocess.Popen([*TBENCH, *RUN.split()], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*TBENCH, *RUN.split()], stderr=subprocess.DEVNULL, preexec_fn=allow_ctrl_c) as process:
         try:
             wait_until(lambda: len(held) == 4)
             process.send_signal(stop)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import tbench
-from support.commands import TBENCH, wait_until
+from support.commands import TBENCH, allow_ctrl_c, wait_until
 from support.plugins import plugin, stored_result
 from support.writing import save, write_folder
 from tbench.classifiers.markov import Markov
@@ -77,7 +77,7 @@ def test_a_stopped_run_resumes(cli, stop, jobs):
         [*TBENCH, *RUN.split(), "--jobs", jobs],
         env=os.environ | {"STOP": "3"},
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=allow_ctrl_c,
     )
     wait_until(lambda: len(kept()) >= 3)
     command.send_signal(stop)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import tbench
-from support.commands import TBENCH, stored_cases, wait_until
+from support.commands import TBENCH, allow_ctrl_c, stored_cases, wait_until
 from support.plugins import plugin
 from support.writing import AUTHORS, save, write_folder
 
@@ -183,7 +183,7 @@ def test_the_batches_before_ctrl_c_are_kept(cli, monkeypatch):
     batched("time.sleep(60)")
     with monkeypatch.context() as patch:
         patch.setenv("STOP", "4")
-        process = subprocess.Popen([*TBENCH, *RUN.split()], stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen([*TBENCH, *RUN.split()], stderr=subprocess.PIPE, text=True, preexec_fn=allow_ctrl_c)
     wait_until(lambda: len(list(Path("results").glob(".unfinished/*/[!.]*"))) == 4)
     process.send_signal(signal.SIGINT)
     assert "checkpoint_every" in process.communicate()[1]

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import tbench
-from support.commands import TBENCH, in_new_process, stored_cases, wait_until
+from support.commands import TBENCH, allow_ctrl_c, in_new_process, stored_cases, wait_until
 from support.plugins import plugin
 from support.writing import save, write_folder
 
@@ -80,7 +80,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(cli, essays, stop, jobs):
     command = subprocess.Popen(
         [*TBENCH, *RUN.split(), "markov", "mine.py", "--jobs", jobs],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job inherits it ignored.
+        preexec_fn=allow_ctrl_c,
     )
     wait_until(lambda: Path("pids").exists() and any(Path("results").rglob("*.json")))
     command.send_signal(stop)
@@ -112,7 +112,7 @@ built_in.Majority.fit = lambda self, texts, labels: endless()
 tbench.cli.main()"""
     command = subprocess.Popen(
         [sys.executable, "-c", script, *RUN.split(), "majority"],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=allow_ctrl_c,
     )
     try:
         wait_until(Path("begun").exists)

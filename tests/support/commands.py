@@ -1,6 +1,7 @@
 """Run tbench's commands, and wait for what they do."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -31,6 +32,11 @@ class Outcome:
 def in_new_process(*arguments, command=TBENCH, **options):
     done = subprocess.run([*command, *map(str, arguments)], capture_output=True, encoding="utf-8", **options)
     return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def allow_ctrl_c():
+    """A `preexec_fn` for a process that will be interrupted. A background job inherits the signal ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def wait_until(condition, seconds=60):
