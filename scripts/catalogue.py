@@ -15,8 +15,8 @@ from tbench.reporting.text import as_markdown
 DOCS = Path(__file__).parent.parent / "docs"
 INTRODUCTION = """# The problems
 
-A *problem* is a set of labelled texts, and a *suite* is a set of problems. `tbench run -c svm --suite nlp` runs a
-suite, and `-p trec` runs one problem. `tbench show trec` describes that problem, and gives the BibTeX to cite.
+A *problem* is a set of labelled texts, and a *suite* is a set of problems. `tbench list SUITE` lists a suite's
+problems. `tbench show PROBLEM` describes one, and gives the BibTeX to cite.
 
 tbench itself holds no texts. It downloads each on first use, and checks it against its SHA-256.
 
@@ -31,9 +31,7 @@ Problems that share texts form a *family*, which counts once in a
 | :-- | :-- |
 """
 TERMS = """
-On a suite's page, *works* are whole texts. *Fidelity* says how closely a problem rebuilds a published one: `exact` has
-the original works and split in another transcription, `partial` has some of the original authors or works, and
-`stand-in` has other texts of the same kind. `scripts/catalogue.py` writes these pages from the problems' specs.
+`scripts/catalogue.py` writes these pages from the specs, and [the glossary](glossary.md) defines their terms.
 """
 
 
