@@ -43,7 +43,7 @@ def _as_csv(records: Sequence[Record]) -> bytes:
     """Return a table of the fields that some record fills. Its byte order mark tells Excel the encoding."""
     columns = list(dict.fromkeys(field for record in records for field in record))
     columns = [field for field in columns if any(record.get(field) is not None for record in records)]
-    rows = [columns, *([record.get(field) for field in columns] for record in records)]
+    rows: list[Sequence[object]] = [columns, *([record.get(field) for field in columns] for record in records)]
     # Escaping such a cell would change the text that a classifier sees.
     if any(isinstance(cell, str) and cell.startswith(FORMULA_STARTS) for row in rows for cell in row):
         raise TbenchError(
