@@ -64,7 +64,7 @@ def renew_shipped_results(jobs: int) -> None:
 
 
 def renew_dev_results(jobs: int) -> None:
-    """Do the same for the results on development data. A problem that has no test split to hold back has none."""
+    """Renew the shipped results on development data. A problem that has no test split to hold back has none."""
     for suite, names in DEV_BASELINES.items():
         classifiers = [identify(registry.resolve(name)).info for name in names]
         for entry in catalogue.select([suite], []):

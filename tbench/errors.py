@@ -1,4 +1,4 @@
-"""The errors that a user can mend, and helpers for wording them. The command line shows them without a traceback."""
+"""The errors that a user can mend, which are shown without a traceback, and the wording of lists and counts."""
 
 from collections.abc import Iterable, Sequence
 
@@ -34,6 +34,12 @@ def suggest(given: str, choices: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(given.casefold(), by_folded, n=1):
         return f"Did you mean '{by_folded[nearest[0]]}'?"
     return f"The choices are: {first_few(list(by_folded.values()), 40)}."
+
+
+def listed(names: Iterable[str], conjunction: str = "and") -> str:
+    """Join one or more names as a sentence would: "a, b and c"."""
+    *others, last = names
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def first_few(names: Sequence[str], most: int = 5) -> str:

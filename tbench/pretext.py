@@ -25,19 +25,24 @@ _WRAPPED_LINE = re.compile(r"(.{1,72}|[^ \n]+)(?:[ \n]|\Z)")
 
 # Words are those of the built-in classifiers, which the harness may not import. A test keeps the two alike.
 # Thai, Lao, Burmese, Khmer, kana and Han put no blanks between words, so each character and its marks are one.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_JOINERS = "\u200c\u200d"  # Persian and the Indic scripts write these inside words.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+JOINERS = "\u200c\u200d"  # Persian and the Indic scripts write these inside words.
+
+
+def combining_marks() -> str:
+    """Return all of Unicode's combining marks, such as accents and vowel signs, which to `re` are no letters."""
+    points = chain(range(0x20000), range(0xE0000, 0xE1000))  # The other planes hold ideographs, or nothing.
+    return "".join(character for character in map(chr, points) if unicodedata.category(character).startswith("M"))
 
 
 @cache
 def word_pattern() -> re.Pattern[str]:
-    """Return the pattern of a word. To `re` a combining mark is no letter, so the marks come from Unicode's data."""
-    points = chain(range(0x20000), range(0xE0000, 0xE1000))  # The other planes hold ideographs, or nothing.
-    marks = [character for character in map(chr, points) if unicodedata.category(character).startswith("M")]
+    """Return the pattern of a word, which takes in the combining marks that follow its letters."""
+    marks = combining_marks()
     basic, other = ("".join(mark for mark in marks if (mark > "\uffff") == is_other) for is_other in (False, True))
     # `re` searches one by one through the marks beyond the basic plane, so it is asked to only where one may be.
-    mark = rf"(?:[{basic}{_JOINERS}]|(?=[^\0-\uffff])[{other}])"
-    return re.compile(rf"(?:[^\W{_UNSPACED}]++{mark}*+)++|[{_UNSPACED}]{mark}*+")
+    mark = rf"(?:[{basic}{JOINERS}]|(?=[^\0-\uffff])[{other}])"
+    return re.compile(rf"(?:[^\W{UNSPACED}]++{mark}*+)++|[{UNSPACED}]{mark}*+")
 
 
 def word_ends(text: str, every: int = 1) -> list[int]:

@@ -14,7 +14,7 @@ from tbench.compare.within import interval_of
 from tbench.data import catalogue
 from tbench.data.download import DownloadCache
 from tbench.data.specs.yaml_reader import Strict
-from tbench.errors import UnavailableError
+from tbench.errors import UnavailableError, listed
 from tbench.explain import explain
 from tbench.hashing import digest
 from tbench.model import Problem, Setting, Work, names_by_class
@@ -23,7 +23,7 @@ from tbench.options import RunOptions
 from tbench.plugins import contract, registry
 from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import Reference
-from tbench.reporting.blocks import Block, Cell, Section, Table, TableRow, listed, paragraph, percent
+from tbench.reporting.blocks import Block, Cell, Section, Table, TableRow, paragraph, percent
 from tbench.reporting.explanation import matrices_figure
 from tbench.results.record import Result
 from tbench.runner.execution import RunRequest, run_request

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from tbench.metrics import Floats, Ints
 
-_LARGEST_SCORE = 1e100  # The largest floats stand for infinity, and would overflow.
+LARGEST_SCORE = 1e100  # The largest floats stand for infinity, and would overflow.
 _GROWTH_POWER = 1 / 3  # This was chosen on the development problems of the authors suite.
 _SLOPES = np.geomspace(1e-3, 1e2, 200)  # These are tried, in units of the usual spread of a text's scores.
 
@@ -44,5 +44,5 @@ def calibrate(scores: Floats, true: Ints, n_works: int, growth: float) -> Calibr
 
 
 def _behind_the_best(scores: Floats) -> Floats:
-    scores = np.clip(scores, -_LARGEST_SCORE, _LARGEST_SCORE)
+    scores = np.clip(scores, -LARGEST_SCORE, LARGEST_SCORE)
     return np.asarray(scores - scores.max(axis=-1, keepdims=True))

@@ -79,7 +79,7 @@ def explain_all(
 def _fit_and_explain(
     reference: Reference, training: Sequence[Case], task: Task, seed: int, requests: Sequence[_Request]
 ) -> list[Explanation]:
-    """This runs wherever the classifier's code may."""
+    """Return an explanation for each request, or none if the classifier has no `explain`. This may run in a worker."""
     classifier = Plugin(reference).make(seed)
     if not contract.can_explain(classifier):
         return []

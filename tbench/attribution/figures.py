@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tbench.attribution.calibration import LARGEST_SCORE
 from tbench.attribution.components import Components
 from tbench.attribution.excerpts import DividedText
 from tbench.attribution.verdicts import Attribution
@@ -32,7 +33,6 @@ _STYLES: tuple[tuple[str, Any, str], ...] = (
 _GREY = "#999999"
 _LONGEST_NAME = 22
 _MANY_WINDOWS = 80  # With more, thick lines would hide each other.
-_LARGEST_SCORE = 1e100
 _PLOT_AREA = "plot-area"
 
 
@@ -83,7 +83,7 @@ def _draw_scores(
     axes = figure.subplots()
     axes.patch.set_gid(_PLOT_AREA)
     names = list(text.windows[0].scores)
-    scores = np.clip([[each.scores[name] for name in names] for each in text.windows], -_LARGEST_SCORE, _LARGEST_SCORE)
+    scores = np.clip([[each.scores[name] for name in names] for each in text.windows], -LARGEST_SCORE, LARGEST_SCORE)
     centred = dict(zip(names, (scores - scores.mean(axis=1, keepdims=True)).T, strict=True))
     for name in sorted(centred.keys() - palette.styles):
         axes.stairs(centred[name], text.edges, baseline=None, color=_GREY, linewidth=0.4)

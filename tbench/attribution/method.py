@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from tbench.attribution.scoring import AttributionDataset, FinalModel
 from tbench.attribution.verdicts import AttributionOptions, AttributionResults
-from tbench.errors import counted
+from tbench.errors import counted, listed
 from tbench.model import Size, names_by_class, split_size
 from tbench.paths import short_path
-from tbench.reporting.blocks import listed
 from tbench.version import VERSION
 
 

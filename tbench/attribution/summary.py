@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from tbench import shell
 from tbench.attribution.impostors import MIN_IMPOSTORS
 from tbench.attribution.verdicts import CHANGE_OF_HAND, NO_GROUNDS, Attribution
-from tbench.errors import counted
-from tbench.reporting.blocks import Table, listed
+from tbench.errors import counted, listed
+from tbench.reporting.blocks import Table
 from tbench.terminal import one_line, plain_table
 
 _LINE_WIDTH = 110

@@ -1,20 +1,15 @@
 """The command `attribute`, which ranks the candidates for the authorship of a text."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-from msgspec.structs import replace
 
 from tbench import options
 from tbench.cli import shared
 from tbench.errors import TbenchError
-from tbench.model import ReadOptions
 from tbench.options import NAME, SIZE, Option
 from tbench.terminal import notify
-
-if TYPE_CHECKING:
-    from tbench.data.catalogue import Entry
 
 _SIZES = (1, 10**18)
 
@@ -62,6 +57,7 @@ def attribute(
     files: tuple[Path, ...], known: str, output: Path | None, overwrite: bool, output_format: str, **given: Any
 ) -> None:
     """Rank the candidates for each file and say how sure that is. --closed or --impostors adds a verdict."""
+    from tbench.attribution.problems import find_problems
     from tbench.attribution.questioned import Windowing
     from tbench.attribution.summary import as_text
     from tbench.attribution.verdicts import AttributionOptions, attribute
@@ -79,9 +75,10 @@ def attribute(
     windowing = Windowing(given["window"], given["step"])
     reference, setting = registry.resolve(given["classifier"]), shared.make_setting(given)
     tuning, run_options = parse_tuning(given["tune"]), options.make_run_options(given)
+    reading = options.make_read_options(given)
     with one_encoding_notice():
-        texts = {str(path): read_document(path, options.make_read_options(given)) for path in files}
-    entries = _find_problems(known, given)
+        texts = {str(path): read_document(path, reading) for path in files}
+    entries = find_problems(known, given["impostors"], reading)
     problem = normalised_problem(entries[0], DownloadCache(), setting)
     impostors = normalised_problem(entries[1], DownloadCache()) if given["impostors"] else None
     attribution_options = AttributionOptions(
@@ -104,33 +101,3 @@ def attribute(
         inputs = [*files, *(path for entry in entries for path in own_files(entry))]
         page = write_page(results, attribution_options, run_options, output, inputs, overwrite)
         notify(f"Wrote {page}. It holds the questioned text in full, so anyone who has the page can read it.")
-
-
-def _find_problems(known: str, given: dict[str, Any]) -> list["Entry"]:
-    """Return the problem of the known works and any of the impostors, each with the reading options that suit it."""
-    from tbench.attribution.candidates import UNKNOWN_AUTHOR_LABELS
-    from tbench.data import catalogue
-    from tbench.data.layouts.registry import ONE_CLASS, holds_one_class
-
-    entry, reading = catalogue.find(known), options.make_read_options(given)
-    others = [catalogue.find(given["impostors"])] if given["impostors"] else []
-    # Where a spec pins its files' encodings, --encoding is for the questioned files alone.
-    if all(each.is_spec and each.spec_file().is_pinned for each in (entry, *others) if reading.encoding):
-        reading = reading if reading.texts else replace(reading, encoding=None)
-    entry = catalogue.with_reading([entry] if reading.texts else [entry, *others], reading)[0]
-    if entry.path and not entry.is_spec and not reading.layout and holds_one_class(entry.path):
-        entry = replace(entry, reading=replace(entry.reading, layout=ONE_CLASS))
-    others = [replace(each, reading=_reading_of_impostors(each, entry, reading)) for each in others]
-    return [replace(each, expected_classes=UNKNOWN_AUTHOR_LABELS) for each in (entry, *others)]
-
-
-def _reading_of_impostors(impostors: "Entry", known: "Entry", reading: ReadOptions) -> ReadOptions:
-    """Return the reading options without those that can only be meant for the known works."""
-    from tbench.data.layouts.registry import ONE_CLASS
-
-    if impostors.is_spec:
-        return ReadOptions(encoding=None if impostors.spec_file().is_pinned else reading.encoding)
-    assert impostors.path and known.path
-    if not known.is_spec and impostors.path.is_dir() != known.path.is_dir():  # A table's options don't suit a folder.
-        return ReadOptions(encoding=reading.encoding)
-    return replace(reading, texts=None, skip_class=(), layout=None if reading.layout == ONE_CLASS else reading.layout)

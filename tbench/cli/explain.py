@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import replace
 
 from tbench import options
 from tbench.cli import shared
 from tbench.cli.help import CommandWithExamples
+from tbench.errors import listed
 from tbench.options import NAME, Option
 from tbench.terminal import notify
 
@@ -46,7 +46,6 @@ def explain(
     from tbench.model_selection.prepare import normalised_problem
     from tbench.plugins import registry
     from tbench.reporting import explanation as reporting
-    from tbench.reporting.blocks import listed
     from tbench.reporting.text import as_terminal
 
     shared.refuse_idle_overwrite(overwrite, "--output", output)
@@ -54,9 +53,8 @@ def explain(
     reading = options.make_read_options(given)
     content = read_document(text, reading) if text else None
     entry = catalogue.find(given["problem"])
-    # Where a spec pins its files' encodings, --encoding is for the text alone.
-    if text and reading.encoding and not reading.texts and entry.is_spec and entry.spec_file().is_pinned:
-        reading = replace(reading, encoding=None)
+    if text:
+        reading = catalogue.without_unused_encoding([entry], reading)
     [entry] = catalogue.with_reading([entry], reading)
     problem = normalised_problem(entry, DownloadCache(), setting)
     explanation = explain(reference, problem, setting, (a, b), content, given["seed"], options.make_run_options(given))

@@ -13,10 +13,10 @@ from tbench.cli import shared
 from tbench.errors import TbenchError, counted
 from tbench.terminal import notify, one_line
 
-_IDLE_OPTIONS = {"csv": ("details", "published", "title"), "json": ("transpose",)}
 if TYPE_CHECKING:
     from tbench.results.predictions import Prediction
 
+_IDLE_OPTIONS = {"csv": ("details", "published", "title"), "json": ("transpose",)}
 _ERRORS_SHOWN = 20
 _LINES_A_TEXT = 12
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,7 +44,7 @@ def results_(
     A result is stale if its classifier or its texts have changed since it was made. A problem's name takes its results
     under every setting.
     """
-    from tbench.compare.inventory import list_stored
+    from tbench.compare.inventory import list_stored, remove_stored
 
     if remove and not (classifiers or problems or stale):
         raise TbenchError("--remove needs -c, -p or --stale, to say which results to remove.")
@@ -59,11 +58,7 @@ def results_(
     if not chosen:
         notify(f"There are no {'such ' if classifiers or problems or stale else ''}results in {results}.")
     elif remove and (yes or _confirm(f"Remove {counted(len(chosen), 'result')}?")):
-        for file in (Path(each.file) for each in chosen):
-            file.unlink(missing_ok=True)
-            if file.parent != results:
-                with suppress(OSError):  # The problem's folder goes only if it is now empty.
-                    file.parent.rmdir()
+        remove_stored(results, chosen)
         notify(f"Removed {counted(len(chosen), 'result')}.")
     elif remove:
         notify("Nothing was removed.")

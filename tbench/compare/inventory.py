@@ -1,6 +1,7 @@
-"""List what a results folder holds, under the names that a report gives it, for `tbench results`."""
+"""List what a results folder holds under the names that a report gives it, and remove some, for `tbench results`."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -72,6 +73,15 @@ def list_stored(path: Path, classifiers: Sequence[str] = (), problems: Sequence[
         )
         for each in chosen
     ]
+
+
+def remove_stored(path: Path, records: Sequence[StoredRecord]) -> None:
+    """Remove these records' files from the results folder at `path`."""
+    for file in (Path(each.file) for each in records):
+        file.unlink(missing_ok=True)
+        if file.parent != path:
+            with suppress(OSError):  # The problem's folder goes only if it is now empty.
+                file.parent.rmdir()
 
 
 def _at_given_paths(

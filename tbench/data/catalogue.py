@@ -98,6 +98,11 @@ class Entry(Struct, frozen=True, eq=False):
         return self.path is not None and is_spec(self.path)
 
     @property
+    def is_pinned(self) -> bool:
+        """Whether it is a spec whose files are all pinned downloads, so that their encodings are fixed too."""
+        return self.is_spec and self.spec_file().is_pinned
+
+    @property
     def is_built_in(self) -> bool:
         return self.suite is not None and self.suite.built_in
 
@@ -263,11 +268,17 @@ def with_given_task(problem: Problem, entry: Entry) -> Problem:
     return replace(problem, task=task)
 
 
+def without_unused_encoding(entries: Sequence[Entry], reading: ReadOptions) -> ReadOptions:
+    """Drop the encoding if all these problems pin theirs, for a command that also reads other files with it."""
+    is_unused = not reading.texts and (not reading.encoding or all(entry.is_pinned for entry in entries))
+    return replace(reading, encoding=None) if is_unused else reading
+
+
 def _applicable(reading: ReadOptions, entry: Entry) -> ReadOptions:
     """Return the options that apply to a problem. A spec describes its files, and pins its downloads' encodings."""
     if reading.texts or not entry.is_spec:
         return reading
-    encoding = reading.encoding if reading.encoding and not entry.spec_file().is_pinned else None
+    encoding = reading.encoding if reading.encoding and not entry.is_pinned else None
     return ReadOptions(encoding=encoding, skip_class=reading.skip_class)
 
 

@@ -1,15 +1,12 @@
 """Hide all but the commonest words of a text, by Stamatatos's (2017) text distortion, for `--mask`."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
 
-# Thai, Lao, Burmese, Khmer, kana and Han put no blanks between words, so each letter counts as one.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_JOINERS = "\u200c\u200d"  # Persian and the Indic scripts write these inside words.
+from tbench.pretext import JOINERS, UNSPACED, combining_marks
+
 _DIGIT = re.compile(r"\d")
 
 
@@ -35,8 +32,7 @@ class Mask:
 
 @cache
 def _word_pattern() -> re.Pattern[str]:
-    """Return the pattern of a word. To `re`, accents and vowel signs are no letters, so they have to be listed."""
-    points = chain(range(0x20000), range(0xE0000, 0xE1000))  # The other planes hold ideographs, or nothing.
-    marks = "".join(sign for sign in map(chr, points) if unicodedata.category(sign).startswith("M")) + _JOINERS
-    letter = rf"[^\W\d_{_UNSPACED}]"
+    """Return the pattern of a word, which here has no digits or underscores."""
+    marks = combining_marks() + JOINERS
+    letter = rf"[^\W\d_{UNSPACED}]"
     return re.compile(rf"((?:{letter}+[{marks}]*)++|[^\W\d_][{marks}]*)")

@@ -16,6 +16,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tbench.errors import listed
 from tbench.hashing import checksum, digest
 from tbench.model import ClassifierInfo
 from tbench.paths import short_path
@@ -163,8 +164,7 @@ def _description(plugin: Plugin, docstring: str) -> str:
     kind, is_object = type(plugin.example), not (inspect.isclass(plugin.target) or inspect.isfunction(plugin.target))
     parts = [type(part).__name__ for part in estimators.parts(plugin.example) if estimators.is_estimator(part)]
     if is_object and len(parts) > 1 and kind.__module__.partition(".")[0] in ("sklearn", "tbench"):
-        *others, last = dict.fromkeys(name for name in parts if name != "Pipeline") or ["a pipeline"]
-        names = f"{', '.join(others)} and {last}" if others else last
+        names = listed(dict.fromkeys(name for name in parts if name != "Pipeline") or ["a pipeline"])
         docstring = inspect.cleandoc((plugin.module and plugin.module.__doc__) or f"A model built from {names}.")
     elif docstring.startswith(f"{kind.__name__}("):  # A dataclass without a docstring is given its signature.
         docstring = ""

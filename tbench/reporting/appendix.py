@@ -8,8 +8,8 @@ from tbench.compare.analysis import Analysis
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.within import Procedure
-from tbench.errors import counted
-from tbench.reporting.blocks import Paragraph, Table, capitalised, listed, paragraph
+from tbench.errors import counted, listed
+from tbench.reporting.blocks import Paragraph, Table, capitalised, paragraph
 from tbench.reporting.citations import Parts, cited
 from tbench.reporting.descriptions import is_renamed
 from tbench.reporting.equivalence import equivalence_details

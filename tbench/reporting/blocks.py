@@ -1,10 +1,10 @@
-"""The blocks of a document: tables, headings, paragraphs and figures, with the helpers that word their text.
+"""The blocks of a document: tables, headings, paragraphs and figures, with the functions that word their text.
 
 Blocks belong to no format. All their text is plain, and each format escapes it in its own way.
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -187,12 +187,6 @@ def paragraph(*sentences: str) -> Paragraph:
 def applicable(sentences: Mapping[str, object]) -> list[str]:
     """Return the sentences whose condition is true, from a mapping of each sentence to its condition."""
     return [sentence for sentence, applies in sentences.items() if applies]
-
-
-def listed(names: Iterable[str], conjunction: str = "and") -> str:
-    """Join one or more names as a sentence would: "a, b and c"."""
-    *others, last = names
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def capitalised(text: str) -> str:

@@ -7,9 +7,9 @@ from importlib import import_module
 from itertools import product
 
 from tbench.compare.grid import Column
+from tbench.errors import listed
 from tbench.paths import short_paths
 from tbench.plugins.registry import BUILT_IN_PACKAGE, parse_value
-from tbench.reporting.blocks import listed
 from tbench.reporting.citations import Parts, cited, keys_in
 
 _END_OF_SENTENCE = re.compile(r"(?<=[a-z\d)]{3})\. (?=[A-Z])|\.$")

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from tbench.compare.analysis import Analysis
 from tbench.compare.curves import Curve, curves
-from tbench.errors import counted
+from tbench.errors import counted, listed
 from tbench.reporting.appendix import appendix
-from tbench.reporting.blocks import Block, Figure, Heading, Paragraph, Table, listed, paragraph
+from tbench.reporting.blocks import Block, Figure, Heading, Paragraph, Table, paragraph
 from tbench.reporting.by_class import heat_maps
 from tbench.reporting.cost import cost_tables
 from tbench.reporting.figures import curve_figures, interval_figures, loss_figures, summary_figures

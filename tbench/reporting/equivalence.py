@@ -6,7 +6,8 @@ from typing import Any, get_args
 from tbench.compare.analysis import Analysis
 from tbench.compare.equivalence import Equivalence, EquivalenceTest, Finding, tests_of
 from tbench.compare.grid import Column, Row
-from tbench.reporting.blocks import Cell, Cite, Table, TableRow, applicable, confidence_level, listed, p_value
+from tbench.errors import listed
+from tbench.reporting.blocks import Cell, Cite, Table, TableRow, applicable, confidence_level, p_value
 from tbench.reporting.labels import Labels
 
 _PHRASES: dict[Finding, str] = {

@@ -17,9 +17,9 @@ from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.transfer import Transfer
 from tbench.compare.within import ProblemAnalysis
-from tbench.errors import counted
+from tbench.errors import counted, listed
 from tbench.reporting import blocks
-from tbench.reporting.blocks import capitalised, confidence_level, listed
+from tbench.reporting.blocks import capitalised, confidence_level
 from tbench.reporting.cost import machine_notes
 from tbench.reporting.labels import Labels
 from tbench.reporting.latex_text import as_mathtext, without_markup

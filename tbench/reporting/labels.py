@@ -10,9 +10,9 @@ from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
 from tbench.compare.within import ProblemAnalysis
 from tbench.data import catalogue
-from tbench.errors import counted
+from tbench.errors import counted, listed
 from tbench.metrics import common_metric, metric_name
-from tbench.reporting.blocks import Cell, capitalised, listed, percent
+from tbench.reporting.blocks import Cell, capitalised, percent
 
 # Tags for the HTML page. The first two mark what is shown only while all classifiers, or all suites, are chosen.
 ALL_CLASSIFIERS = "all-classifiers"

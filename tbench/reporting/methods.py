@@ -9,12 +9,12 @@ from tbench.compare.analysis import Analysis
 from tbench.compare.curves import Curve
 from tbench.compare.grid import Column, Row
 from tbench.compare.scores import ScoreTable
-from tbench.errors import counted
+from tbench.errors import counted, listed
 from tbench.metrics import metric_name, metric_of
 from tbench.model import Pretext, split_size
 from tbench.model_selection.splitters import splitter_for
 from tbench.paths import short_paths
-from tbench.reporting.blocks import Paragraph, capitalised, confidence_level, listed
+from tbench.reporting.blocks import Paragraph, capitalised, confidence_level
 from tbench.reporting.citations import Parts, cited, keys_in, listed_parts
 from tbench.reporting.descriptions import described
 from tbench.reporting.equivalence import equivalence_methods

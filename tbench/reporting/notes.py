@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from tbench.compare.grid import CellKey, Row, paired_rows
 from tbench.compare.scores import ScoreTable
-from tbench.errors import counted, first_few
+from tbench.errors import counted, first_few, listed
 from tbench.metrics import metric_name, metric_of, official_notes
-from tbench.reporting.blocks import applicable, listed
+from tbench.reporting.blocks import applicable
 from tbench.reporting.labels import Labels, by_problem
 from tbench.reporting.run_table import FIDELITY_NOTE
 from tbench.results.record import MOST_CLASSES_WITH_SCORES

@@ -8,7 +8,7 @@ from tbench.errors import counted
 from tbench.metrics import metric_name
 from tbench.naming import tuning_mark
 from tbench.paths import path_endings
-from tbench.reporting.blocks import deviation
+from tbench.reporting.blocks import capitalised, deviation
 from tbench.runner.outcome import Outcome
 from tbench.terminal import one_line, plain_table
 
@@ -65,7 +65,7 @@ def _table(outcomes: list[Outcome], metrics: list[str]) -> str:
         if lines and section:
             lines.append(None)  # A rule.
         lines += section
-    names = (name[0].upper() + name[1:] for name in map(metric_name, metrics))
+    names = (capitalised(metric_name(each)) for each in metrics)
     header = [*_HEADER, *names, "Random", "Rank", ""]
     rows = [row for row in lines if row]
     kept = [index for index in range(len(header)) if any(row[index] not in ("", "-") for row in rows)]

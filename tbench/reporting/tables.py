@@ -17,7 +17,7 @@ from tbench.compare.curves import Curve
 from tbench.compare.grid import CellKey, Column, Grid, Row
 from tbench.compare.scores import ScoreTable, mean_over_seeds, score_table
 from tbench.compare.within import ClassifierScore, ProblemAnalysis
-from tbench.errors import counted
+from tbench.errors import counted, listed
 from tbench.metrics import OFFICIAL, metric_name, metric_of
 from tbench.model import PublishedFigure
 from tbench.reporting.blocks import (
@@ -33,7 +33,6 @@ from tbench.reporting.blocks import (
     capitalised,
     confidence_level,
     deviation,
-    listed,
     p_value,
     paragraph,
     percent,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tbench.compare.grid import Column
 from tbench.compare.transfer import Loss, RowPair, Transfer
-from tbench.errors import counted
-from tbench.reporting.blocks import Cell, Table, TableRow, confidence_level, listed, percent
+from tbench.errors import counted, listed
+from tbench.reporting.blocks import Cell, Table, TableRow, confidence_level, percent
 from tbench.reporting.labels import Labels
 from tbench.stats.intervals import Interval
 

@@ -6,8 +6,8 @@ from tbench import shell
 from tbench.compare.analysis import Analysis, PairwiseTests
 from tbench.compare.grid import Column
 from tbench.compare.scores import ScoreTable
-from tbench.errors import counted
-from tbench.reporting.blocks import confidence_level, listed
+from tbench.errors import counted, listed
+from tbench.reporting.blocks import confidence_level
 from tbench.reporting.equivalence import equivalence_verdict
 from tbench.reporting.labels import Labels, by_problem
 from tbench.reporting.transfer import transfer_verdict

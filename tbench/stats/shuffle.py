@@ -98,7 +98,10 @@ def _answer_counter(run: EncodedPredictions, scorer: Scorer, tested: Ints) -> Ca
 
 
 def _win_counter(run: EncodedPredictions, scorer: Scorer, tested: Ints) -> Callable[[Ints], Floats]:
-    """Do the same for a metric of scores. Their ranks stay as they are, and a class's wins follow from its ranks."""
+    """Return a function that gives a run's counts under each shuffle, for a metric of scores.
+
+    The scores' ranks stay as they are, and a class's wins follow from its ranks.
+    """
     assert run.scores is not None
     sizes = run.work_sizes()[tested]
     below = np.array([run.sum_by_work(count_below(scores, scores))[tested] for scores in run.scores.T])

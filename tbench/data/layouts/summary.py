@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tbench.data.layouts.listing import entries
 from tbench.data.layouts.parts import SpareCells
-from tbench.errors import counted, first_few
+from tbench.errors import counted, first_few, listed
 from tbench.model import Split, Work
 from tbench.terminal import one_line
 
@@ -112,5 +112,5 @@ def _split_sizes(works: Sequence[Work]) -> str:
     rows = f" in {counted(len(works), 'row')}" if len(works) > sizes.total() else ""
     if None in sizes:
         return f"{counted(sizes[None], 'work')}{rows}, with no split"
-    *others, last = (f"{sizes[split]:,} {word}" for split, word in _SPLIT_ADJECTIVES.items() if sizes[split])
-    return f"{', '.join(others)} and {last} works{rows}" if others else f"{last} works{rows}"
+    parts = listed(f"{sizes[split]:,} {word}" for split, word in _SPLIT_ADJECTIVES.items() if sizes[split])
+    return f"{parts} works{rows}"
