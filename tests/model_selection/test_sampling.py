@@ -57,7 +57,7 @@ def test_a_sample_is_named_described_and_reproduced(cli):
     assert [(row["variant"], row["cases"]) for row in outcome.json] == [("4 test works", 4)] * 2
     assert "draws no work of yew" in outcome.err
     assert cli("report --output paper").status == 0
-    assert "at most 4 test texts" in " ".join(Path("paper/methods.tex").read_text().split())
+    assert "at most 4 test examples" in " ".join(Path("paper/methods.tex").read_text().split())
     assert cli("reproduce paper").status == 0
 
 
