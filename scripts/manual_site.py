@@ -12,6 +12,7 @@ import tbench
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = ["README.md", "CHANGELOG.md", "docs/*.md", "reports/**/*.md"]
+STYLES = ROOT / "docs/site.css"
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -19,7 +20,7 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     theme = [file for file in files if file.src_dir != config.docs_dir]
     pages = {path for pattern in PAGES for path in ROOT.glob(pattern)}
     linked = {path for page in pages for path in linked_files(page)}
-    paths = sorted(path.relative_to(ROOT).as_posix() for path in pages | linked) + config.extra_css
+    paths = sorted(path.relative_to(ROOT).as_posix() for path in pages | linked | {STYLES})
     ours = [File(path, str(ROOT), config.site_dir, config.use_directory_urls) for path in paths]
     return Files([*theme, *ours, File.generated(config, "docs/python.md", content=python_reference())])
 
