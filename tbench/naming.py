@@ -1,6 +1,7 @@
-"""The marks that tbench prints after the names of classifiers and problems, and how it reads such a name back."""
+"""The marks that tbench prints after names, how it reads such a name back, and which spellings are one name."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ UNTUNED = " (untuned)"
 
 _CLASSIFIER_MARKS = re.compile(r"(.*?[^=])((?:[†‡]| \(dummy\)| \(imported\))*)", re.DOTALL)
 _TUNING_MARK = re.compile(r" \((?:untuned|tuned over (\w+(?: and \w+)*))\)\Z")
+_WHOLE_NUMBER = re.compile(r"\+?(?P<digits>-?\d+)(\.0*)?")
 _PROBLEM_MARKS = re.compile(r"(?: \(null\))?§?\Z")
 
 
@@ -76,3 +78,19 @@ def distinguishing_facts(names: Sequence[str], facts: Sequence[Sequence[str]]) -
         for number, index in enumerate(group, 1):
             needed[index].append(str(number))
     return needed
+
+
+def in_nfc(name: str) -> str:
+    """Return a name in Unicode's composed form, in which an accented letter has one spelling."""
+    return unicodedata.normalize("NFC", name)
+
+
+def plain_spelling(name: str) -> str:
+    """Return what the spellings of a class or domain share, without capitals, extra spaces, a last stop or `.0`.
+
+    Every other sign and digit counts, so `C` and `C++`, `1` and `01`, and `1.1` and `1.10` stay apart.
+    """
+    spelling = " ".join(in_nfc(name).lower().split())
+    if number := _WHOLE_NUMBER.fullmatch(spelling):
+        return number["digits"]
+    return re.sub(r"(?<=\w) ?[.,;]$", "", spelling)

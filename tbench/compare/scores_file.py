@@ -30,11 +30,11 @@ from tbench.data.layouts.cells import CellTable, Row
 from tbench.data.layouts.columns import parse_columns
 from tbench.data.layouts.delimited import find_separator, given_dialect, split_rows
 from tbench.data.layouts.formats import refuse_options_of_formats
-from tbench.data.layouts.labels import in_nfc
 from tbench.data.layouts.workbooks import WORKBOOK_SUFFIXES, read_sheet
 from tbench.errors import TbenchError, first_few, suggest
 from tbench.files import MEGABYTE, read_text
 from tbench.model import ClassifierInfo, Fidelity, Kind, ProblemInfo, ReadOptions
+from tbench.naming import in_nfc
 from tbench.terminal import notify, one_line
 
 FORMULA_STARTS = ("=", "+", "-", "@")

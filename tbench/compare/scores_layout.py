@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from tbench import shell
 from tbench.data.layouts.cells import CellTable, Row
 from tbench.data.layouts.columns import NO_COLUMN
-from tbench.data.layouts.labels import in_nfc
 from tbench.errors import TbenchError, first_few
+from tbench.naming import in_nfc
 from tbench.terminal import notify
 
 ROLES = ("problem", "classifier", "score")

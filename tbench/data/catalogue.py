@@ -20,7 +20,7 @@ from tbench.errors import TbenchError, suggest
 from tbench.files import MEGABYTE, PACKED_SUFFIXES, cache_folder, read_text, write_whole
 from tbench.hashing import checksum, digest
 from tbench.model import Problem, ProblemId, ProblemInfo, ReadOptions, Setting, Task, edit_in_place, storable
-from tbench.naming import without_problem_marks
+from tbench.naming import in_nfc, without_problem_marks
 from tbench.options import SETTINGS, flag_of
 from tbench.terminal import notify, printable
 
@@ -260,6 +260,8 @@ def with_given_task(problem: Problem, entry: Entry) -> Problem:
     if entry.task is None and (entry.is_built_in or entry.reading.texts or not task.classes):
         return problem
     labels = sorted({work.label for work in problem.works})
+    spellings = {in_nfc(label): label for label in labels}
+    task = replace(task, classes={spellings.get(in_nfc(label), label): text for label, text in task.classes.items()})
     skipped = (*entry.reading.skip_class, *(entry.spec_file().reading.skip_class if entry.is_spec else ()))
     for label in task.classes:
         if label not in (*labels, *skipped):

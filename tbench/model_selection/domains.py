@@ -10,13 +10,18 @@ from tbench.errors import TbenchError, counted, first_few
 from tbench.hashing import digest
 from tbench.model import DOMAIN, Problem, Work
 from tbench.model_selection.groups import WorkGroup, WorkGroups
+from tbench.naming import plain_spelling
 
 
 def domains_of_rows(works: Iterable[Work]) -> list[str]:
-    """Return each row's domain, or "" if it has none. Names that differ only in case take the first spelling."""
+    """Return each row's domain, or "" if it has none. A domain that is spelt in several ways takes the first."""
     spellings: dict[str, str] = {}
-    names = (" ".join(work.meta.get(DOMAIN, "").split()) for work in works)
-    return [spellings.setdefault(name.casefold(), name) for name in names]
+    written = [work.meta.get(DOMAIN, "") for work in works]
+    names = {
+        name: spellings.setdefault(plain_spelling(name.casefold()), " ".join(name.split()))
+        for name in dict.fromkeys(written)
+    }
+    return [names[name] for name in written]
 
 
 def sole_domains(works: Sequence[Work]) -> dict[str, str]:

@@ -163,3 +163,13 @@ def test_every_command_shows_both_protocols_of_a_spec(cli):
 def test_audit_finds_a_domain_that_nearly_determines_the_class(cli, sizes, is_found):
     findings = cli(f"audit {table_of(rows_of(sizes))} --columns domain=genre --format json").json
     assert any(finding["kind"] == "domain" for finding in findings) == is_found
+
+
+@pytest.mark.parametrize(("one", "other"), [("2019", "2019.0"), ("caf\u00e9", "cafe\u0301")])
+def test_a_domain_with_two_spellings_is_held_out_as_one(cli, one, other):
+    rows = rows_of(SMALL)
+    for number, row in enumerate(rows):
+        if row["genre"] == "x":
+            row["genre"] = other if number % 2 else one
+    across, _ = both(cli, rows)
+    assert tally(across, "fold", "domain") == {(0, one): 6, (1, "y"): 6}

@@ -213,3 +213,10 @@ def test_progress_is_told_by_case(cli, monkeypatch):
 def test_a_batch_size_that_is_no_count_fails(cli, size):
     plugin(more=f"checkpoint_every = {size}")
     cli(RUN).refuses("checkpoint_every must be a whole number", status=1)
+
+
+def test_a_task_may_spell_a_class_with_a_separate_accent(cli):
+    listening()
+    save("rows.csv", Path("rows.csv").read_text(encoding="utf-8").replace(SECOND, "Zo\u00eb"))
+    [(_, classes, *_)] = told(cli(RUN, "--task", save("task.yaml", "classes: {Zoe\u0308: The later one.}")))
+    assert classes == {FIRST: "", "Zo\u00eb": "The later one."}

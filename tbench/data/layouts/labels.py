@@ -6,7 +6,6 @@ several, the reader stops and offers the options that settle it.
 
 import json
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
@@ -19,6 +18,7 @@ from tbench.data.layouts.summary import ReadSummary
 from tbench.errors import TbenchError, counted, suggest
 from tbench.files import MEGABYTE, read_text
 from tbench.model import ReadOptions, Work
+from tbench.naming import in_nfc, plain_spelling
 
 _WITHHELD_LABELS = {"", "-1", "?"}
 # Names that may mean "no label", from the surest to the least sure.
@@ -26,7 +26,6 @@ _UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 _UNKNOWN = {"unknown", "disputed", "questioned", "?"}
 _LEFT_OVER = {"other", "none", "null", "nan", "n/a", "-1"}
 
-_WHOLE_NUMBER = re.compile(r"\+?(?P<digits>-?\d+)(\.0*)?")
 _BRACKETED = re.compile(r"\[(?P<items>.*)\]|\{(?P<members>['\"\d].*)\}")
 _LIST_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|(-?\d+(?:\.\d+)?)""")
 
@@ -80,22 +79,6 @@ def without_classes(
 
 
 # Spellings
-
-
-def in_nfc(name: str) -> str:
-    """Return a name in Unicode's composed form, in which an accented letter has one spelling."""
-    return unicodedata.normalize("NFC", name)
-
-
-def plain_spelling(label: str) -> str:
-    """Return what the spellings of one class share: the label without capitals, extra spaces, a last stop or `.0`.
-
-    Every other sign and digit counts, so `C` and `C++`, `1` and `01`, and `1.1` and `1.10` stay apart.
-    """
-    spelling = " ".join(in_nfc(label).lower().split())
-    if number := _WHOLE_NUMBER.fullmatch(spelling):
-        return number["digits"]
-    return re.sub(r"(?<=\w) ?[.,;]$", "", spelling)
 
 
 def _class_names(works: list[Work], options: ReadOptions, summary: ReadSummary) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Read YAML into a strict schema, and say on which line a mistake is."""
 
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +22,11 @@ _FORM_OF_SPEC = "a spec is a set of keys with values. `tbench new problem` write
 Location = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
+_STRAY_CHARACTERS = {
+    " *\t": "is indented with a tab. Use spaces.",
+    "( *|[^:]*:)\u00a0": "has a no-break space. Type a plain one in its place.",
+    "```": "is a code fence. Remove it.",
+}
 _EXPECTED = {
     "string_type": "text",
     "list_type": "a list",
@@ -77,7 +83,7 @@ def read_yaml(path: Path, schema: type[Model], form: str = _FORM_OF_SPEC) -> tup
         root = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise TbenchError(f"{path}, line {line}: not valid YAML: {error.problem}.") from None
+        raise TbenchError(f"{path}, line {line}: not valid YAML: {error.problem}.{_hint(text, line)}") from None
     except yaml.YAMLError as error:
         raise TbenchError(f"{path}: not valid YAML: {str(error).splitlines()[0]}.") from None
     if not isinstance(root, yaml.MappingNode):
@@ -97,6 +103,15 @@ def unknown_key(what: str, key: str, choices: list[str]) -> PydanticCustomError:
     """Return the error for a key or step that is not among the choices. It is reported on the line of the key."""
     message = f"unknown {what} '{key}'. {suggest(key, choices)}"
     return PydanticCustomError("unknown_key", "{message}", {"message": message, "key": key})
+
+
+def _hint(text: str, line: int) -> str:
+    """Name a character that typing or pasting left on a faulty line, or on one before it, and that YAML won't take."""
+    for number, content in enumerate(text.split("\n")[:line], 1):
+        for pattern, hint in _STRAY_CHARACTERS.items():
+            if re.match(pattern, content):
+                return f" Line {number} {hint}"
+    return ""
 
 
 def _check_events(text: str, path: Path) -> None:
