@@ -131,6 +131,14 @@ def segment(works: Sequence[Work], settings: Pretext) -> tuple[list[Case], int]:
     return cases, dropped
 
 
+def is_shorter_than_a_case(text: str, settings: Pretext) -> bool:
+    """Return whether a normalised text is too short to fill a case, so that it stays uncut."""
+    size, unit = split_size(settings.case_size)
+    if unit == "byte":
+        return len(text.encode()) + 1 < size
+    return not any(islice(word_pattern().finditer(text), size - 1, size))
+
+
 def as_one_case(text: str, settings: Pretext) -> str:
     """Return a whole work's text as a classifier sees it, which is on one line unless it is kept as published."""
     return text.replace("\n", " ") if settings.normalise else text

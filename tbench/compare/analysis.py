@@ -129,6 +129,8 @@ class Analysis(Struct, frozen=True, dict=True):
             return "that needs two classifiers, besides dummies, with scores on a problem that is not null"
         if len(self.table.covered) < 2:
             return "that needs two problems, besides null ones, on which every classifier has a score"
+        if len({row.problem for row in self.table.covered}) < 2:
+            return "these scores are all of one problem"
         if len(self.table.families) < 2:
             return "these problems share their texts, and so count as one"
         return None

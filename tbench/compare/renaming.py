@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,8 +44,9 @@ def renamed(grid: Grid, as_text: Renames, as_latex: Renames) -> Renaming:
     rows = {row: _renamed_row(row, names) for row in old_rows}
     if len({column.name for column in columns.values()}) < len(columns):
         raise TbenchError("--rename would give two classifiers one name.")
-    if len({row.name for row in rows.values()}) < len({row.name for row in rows}):
-        raise TbenchError("--rename would give two problems one name.")
+    for name_of in (attrgetter("name"), attrgetter("info.name")):  # With the marks of a setting, and without.
+        if len(set(map(name_of, rows.values()))) < len(set(map(name_of, rows))):
+            raise TbenchError("--rename would give two problems one name.")
     # A name without markup is the same as text, and may also be a word of the report.
     with_markup = frozenset(name for name in latex.values() if re.search(r"[\\$~{]|--", name))
     return Renaming(replace(with_rows(with_columns(grid, columns), rows), latex_names=with_markup), rows, columns)

@@ -6,13 +6,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tbench.errors import NothingToHoldBackError, TbenchError, counted, first_few
-from tbench.model import Duplicates, Problem, Setting, Work, names_by_class
+from tbench.model import Duplicates, Problem, Setting, Work, names_by_class, split_size
 from tbench.model_selection import duplicates
 from tbench.model_selection.duplicates import find_copies
 from tbench.model_selection.groups import WorkGroups
 from tbench.model_selection.splitters import PredefinedSplit, Splitter, choose_splitter, splitter_for
 from tbench.options import marks
-from tbench.pretext import changed_pretext, least_setting
+from tbench.pretext import changed_pretext, is_shorter_than_a_case, least_setting
 
 
 class Design(Struct, frozen=True):
@@ -76,6 +76,9 @@ def make_design(own: Problem, asked: Setting) -> Design:
         notices.append(f"these works share most of their text, and count as copies: {first_few(pairs, 3)}.")
         sentence = f"We treated {counted(len(pairs), 'pair')} of works that share most of their text as copies."
         problem = replace(problem, info=problem.info.prepared(sentence))
+    if asked.case_size and (uncut := _mostly_uncut(problem)):
+        notices.append(f"not cutting {uncut}. Give a smaller --case-size, or --join to fill the cases.")
+        problem = replace(problem, info=problem.info.prepared(f"We left uncut {uncut}."))
     notices += duplicates.conflict_notices(problem, copies)
     notices += splitter.check(problem, groups)
     notices += _train_works_notices(problem, splitter, asked.train_works)
@@ -101,6 +104,16 @@ def require_splits(name: str, splits: Collection[str | None], asked: Setting) ->
         )
     if asked.dev and "dev" not in splits and asked.protocol and splitter_for(asked.protocol).uses_given_split:
         raise TbenchError(f"{name} has no dev split, so --dev needs folds. Leave out --protocol {asked.protocol}.")
+
+
+def _mostly_uncut(problem: Problem) -> str:
+    """Count in words the works that can't fill a case, if they are the most. The size in the name then misleads."""
+    pretext = problem.pretext
+    if pretext.join or pretext.whole_works:
+        return ""
+    short = sum(is_shorter_than_a_case(work.text, pretext) for work in problem.works)
+    size, unit = split_size(pretext.case_size)
+    return f"{counted(short, 'work')} of fewer than {counted(size, unit)}" if 2 * short > len(problem.works) else ""
 
 
 def _without_copies_of_test_texts(problem: Problem) -> tuple[Problem, list[str]]:

@@ -279,7 +279,8 @@ def _training_limit(labels: Labels, rows: Sequence[Row]) -> str:
 
 def _test_limit(labels: Labels, rows: Sequence[Row]) -> str:
     start, numbers = _values([row.setting.test_works for row in rows])
-    return numbers and f"{start}we drew at most {numbers} test {labels.words.work}s, in the classes' proportions"
+    anew = " for each seed" if any(len(labels.table.grid.seeds[row]) > 1 for row in rows) else ""
+    return numbers and f"{start}we drew at most {numbers} test {labels.words.work}s{anew}, in the classes' proportions"
 
 
 def _masking(labels: Labels, rows: Sequence[Row]) -> str:

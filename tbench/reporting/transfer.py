@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tbench.compare.grid import Column
 from tbench.compare.transfer import Loss, RowPair, Transfer
-from tbench.errors import counted, listed
+from tbench.errors import listed
 from tbench.reporting.blocks import Cell, Table, TableRow, confidence_level, percent
 from tbench.reporting.labels import Labels
 from tbench.stats.intervals import Interval
@@ -20,8 +20,8 @@ _MEANING = (
 
 def coverage(transfer: Transfer) -> str:
     """Name or count the problems behind the mean losses."""
-    problem = Labels(transfer.table).words.problem
-    return transfer.covered[0].name if len(transfer.covered) == 1 else counted(len(transfer.covered), problem)
+    covered = transfer.covered
+    return covered[0].name if len(covered) == 1 else Labels(transfer.table).extent([pair.across for pair in covered])
 
 
 def transfer_verdict(transfer: Transfer) -> str:

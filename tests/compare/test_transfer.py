@@ -91,3 +91,20 @@ def test_a_masked_run_has_its_own_loss_and_all_is_reproduced(cli):
     assert cli("report --output paper").status == 0
     assert "stamatatos2017" in Path("paper/references.bib").read_text("utf-8")
     assert cli("reproduce paper").status == 0
+
+
+def test_the_settings_of_one_problem_are_not_counted_as_problems():
+    comparison = tbench.run(CLASSIFIERS, {"f": frame()}, protocol=BOTH, mask=[50, 60]).compare()
+    assert "In unseen domains of 2 variants of f," in comparison.to_dict()["verdict"]
+
+
+def test_two_protocols_that_cannot_be_tested_are_called_one_problem(cli):
+    tbench.run(CLASSIFIERS, {"f": frame()}, protocol=BOTH, test_works=2)
+    assert "these scores are all of one data set" in cli("report --metric mcc").out
+
+
+def test_two_problems_with_different_settings_cannot_be_given_one_name():
+    tbench.run(CLASSIFIERS, {"f": frame()}, protocol=BOTH)
+    tbench.run(CLASSIFIERS, {"g": frame("pq")})
+    with pytest.raises(tbench.TbenchError, match="two problems one name"):
+        tbench.report(rename={"f": "g"})

@@ -87,3 +87,17 @@ def test_more_works_than_there_are_tests_them_all(cli):
     assert outcome.json[0]["cases"] == 60
     assert "leaves nothing out" in outcome.err
     cli("run -c markov -p rows.csv --test-works 0").refuses("--test-works")
+
+
+def test_the_methods_say_that_each_seed_draws_its_own_test_works(cli):
+    assert cli("run -c markov-smoothed -p rows.csv --test-works 8 --seed 0 1").status == 0
+    for seeds, phrase in [("0 1", "8 test examples for each seed, in"), ("1", "8 test examples, in")]:
+        assert phrase in cli(f"report --seed {seeds} --format html").out
+
+
+@pytest.mark.parametrize(("size", "phrase"), [("500w", "500 words"), ("5000", "5,000 bytes"), ("10w", None)])
+def test_a_case_size_that_most_works_cannot_fill_is_reported(cli, size, phrase):
+    notices = cli(f"run -c markov-smoothed -p rows.csv --case-size {size}").err
+    page = cli("report --format html").out
+    assert (f"not cutting 72 works of fewer than {phrase}" in notices) == ("not cutting" in notices) == bool(phrase)
+    assert (f"we left uncut 72 texts of fewer than {phrase}" in page) == bool(phrase)
