@@ -90,6 +90,7 @@ nav:
           - aaac: reports/aaac/README.md
           - authors: reports/authors/README.md
           - nlp: reports/nlp/README.md
+          - transfer: reports/transfer/README.md
           - The replication: reports/replication.md
       - docs/spec-format.md
       - docs/result-format.md
