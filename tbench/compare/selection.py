@@ -73,7 +73,10 @@ def from_folders(
             f"There are no results in {path}. Make some with: tbench run -c markov svm --results {shell.quote(path)}"
         )
     if not (records := list(filter(only, records))):
-        raise TbenchError(f"{holds} no results on these texts with these options.")
+        raise TbenchError(
+            f"{holds} no results on these texts with these options. Give every option that you gave to `run`, "
+            "or give -p a name that `tbench results` shows."
+        )
 
     rows, other_settings = choose_rows(problem_histories(records), suites, problems)
     try:

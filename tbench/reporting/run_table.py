@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from tbench.compare.run_summary import SeedMean, mean_by_metric, mean_over_problems, seed_mean
 from tbench.errors import counted
-from tbench.metrics import metric_name
+from tbench.metrics import OFFICIAL, metric_name
 from tbench.naming import tuning_mark
 from tbench.paths import path_endings
 from tbench.reporting.blocks import capitalised, deviation
@@ -23,14 +23,14 @@ _SCORE_FIELDS = ("accuracy", "balanced_accuracy")
 def run_tables(outcomes: Sequence[Outcome], metric: str | None = None) -> str:
     """Return a table for each suite and classifier, with a row for each problem and setting, and then the notes.
 
-    A `metric` gets a column of its own, unless it has one already.
+    The `metric`, or else the problems' official ones, get a column of their own, unless they have one already.
     """
-    added = [metric] if metric and metric.replace("-", "_") not in _SCORE_FIELDS else []
     parts = []
     for of_suite in grouped(outcomes, lambda each: each.problem.suite):
+        added = [metric or OFFICIAL] if any(_lacks_column(metric or each.problem.metric) for each in of_suite) else []
         for of_classifier in grouped(of_suite, lambda each: each.classifier.name):
             parts += [_title(of_classifier[0]), _table(of_classifier, added)]
-    return "\n\n".join(filter(None, [*parts, _notes(outcomes)]))
+    return "\n\n".join(filter(None, [*parts, _notes(outcomes, metric)]))
 
 
 def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], Hashable]) -> list[list[Outcome]]:
@@ -39,6 +39,10 @@ def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], Hashable]) -> 
     for outcome in outcomes:
         groups.setdefault(key(outcome), []).append(outcome)
     return list(groups.values())
+
+
+def _lacks_column(metric: str | None) -> bool:
+    return metric is not None and metric.replace("-", "_") not in _SCORE_FIELDS
 
 
 def _title(outcome: Outcome) -> str:
@@ -101,8 +105,10 @@ def _percent(score: SeedMean | None) -> str:
     return f"{score.mean:.1%}" + (f" ± {sd}" if (sd := deviation(score.sd)) else "")
 
 
-def _notes(outcomes: Sequence[Outcome]) -> str:
+def _notes(outcomes: Sequence[Outcome], metric: str | None) -> str:
     notes = []
+    if not metric and any(each.status == "ok" and _lacks_column(each.problem.metric) for each in outcomes):
+        notes.append("The official score is by each problem's own metric, which `tbench show` names.")
     if any(each.status == "ok" for each in outcomes):
         notes.append("Random is the accuracy of guessing every class equally often.")
     if any(each.figures.mean_rank is not None for each in outcomes):

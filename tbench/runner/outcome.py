@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from tbench.data import catalogue
-from tbench.errors import counted, first_few
+from tbench.errors import TbenchError, counted, first_few
 from tbench.model import ClassifierInfo, ProblemInfo, Trial
 from tbench.results.record import Chosen, FailedTrial, Result
 from tbench.terminal import notify
@@ -83,9 +83,12 @@ class Outcome(Struct, frozen=True):
         return msgspec.msgpack.decode(zlib.decompress(self.packed), type=Result) if self.packed else None
 
     def score(self, metric: str) -> float | None:
-        """Return the score by any metric, or None if there is no result, or it lacks the scores that are needed."""
+        """Return the score by any metric, or None if there is no result, or it lacks the scores or a class needed."""
         result = self.result
-        return result.score(metric) if result and not result.lacks_scores_for(metric) else None
+        try:
+            return result.score(metric) if result and not result.lacks_scores_for(metric) else None
+        except TbenchError:  # A sample of the test works may lack the class of a problem's official metric.
+            return None
 
     def summary(self) -> dict[str, Any]:
         """Return the trial's row in the output of `run --format json`."""

@@ -101,3 +101,19 @@ def test_a_case_size_that_most_works_cannot_fill_is_reported(cli, size, phrase):
     page = cli("report --format html").out
     assert (f"not cutting 72 works of fewer than {phrase}" in notices) == ("not cutting" in notices) == bool(phrase)
     assert (f"we left uncut 72 texts of fewer than {phrase}" in page) == bool(phrase)
+
+
+def test_errors_says_how_to_find_a_result_whose_options_were_given_in_part(cli):
+    assert cli("run -c markov-smoothed -p rows.csv --test-works 8 --mask 20").status == 0
+    cli("errors -c markov-smoothed -p rows.csv --mask 20").refuses("every option that you gave to `run`")
+    assert cli("errors -c markov-smoothed -p", "rows [masked to 20 words, 8 test works]").status == 0
+
+
+def test_run_shows_a_problems_official_score_unless_the_draw_lacks_its_class(cli):
+    source = "sources: {all: {path: rows.csv, layout: true}}\nworks: [{from: all}]\n"
+    save("p.yaml", f"name: p\nmetric: recall:yew\n{source}")
+    table = cli("run -c majority -p p.yaml").out
+    assert "Accuracy Balanced Official score" in " ".join(table.split())
+    assert "50.0% 25.0% 0.0% 25.0%" in " ".join(table.split())
+    assert "no scores" in cli("run -c majority -p p.yaml --test-works 2").out
+    assert "Official" not in cli("run -c majority -p p.yaml --metric accuracy").out
