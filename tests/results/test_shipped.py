@@ -11,8 +11,6 @@ from tbench.results.store import SHIPPED_FOLDER, ResultsFolder, read_shipped
 
 SUITES = ("tbench96", "aaac", "authors", "nlp")
 PRETRAINED = {"tbench96": ["embeddings"], "nlp": ["embeddings", "ensemble-embeddings"]}
-# These may lack the pretrained built-ins, until `make reports` has computed their vectors.
-WITHOUT_VECTORS = ("mr", "subj", "clinc150", "r8", "tweet-offensive", "news-yoruba", "news-swahili-50")
 
 
 def field(*problems):
@@ -25,10 +23,7 @@ def test_every_built_in_is_shipped_for_every_problem_as_its_spec_describes_it(su
     pretrained = PRETRAINED.get(suite, [])
     built_ins = [each.name for each in registry.resolve_all(["all", *pretrained])]
     found = {place: result.problem for place, result in field(*(info.name for info in infos)).items()}
-    excused = {(problem, name) for problem in WITHOUT_VECTORS for name in pretrained} - found.keys()
-    assert found == {
-        (info.name, name): info for info in infos for name in built_ins if (info.name, name) not in excused
-    }
+    assert found == {(info.name, name): info for info in infos for name in built_ins}
 
 
 def test_the_embeddings_cost_the_ensemble_nothing_in_a_language_that_the_model_does_not_know():
