@@ -18,7 +18,7 @@ _FINDINGS_OF_A_KIND = 10
 @click.command(
     "list",
     cls=CommandWithExamples,
-    examples={"List the suites and the classifiers": "", "List a suite's problems": "nlp"},
+    examples={"List the suites and the classifiers": "", "List the problems in a folder of your own": "corpora"},
 )
 @click.argument("names", metavar="[SUITE]...", nargs=-1)
 @click.option("--suite", "more_names", multiple=True, metavar="SUITE", help="The same as giving SUITE.")

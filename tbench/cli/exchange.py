@@ -16,7 +16,7 @@ from tbench.terminal import notify, plain_table
 @click.command(
     cls=shared.ListsCommand,
     examples={
-        "Pack a suite's texts for a machine without a network": "--suite nlp --bundle texts.zip",
+        "Pack the default suite's texts for a machine without a network": "--bundle texts.zip",
         "Import them on that machine": "--from texts.zip",
     },
 )

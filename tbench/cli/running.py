@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     cls=shared.ListsCommand,
     examples={
         "Run the reference classifier on the default suite": "--classifier markov",
-        "Try your own classifier while the test texts stay unseen": "-c mine.py --suite nlp --dev",
+        "Try your own classifier while the test texts stay unseen": "-c mine.py --dev",
         "Compare two built-ins on novels/, with a subfolder for each author": "-c cosine-delta:words=300 svm -p novels",
         "Classify the rows of a table": "-c svm -p reviews.csv --columns text=review,label=stars",
     },
