@@ -10,6 +10,7 @@ UNTUNED = " (untuned)"
 
 _CLASSIFIER_MARKS = re.compile(r"(.*?[^=])((?:[†‡]| \(dummy\)| \(imported\))*)", re.DOTALL)
 _TUNING_MARK = re.compile(r" \((?:untuned|tuned over (\w+(?: and \w+)*))\)\Z")
+_FROM_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # As East Asian keyboards type.
 _WHOLE_NUMBER = re.compile(r"\+?(?P<digits>-?\d+)(\.0*)?")
 _PROBLEM_MARKS = re.compile(r"(?: \(null\))?§?\Z")
 
@@ -90,7 +91,7 @@ def plain_spelling(name: str) -> str:
 
     Every other sign and digit counts, so `C` and `C++`, `1` and `01`, and `1.1` and `1.10` stay apart.
     """
-    spelling = " ".join(in_nfc(name).lower().split())
+    spelling = " ".join(in_nfc(name).translate(_FROM_FULL_WIDTH).lower().split())
     if number := _WHOLE_NUMBER.fullmatch(spelling):
         return number["digits"]
     return re.sub(r"(?<=\w) ?[.,;]$", "", spelling)

@@ -24,6 +24,7 @@ def save_labels(*labels, path="a.csv"):
         (["Spam", "spam.", "spam", "SPAM", "spam"], "spam"),
         (["spam", "Spam", "Spam"], "Spam"),
         (["Spam", "spam.", "spam"], "spam"),
+        (["spam", "ｓｐａｍ", "spam"], "spam"),
         (["1.0", "1", "+1", "1.00"], "1"),
         (["-1.0", "-1"], "-1"),
         (["New  York", "new york", "New York", "New York"], "New York"),
