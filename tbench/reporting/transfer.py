@@ -37,7 +37,9 @@ def transfer_verdict(transfer: Transfer) -> str:
             f"{where}, {next(iter(means)).name} has {score}, against {percent(top.mixed)}% with the domains mixed: "
             f"a loss of {percent(top.loss)} points."
         )
-    by_loss = sorted(means, key=lambda column: means[column].loss)
+    # A zero-shot classifier learns from no domain, so it has nothing to lose.
+    trained = [column for column in means if not column.info.zero_shot] or list(means)
+    by_loss = sorted(trained, key=lambda column: means[column].loss)
     best = [column.name for column in means if percent(means[column].across) == percent(top.across)]
     least = [column for column in by_loss if percent(means[column].loss) == percent(means[by_loss[0]].loss)]
     others = [column for column in by_loss if column not in least]

@@ -108,3 +108,18 @@ def test_two_problems_with_different_settings_cannot_be_given_one_name():
     tbench.run(CLASSIFIERS, {"g": frame("pq")})
     with pytest.raises(tbench.TbenchError, match="two problems one name"):
         tbench.report(rename={"f": "g"})
+
+
+def test_a_zero_shot_classifier_is_not_said_to_lose_least():
+    class Told:
+        zero_shot = True
+
+        def fit(self, texts, labels):
+            return self
+
+        def predict(self, texts):
+            return [text[0] for text in texts]
+
+    results = tbench.run({"told": Told(), "topic": Lookup(1)}, {"f": frame()}, protocol=BOTH)
+    verdict = results.compare().to_dict()["verdict"]
+    assert "told transfers best" in verdict and "topic loses least" in verdict
