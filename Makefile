@@ -6,8 +6,8 @@ BIN = .venv/bin
 run: .venv/base.installed
 	$(BIN)/tbench run --classifier markov
 
-test: .venv/test.installed .venv/dask.installed .venv/llm.installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+test: .venv/test,dask,llm.installed
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # It has an environment of its own, so that the other targets stay free of PyTorch. TORCH may name a build.
 test-transformer: .venv/base.installed
@@ -53,7 +53,7 @@ lint: .venv/lint.installed
 docs: .venv/docs.installed
 	$(BIN)/mkdocs build
 
-benchmark: .venv/test.installed .venv/llm.installed
+benchmark: .venv/test,dask,llm.installed
 	$(BIN)/pytest tests/benchmarks $(OPTIONS)
 
 simulate: .venv/base.installed
