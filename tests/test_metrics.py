@@ -199,7 +199,7 @@ def test_one_entry_in_the_table_gives_a_metric_its_intervals_tests_and_prose(new
     assert pair["p"] == pytest.approx(2 / 2**9)  # The good one is right on all nine works on which they differ.
     assert 0 < pair["interval"][0] < expected[0] - expected[1] < pair["interval"][1]
     assert [each["verdict"] for each in data["null_verdicts"]] == ["above chance", "found nothing"]
-    assert tbench.report(metric="official").to_dict()["within"] == data["within"]
+    assert tbench.report(metric="official", details=True).to_dict()["within"] == data["within"]
 
     report.save("paper")
     assert "Jaccard index" in data["verdict"] and "Jaccard index" in Path("paper/methods.md").read_text("utf-8")

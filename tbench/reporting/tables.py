@@ -78,7 +78,7 @@ def summary_table(analysis: Analysis, times: bool) -> Table:
             *(suite_cell(suite, column) for suite in suites.values()),
             _mean_cell(table, table.mean_score, column),
             *([_mean_cell(table, table.unseen_mean, column)] if table.unseen else []),
-            *([_mean_cell(table, table.mean_accuracy, column)] if labels.adds_accuracy else []),
+            *([_accuracy_cell(table, column)] if labels.adds_accuracy else []),
             *([labels.seconds(column)] if times else []),
         ]
 
@@ -116,7 +116,7 @@ def one_problem_summary(analysis: Analysis, times: bool) -> Table:
             labels.classifier_cell(column),
             replace(score, sd=deviation(table.sds.get((row, column))), mark=_reference_arrow(analysis, column)),
             labels.interval(intervals.get(column.name)),
-            _mean_cell(table, table.mean_accuracy, column) if labels.adds_accuracy else "",
+            _accuracy_cell(table, column) if labels.adds_accuracy else "",
             labels.seconds(column) if times else "",
         ]
 
@@ -134,6 +134,11 @@ def one_problem_summary(analysis: Analysis, times: bool) -> Table:
 
 def _best_in_bold(table: ScoreTable) -> str:
     return f" The best are {IN_BOLD}." if table.covered and len(table.ranked) > 1 else ""
+
+
+def _accuracy_cell(table: ScoreTable, column: Column) -> Cell:
+    """Return the plain accuracy that stands beside the metric. It is never marked, as it may favour another."""
+    return replace(_mean_cell(table, table.mean_accuracy, column), best=False)
 
 
 def _mean_cell(table: ScoreTable, mean_of: Callable[[Column], float | None], column: Column) -> Cell:
@@ -368,7 +373,7 @@ class ScoresLayout(Struct, frozen=True, dict=True):
 
     def _accuracy_row(self) -> TableRow:
         name = "Mean plain accuracy" if len(self.table.covered) > 1 else "Plain accuracy"
-        return self._summary_row(name, ALL_SUITES, partial(_mean_cell, self.table, self.table.mean_accuracy))
+        return self._summary_row(name, ALL_SUITES, partial(_accuracy_cell, self.table))
 
     def _mean_rank_rows(self) -> list[TableRow]:
         if not _has_mean_ranks(self.table):

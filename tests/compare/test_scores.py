@@ -126,7 +126,7 @@ def test_naming_the_largest_class_does_not_lead():
     assert [(each["name"], each["mean_score"]) for each in data["classifiers"]] == [("fair", 0.75), ("lazy", 0.5)]
     assert data["mean_accuracy"] == {"fair": 0.6, "lazy": 0.8}
     assert "mean balanced accuracy 75.0%" in data["verdict"]
-    assert "| Mean plain accuracy | 60.0 | **80.0** |" in comparison.render("markdown")
+    assert "| Mean plain accuracy | 60.0 | 80.0 |" in comparison.render("markdown")
 
 
 def test_no_bar_joins_a_pair_that_the_test_tells_apart():
