@@ -25,7 +25,7 @@ from tbench.plugins.loading import Plugin
 from tbench.plugins.registry import BUILT_IN_PACKAGE, Reference
 from tbench.version import VERSION
 
-_DISTRIBUTIONS = {"sklearn": "scikit-learn"}
+_DISTRIBUTIONS = {"bs4": "beautifulsoup4", "sklearn": "scikit-learn"}
 _IMPORT_STATEMENT = re.compile(rb"\n *((?:from [\w.]+ )?import (?:\([^)]*\)|[\w., ]+(?=\r?\n| #)))")
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from support.commands import in_new_process
 from support.writing import write_folder
+from tbench.plugins import dependencies
 
 
 @pytest.mark.parametrize("arguments", ["--help", "run -c markov -p essays"])
@@ -14,6 +15,13 @@ def test_the_main_job_imports_nothing_heavy(essays, arguments):
     assert outcome.status == 0 and "click" in imported
     assert not imported & {"pandas", "scipy", "sklearn", "matplotlib"}
     assert ("numpy" in imported) == (arguments != "--help")
+
+
+def test_the_main_job_searches_no_metadata_for_a_librarys_name(cli, essays, monkeypatch):
+    """That search takes longer than a whole Markov run."""
+    dependencies.library_version.cache_clear()
+    monkeypatch.setattr(dependencies, "_packages_distributions", lambda: pytest.fail("it searched"))
+    assert cli("run -c markov -p essays").status == 0
 
 
 def test_a_run_of_several_ends_with_the_comparison(cli, essays):
