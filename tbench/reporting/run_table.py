@@ -41,8 +41,9 @@ def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], Hashable]) -> 
     return list(groups.values())
 
 
-def _lacks_column(metric: str | None) -> bool:
-    return metric is not None and metric.replace("-", "_") not in _SCORE_FIELDS
+def _lacks_column(metric: str) -> bool:
+    """A problem that names no metric is scored by balanced accuracy, which has a column."""
+    return metric.replace("-", "_") not in ("", *_SCORE_FIELDS)
 
 
 def _title(outcome: Outcome) -> str:

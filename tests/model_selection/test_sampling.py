@@ -117,3 +117,4 @@ def test_run_shows_a_problems_official_score_unless_the_draw_lacks_its_class(cli
     assert "50.0% 25.0% 0.0% 25.0%" in " ".join(table.split())
     assert "no scores" in cli("run -c majority -p p.yaml --test-works 2").out
     assert "Official" not in cli("run -c majority -p p.yaml --metric accuracy").out
+    assert "Official" not in cli("run -c majority -p rows.csv").out
