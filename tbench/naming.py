@@ -10,7 +10,8 @@ UNTUNED = " (untuned)"
 
 _CLASSIFIER_MARKS = re.compile(r"(.*?[^=])((?:[†‡]| \(dummy\)| \(imported\))*)", re.DOTALL)
 _TUNING_MARK = re.compile(r" \((?:untuned|tuned over (\w+(?: and \w+)*))\)\Z")
-_FROM_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # As East Asian keyboards type.
+# East Asian keyboards can type each ASCII character in a full-width form.
+_FROM_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _WHOLE_NUMBER = re.compile(r"\+?(?P<digits>-?\d+)(\.0*)?")
 _PROBLEM_MARKS = re.compile(r"(?: \(null\))?§?\Z")
 

@@ -29,6 +29,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uf
 JOINERS = "\u200c\u200d"  # Persian and the Indic scripts write these inside words.
 
 
+@cache
 def combining_marks() -> str:
     """Return all of Unicode's combining marks, such as accents and vowel signs, which to `re` are no letters."""
     points = chain(range(0x20000), range(0xE0000, 0xE1000))  # The other planes hold ideographs, or nothing.

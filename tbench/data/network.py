@@ -37,10 +37,6 @@ _CERTIFICATE_ADVICE = (
     "If your network inspects HTTPS, ask its administrators for their certificate as a PEM file, "
     "and set the environment variable SSL_CERT_FILE to its path."
 )
-_PROXY_ADVICE = (
-    "Check the environment variable {variable}, which has the form http://USER:PASSWORD@HOST:PORT, "
-    "or name the server in NO_PROXY to reach it directly."
-)
 
 Advance = Callable[[int], None]
 
@@ -175,7 +171,10 @@ def _proxy_failure(url: str, wants_password: bool) -> str:
     cause = (
         "asks for a user name and a password (407)" if wants_password else "can't be reached, or refuses the request"
     )
-    return f"the proxy {cause}. {_PROXY_ADVICE.format(variable=_proxy_variable(url))}"
+    return (
+        f"the proxy {cause}. Check the environment variable {_proxy_variable(url)}, which has the form "
+        "http://USER:PASSWORD@HOST:PORT, or name the server in NO_PROXY to reach it directly."
+    )
 
 
 def _proxy_variable(url: str) -> str:

@@ -42,7 +42,7 @@ def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], Hashable]) -> 
 
 
 def _lacks_column(metric: str) -> bool:
-    """A problem that names no metric is scored by balanced accuracy, which has a column."""
+    """Return whether the table needs another column for this metric. An empty name means balanced accuracy."""
     return metric.replace("-", "_") not in ("", *_SCORE_FIELDS)
 
 

@@ -5,7 +5,6 @@ it rely on the order of the source's test set, and on the source's codes for the
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from tbench.errors import TbenchError, counted, first_few, suggest
 from tbench.model import ClassifierId, ClassifierInfo, ReadOptions, Setting, Trial, storable
 from tbench.model_selection.dataset import Dataset, ListedCase, in_order_of_result
 from tbench.model_selection.prepare import prepare
+from tbench.naming import in_nfc
 from tbench.output import check_replaceable
 from tbench.results.export import cases_with_ids
 from tbench.results.migrations import UnreadableResultError, decode_result
@@ -212,7 +212,7 @@ def _check_agreement(table: CellTable, matched: list[ListedCase | None], labels:
     """Raise an error at the first row whose text, work, label or fold is not that of its case."""
     agrees: dict[str, Callable[[str, str], bool]] = {
         "text": _is_same_text,
-        "work": lambda cell, work: _as_saved(unicodedata.normalize("NFC", cell)) == _as_saved(work.strip()),
+        "work": lambda cell, work: _as_saved(in_nfc(cell)) == _as_saved(work.strip()),
         "label": labels.can_mean,
         "fold": lambda cell, fold: _as_saved(cell) == fold,
     }
@@ -230,8 +230,7 @@ def _check_agreement(table: CellTable, matched: list[ListedCase | None], labels:
 def _is_same_text(cell: str, text: str) -> bool:
     """Spreadsheets change white space, drop control characters and a leading apostrophe, and cut long texts short."""
     given, own = (
-        _as_saved(re.sub(r"[\s\x00-\x1f]+", "", unicodedata.normalize("NFC", each)).casefold().lstrip("'"))
-        for each in (cell, text)
+        _as_saved(re.sub(r"[\s\x00-\x1f]+", "", in_nfc(each)).casefold().lstrip("'")) for each in (cell, text)
     )
     return given == own or (len(cell) >= _SHORTEST_CUT and own.startswith(given))
 
@@ -281,7 +280,7 @@ class _Labels:
 
 
 def _look_up(written: str, spellings: dict[str, str]) -> str | None:
-    written = unicodedata.normalize("NFC", written)
+    written = in_nfc(written)
     unquoted = written.removeprefix('"').removesuffix('"')
     fasttext = re.fullmatch(r"__label__(.+?)(?: [01](?:\.\d+)?(?:e-\d+)?)?", unquoted)  # A probability may follow.
     forms = [written, unquoted, *([unquoted.removeprefix("__label__"), fasttext[1]] if fasttext else [])]
